@@ -1,0 +1,28 @@
+cmake_minimum_required(VERSION 3.25)
+project(mgmoments VERSION 0.1.0 LANGUAGES C CXX
+        DESCRIPTION "Moments of uniformly random multigraphs with fixed degrees")
+
+option(MGMOMENTS_TESTS "Build the tests" OFF)
+option(MGMOMENTS_BENCHMARKS "Build the Google Benchmark programs" OFF)
+option(MGMOMENTS_PYTHON "Build the Python module" OFF)
+option(MGMOMENTS_MPI "Spread chains over MPI ranks" OFF)
+
+include(GNUInstallDirs)
+include(cmake/Modules.cmake)
+
+find_package(OpenMP REQUIRED COMPONENTS CXX)
+find_package(Boost 1.74 REQUIRED CONFIG COMPONENTS iostreams)
+find_package(HDF5 REQUIRED COMPONENTS C)
+find_package(Eigen3 REQUIRED NO_MODULE)
+find_package(hwy REQUIRED)
+find_package(fmt REQUIRED)
+find_package(nlohmann_json REQUIRED)
+
+foreach(folder core io estimators samplers runs analysis bench cli)
+  add_subdirectory(src/mgmoments/${folder})
+endforeach()
+
+if(MGMOMENTS_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+endif()

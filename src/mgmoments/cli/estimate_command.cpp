@@ -1,0 +1,7 @@
+#include "mgmoments/cli/commands.hpp"
+
+namespace mgmoments::cli {
+
+void add_estimate_command(CLI::App& /*app*/, Context& /*context*/) {}
+
+}  // namespace mgmoments::cli

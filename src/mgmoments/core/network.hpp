@@ -1,0 +1,38 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "mgmoments/core/degrees.hpp"
+#include "mgmoments/core/multigraph.hpp"
+
+namespace mgmoments {
+
+/// Where a network came from. Result files keep it.
+struct Provenance {
+  std::string name;      ///< the file's name without its folder, or what generated the network
+  std::string checksum;  ///< of the file's bytes, as "algorithm:hex"; empty without a file
+  std::string reading;   ///< one line that says how the file was read
+  std::string credit;    ///< who collected the data
+  std::uint64_t loops_dropped = 0;
+};
+
+/// What every command takes: labelled nodes, their degrees and, if observed, their edges.
+struct Network {
+  std::vector<std::string> labels;
+  DegreeSequence degrees;
+  std::optional<Multigraph> graph;
+  Provenance provenance;
+};
+
+/// "0", "1", ...: the labels of nodes that have no names.
+std::vector<std::string> index_labels(std::size_t node_count);
+
+Network network_from_degrees(std::vector<Degree> degrees);
+
+/// Without labels, nodes get index_labels.
+Network network_from_graph(Multigraph graph, std::vector<std::string> labels = {});
+
+}  // namespace mgmoments

@@ -1,0 +1,1 @@
+mgmoments_library(estimators PUBLIC mgmoments::core PRIVATE Eigen3::Eigen)

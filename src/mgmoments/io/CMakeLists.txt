@@ -1,0 +1,4 @@
+find_package(pugixml REQUIRED)
+
+mgmoments_library(io PUBLIC mgmoments::core nlohmann_json::nlohmann_json
+                  PRIVATE HDF5::HDF5 Boost::iostreams pugixml::pugixml)

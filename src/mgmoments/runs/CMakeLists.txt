@@ -1,0 +1,1 @@
+mgmoments_library(runs PUBLIC mgmoments::samplers PRIVATE mgmoments::io mgmoments::estimators)

@@ -1,0 +1,1 @@
+mgmoments_library(samplers PUBLIC mgmoments::core PRIVATE hwy::hwy)

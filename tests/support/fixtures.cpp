@@ -1,0 +1,109 @@
+#include "support/fixtures.hpp"
+
+#include <algorithm>
+#include <cstdlib>
+#include <fstream>
+#include <map>
+#include <nlohmann/json.hpp>
+#include <sstream>
+#include <stdexcept>
+
+namespace mgmoments::test {
+namespace {
+
+std::vector<std::string> uncommented_lines(const std::filesystem::path& path) {
+  std::ifstream file(path);
+  std::vector<std::string> lines;
+  for (std::string line; std::getline(file, line);) {
+    if (!line.starts_with('#')) lines.push_back(line);
+  }
+  return lines;
+}
+
+Moments blank_moments(std::size_t classes) {
+  const ClassMatrix blank(classes, kNoPair);
+  return {blank, blank, blank, {}};
+}
+
+}  // namespace
+
+std::filesystem::path source_path(std::string_view relative) {
+  return std::filesystem::path(MGMOMENTS_SOURCE_DIR) / relative;
+}
+
+std::vector<std::string> real_sequence_names() {
+  std::vector<std::string> names;
+  for (const auto& entry : std::filesystem::directory_iterator(source_path("data/degrees"))) {
+    if (entry.path().extension() == ".txt") names.push_back(entry.path().stem());
+  }
+  std::ranges::sort(names);
+  return names;
+}
+
+DegreeSequence real_sequence(std::string_view name) {
+  std::vector<Degree> degrees;
+  for (const auto& line : uncommented_lines(source_path("data/degrees") / name += ".txt")) {
+    degrees.push_back(std::stoll(line));
+  }
+  return DegreeSequence(degrees);
+}
+
+std::vector<ExactCase> exact_cases() {
+  std::vector<ExactCase> cases;
+  for (const auto& entry :
+       nlohmann::json::parse(std::ifstream(source_path("tests/data/exact.json")))) {
+    const DegreeSequence degrees(entry["degrees"].get<std::vector<Degree>>());
+    Moments moments = blank_moments(degrees.class_count());
+    for (const auto& [name, matrix] : kMomentFields) {
+      for (std::size_t i = 0; i < degrees.node_count(); ++i) {
+        for (std::size_t j = 0; j < i; ++j) {
+          (moments.*matrix)(degrees.class_of(i), degrees.class_of(j)) =
+              entry[std::string(name)][i][j];
+        }
+      }
+    }
+    cases.push_back({degrees, entry["graphs"], moments});
+  }
+  return cases;
+}
+
+ReferenceMoments high_school_reference() {
+  const DegreeSequence degrees = real_sequence("high-school-subset");
+  std::map<Degree, std::size_t> class_of;
+  for (const DegreeClass& entry : degrees.classes())
+    class_of.emplace(entry.degree, class_of.size());
+  Moments moments = blank_moments(degrees.class_count());
+  Moments errors = moments;
+  errors.sigma = {};
+  const auto lines = uncommented_lines(source_path("tests/data/high-school-subset.tsv"));
+  for (std::size_t line = 1; line < lines.size(); ++line) {
+    std::istringstream fields(lines[line]);
+    Degree first = 0;
+    Degree second = 0;
+    std::uint64_t pairs = 0;
+    fields >> first >> second >> pairs;
+    const std::size_t a = class_of.at(first);
+    const std::size_t b = class_of.at(second);
+    fields >> moments.omega(a, b) >> errors.omega(a, b) >> moments.chi(a, b) >> errors.chi(a, b) >>
+        moments.sigma(a, b);
+  }
+  return {moments, errors};
+}
+
+ScratchFolder::ScratchFolder() {
+  std::string pattern = std::filesystem::temp_directory_path() / "mgmoments-XXXXXX";
+  if (mkdtemp(pattern.data()) == nullptr) throw std::runtime_error("no scratch folder");
+  path_ = pattern;
+}
+
+ScratchFolder::~ScratchFolder() {
+  std::error_code ignored;
+  std::filesystem::remove_all(path_, ignored);
+}
+
+std::filesystem::path ScratchFolder::write(std::string_view name, std::string_view bytes) const {
+  std::ofstream(path_ / name, std::ios::binary) << bytes;
+  return path_ / name;
+}
+
+}  // namespace mgmoments::test
