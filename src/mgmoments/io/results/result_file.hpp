@@ -1,0 +1,59 @@
+#pragma once
+
+#include <cstddef>
+#include <filesystem>
+#include <functional>
+#include <memory>
+#include <span>
+#include <string_view>
+
+#include "mgmoments/core/monitor.hpp"
+#include "mgmoments/core/result.hpp"
+#include "mgmoments/io/output_file.hpp"
+
+namespace mgmoments::io {
+
+inline constexpr int kFormatVersion = 1;
+/// Up to this many nodes, a file repeats its moments as n x n matrices.
+inline constexpr std::size_t kMaxNodesWithMatrices = 1000;
+
+/// Writes one array of /state straight to the file. A name may hold slashes.
+using StateSink = std::function<void(std::string_view name, std::span<const std::byte> bytes)>;
+/// Hands every array of a state to the sink.
+using StateSource = std::function<void(const StateSink&)>;
+
+/// Writes the layout of docs/format.md.
+void write_result(const OutputFile& output, const Result& result, const StateSource& state = {});
+
+/// Tells the user, if it is so, that the file of this result holds no n x n matrices.
+void note_missing_matrices(const Result& result, const Monitor& monitor);
+
+/// Whether this is a regular file that starts as HDF5 does. It may still be foreign or damaged.
+bool is_result_file(const std::filesystem::path& path);
+
+/// An open result file. It stays the same file even if a checkpoint replaces its path. Everything
+/// throws InputError, naming the file, if that is missing, foreign, damaged or of a newer format.
+class ResultFile {
+ public:
+  explicit ResultFile(const std::filesystem::path& path);
+  ~ResultFile();
+  ResultFile(const ResultFile&) = delete;
+  ResultFile& operator=(const ResultFile&) = delete;
+
+  Result read() const;
+  /// Also checks what read() passes over: the n x n matrices and the checksums of /state.
+  Result read_and_check() const;
+
+  bool has_state() const;
+  std::size_t state_size(std::string_view name) const;
+  /// `bytes` must have the size of the array.
+  void read_state(std::string_view name, std::span<std::byte> bytes) const;
+
+ private:
+  struct Content;
+  std::unique_ptr<Content> content_;
+};
+
+Result read_result(const std::filesystem::path& path);
+
+}  // namespace mgmoments::io
