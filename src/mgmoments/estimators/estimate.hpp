@@ -1,0 +1,43 @@
+#pragma once
+
+#include <cstddef>
+#include <functional>
+#include <map>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "mgmoments/core/degrees.hpp"
+#include "mgmoments/core/error.hpp"
+#include "mgmoments/core/moments.hpp"
+
+namespace mgmoments::estimators {
+
+/// The most distinct degrees that an estimator takes: each ClassMatrix then holds 400 MB.
+inline constexpr std::size_t kMaxClasses = 10'000;
+
+/// The input is valid, but too large for this estimator.
+class TooLarge : public InputError {
+ public:
+  using InputError::InputError;
+};
+
+/// The distribution of each entry of W.
+struct EntryLaw {
+  std::string name;  ///< for users, such as "geometric"
+  bool exact = false;
+  /// P(W_ij >= weight) for two different nodes of the classes a and b, accurate in relative terms
+  /// and never rounded to 0 for a weight that can occur. A law that is not exact errs on the high
+  /// side, so this can serve as a p-value. Safe to call from many threads at once.
+  std::function<double(std::size_t a, std::size_t b, Degree weight)> upper_tail;
+};
+
+/// What an estimator makes of a degree sequence.
+struct Estimate {
+  Moments moments;
+  std::map<std::string, double> indicators = {};  ///< finite figures about its own accuracy
+  std::vector<std::string> notes = {};            ///< what a user must know before trusting it
+  std::optional<EntryLaw> law = {};
+};
+
+}  // namespace mgmoments::estimators

@@ -1,0 +1,10 @@
+#pragma once
+
+#include "mgmoments/estimators/estimate.hpp"
+
+namespace mgmoments::estimators {
+
+/// The usual formula, omega = d_i d_j / sum(d). It gives no chi, sigma or beta.
+Moments omega0(const DegreeSequence& degrees);
+
+}  // namespace mgmoments::estimators

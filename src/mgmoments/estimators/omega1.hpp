@@ -1,0 +1,26 @@
+#pragma once
+
+#include <vector>
+
+#include "mgmoments/estimators/estimate.hpp"
+
+namespace mgmoments::estimators {
+
+/// The solver as it stood after one Newton step; the first entry is its starting point.
+struct SolverStep {
+  double residual = 0;  ///< the largest |row sum - degree| / degree
+  double wall_seconds = 0;
+};
+
+/// Chodrow's estimator (SIAM Workshop on Network Science, 2020): independent geometric entries
+/// whose means meet the degrees, to 1e-10 or it throws. Where there is a single graph, that graph,
+/// with no beta. Its bits are the same on every machine, so samplers may plan by it.
+Moments omega1(const DegreeSequence& degrees);
+
+/// How the solver behind omega1 converges. Empty where there is a single graph.
+std::vector<SolverStep> omega1_steps(const DegreeSequence& degrees);
+
+/// omega1 with its geometric law.
+Estimate omega1_estimate(const DegreeSequence& degrees);
+
+}  // namespace mgmoments::estimators
