@@ -1,0 +1,134 @@
+#include "mgmoments/bench/scoring/errors.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <numbers>
+
+namespace mgmoments::bench {
+namespace {
+
+constexpr double kAbsoluteNormalVariance = 1 - 2 / std::numbers::pi;
+
+/// A weighted sum of absolute errors, beside what the truth's noise alone would make of it.
+class ErrorSum {
+ public:
+  void add(double error, double standard_error) {
+    error_ += error;
+    noise_ += standard_error;
+    noise_squares_ += standard_error * standard_error;
+  }
+
+  double error() const { return error_; }
+  double floor() const { return noise_floor(noise_); }
+  bool resolved() const { return error_ >= threshold(); }
+
+  /// Noise adds to an error about in quadrature. One that is lost in the noise may be anything
+  /// below it, so it is taken for a quarter of the floor.
+  std::optional<double> resolving_factor() const {
+    if (resolved() || !std::isfinite(noise_)) return std::nullopt;
+    const double floor_squared = floor() * floor();
+    const double own = std::max(error_ * error_ - floor_squared, floor_squared / 16);
+    constexpr double kMargin = 0.8;
+    return kMargin * std::sqrt(own / (threshold() * threshold() - floor_squared));
+  }
+
+ private:
+  /// Over few class pairs the noise does not average out, and twice the floor comes by chance.
+  double threshold() const {
+    return floor() + std::max(floor(), 5 * std::sqrt(kAbsoluteNormalVariance * noise_squares_));
+  }
+
+  double error_ = 0;
+  double noise_ = 0;
+  double noise_squares_ = 0;
+};
+
+/// |estimate - truth| over the node pairs of one class pair.
+struct Deviation {
+  double sum = 0;
+  double max = 0;
+};
+
+SymmetricMatrix<Deviation> node_deviations(const DegreeSequence& degrees, const ClassMatrix& truth,
+                                           const SymmetricMatrix<double>& estimate) {
+  SymmetricMatrix<Deviation> deviations(degrees.class_count());
+  for (std::size_t i = 0; i < degrees.node_count(); ++i) {
+    for (std::size_t j = 0; j < i; ++j) {
+      const std::size_t cell = triangle_index(degrees.class_of(i), degrees.class_of(j));
+      const double gap = std::abs(estimate(i, j) - truth.cells()[cell]);
+      Deviation& deviation = deviations.cells()[cell];
+      deviation.sum += gap;
+      deviation.max = std::max(deviation.max, gap);
+    }
+  }
+  return deviations;
+}
+
+}  // namespace
+
+double noise_floor(double mean_se) {
+  return std::sqrt(2 / std::numbers::pi) * mean_se;
+}
+
+std::optional<Errors> measure_errors(const DegreeSequence& degrees, const ClassMatrix& truth,
+                                     const ClassMatrix& standard_errors,
+                                     const SymmetricMatrix<double>& estimate, Indexing indexing) {
+  const bool by_node = indexing == Indexing::kByNode;
+  const auto deviations =
+      by_node ? node_deviations(degrees, truth, estimate) : SymmetricMatrix<Deviation>();
+  ErrorSum relative;
+  ErrorSum absolute;
+  double all_pairs = 0;
+  double mass = 0;
+  double cells = 0;
+  double max = 0;
+  double noise_at_max = 0;
+  for (std::size_t a = 0; a < degrees.class_count(); ++a) {
+    for (std::size_t b = 0; b <= a; ++b) {
+      const auto pairs = static_cast<double>(degrees.pair_count(a, b));
+      const double value = truth(a, b);
+      if (pairs == 0 || !(value > 0)) continue;
+      const double noise = standard_errors.empty() ? 0 : standard_errors(a, b);
+      const double largest = by_node ? deviations(a, b).max : std::abs(estimate(a, b) - value);
+      const double sum = by_node ? deviations(a, b).sum : pairs * largest;
+      relative.add(sum / value, pairs * noise / value);
+      absolute.add(sum, pairs * noise);
+      all_pairs += pairs;
+      mass += pairs * value;
+      cells += 1;
+      if (largest / value >= max) {
+        max = largest / value;
+        noise_at_max = noise / value;
+      }
+    }
+  }
+  if (cells == 0) return std::nullopt;
+  // The largest of that many normal deviates, with room for standard errors that are estimates.
+  const double chance_deviates = std::sqrt(2 * std::log(2 * cells)) + 3;
+  return Errors{.mean = relative.error() / all_pairs,
+                .max = max,
+                .mass = absolute.error() / mass,
+                .noise_floor = relative.floor() / all_pairs,
+                .mean_resolved = relative.resolved(),
+                .max_resolved = max >= chance_deviates * noise_at_max,
+                .mass_resolved = absolute.resolved(),
+                .resolving_factor = relative.resolving_factor()};
+}
+
+ClassMatrix class_means(const DegreeSequence& degrees, const SymmetricMatrix<double>& by_node) {
+  ClassMatrix means(degrees.class_count());
+  for (std::size_t i = 0; i < degrees.node_count(); ++i) {
+    for (std::size_t j = 0; j < i; ++j) {
+      means(degrees.class_of(i), degrees.class_of(j)) += by_node(i, j);
+    }
+  }
+  for (std::size_t a = 0; a < means.side(); ++a) {
+    for (std::size_t b = 0; b <= a; ++b) {
+      const auto pairs = static_cast<double>(degrees.pair_count(a, b));
+      means(a, b) = pairs > 0 ? means(a, b) / pairs : kNoPair;
+    }
+  }
+  return means;
+}
+
+}  // namespace mgmoments::bench

@@ -1,0 +1,86 @@
+#include "mgmoments/bench/suite/generators.hpp"
+
+#include <algorithm>
+#include <boost/random/uniform_01.hpp>
+#include <cmath>
+#include <numeric>
+#include <utility>
+#include <vector>
+
+#include "mgmoments/core/error.hpp"
+#include "mgmoments/core/random.hpp"
+
+namespace mgmoments::bench {
+namespace {
+
+/// Zipf's law by rejection from the floor of a continuous power law, which needs no table.
+class ZipfDegrees {
+ public:
+  explicit ZipfDegrees(const DegreeLaw& law)
+      : least_(static_cast<double>(law.min_degree)),
+        most_(static_cast<double>(law.max_degree)),
+        power_(1 - law.exponent),
+        total_(area(std::log((most_ + 1) / least_))),
+        least_cell_(cell(least_)) {}
+
+  Degree operator()(RandomStream& random) const {
+    boost::random::uniform_01<double> uniform;
+    while (true) {
+      const double degree = std::floor(least_ * std::exp(inverse_area(uniform(random) * total_)));
+      if (degree <= most_ && uniform(random) * cell(degree) <= least_cell_) {
+        return static_cast<Degree>(degree);
+      }
+    }
+  }
+
+ private:
+  /// The integral of x^-exponent from 1 to exp(t).
+  double area(double t) const { return power_ == 0 ? t : std::expm1(power_ * t) / power_; }
+  double inverse_area(double a) const { return power_ == 0 ? a : std::log1p(power_ * a) / power_; }
+  /// The chance of proposing `degree` over the chance wanted, up to a factor. It rises with degree.
+  double cell(double degree) const { return degree * area(std::log1p(1 / degree)); }
+
+  double least_;
+  double most_;
+  double power_;
+  double total_;
+  double least_cell_;
+};
+
+std::vector<Degree> independent_degrees(const DegreeLaw& law, RandomStream& random) {
+  std::vector<Degree> degrees(law.nodes);
+  if (law.exponent == 0) {
+    const auto choices = static_cast<std::uint64_t>(law.max_degree - law.min_degree + 1);
+    for (Degree& degree : degrees) {
+      degree = law.min_degree + static_cast<Degree>(random.below(choices));
+    }
+  } else {
+    const ZipfDegrees zipf(law);
+    for (Degree& degree : degrees) degree = zipf(random);
+  }
+  return degrees;
+}
+
+}  // namespace
+
+DegreeSequence generate_degrees(const DegreeLaw& law, std::uint64_t seed) {
+  if (law.min_degree > law.max_degree) {
+    throw InputError("min_degree {} is above max_degree {}", law.min_degree, law.max_degree);
+  }
+  if (law.min_degree == law.max_degree) {
+    return DegreeSequence(std::vector<Degree>(law.nodes, law.min_degree));
+  }
+  constexpr std::size_t kDegreesToTry = 10'000'000;
+  const std::size_t attempts = std::max<std::size_t>(64, kDegreesToTry / law.nodes);
+  RandomStream random(seed, 0, Purpose::kGenerator);
+  for (std::size_t attempt = 0; attempt < attempts; ++attempt) {
+    std::vector<Degree> degrees = independent_degrees(law, random);
+    const Degree sum = std::accumulate(degrees.begin(), degrees.end(), Degree{0});
+    if (sum > 0 && sum % 2 == 0 && 2 * std::ranges::max(degrees) <= sum) {
+      return DegreeSequence(std::move(degrees));
+    }
+  }
+  throw InputError("none of {} draws had an even sum and no degree above half of it", attempts);
+}
+
+}  // namespace mgmoments::bench
