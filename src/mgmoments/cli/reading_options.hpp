@@ -1,0 +1,47 @@
+#pragma once
+
+#include <CLI/CLI.hpp>
+#include <filesystem>
+#include <string>
+
+#include "mgmoments/cli/commands.hpp"
+#include "mgmoments/io/networks/read.hpp"
+
+namespace mgmoments::cli {
+
+/// Adds a flag for each reading option, --credit included. `options` must outlive the parse.
+inline void add_reading_options(CLI::App& command, io::ReadOptions& options) {
+  for (const io::ReadOption& option : io::read_options()) {
+    const auto set = [&options, &option](const std::string& text) {
+      io::set_read_option(options, option.name, text);
+    };
+    command.add_option_function<std::string>(option.flag(), set, std::string(option.help))
+        ->type_name(std::string(option.value))
+        ->group("Reading the network");
+  }
+}
+
+/// Reads the network, and states in one line how.
+inline Network read_input(const std::filesystem::path& path, const io::ReadOptions& options,
+                          const Context& context) {
+  Network network = io::read_network(path, options);
+  context.monitor.note(network.provenance.name + ": " + network.provenance.reading);
+  return network;
+}
+
+/// A command's network: the positional INPUT, and how to read it.
+struct NetworkInput {
+  std::string path;
+  io::ReadOptions options;
+
+  Network read(const Context& context) const { return read_input(path, options, context); }
+};
+
+/// Adds the required INPUT and the reading options.
+inline void add_network_input(CLI::App& command, NetworkInput& input) {
+  command.add_option("INPUT", input.path, "A network or a degree sequence; - is standard input")
+      ->required();
+  add_reading_options(command, input.options);
+}
+
+}  // namespace mgmoments::cli

@@ -1,0 +1,66 @@
+#pragma once
+
+#include <optional>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "mgmoments/io/text/instant.hpp"
+
+namespace mgmoments::io {
+
+enum class NetworkFormat {
+  kAuto,
+  kDegrees,
+  kEdges,
+  kMatrix,
+  kMatrixMarket,
+  kPajek,
+  kGml,
+  kGraphMl,
+  kGexf,
+  kSimplices
+};
+
+enum class ColumnRole { kSource, kTarget, kWeight, kTime, kSkip };
+
+/// How the two directions of a pair become one undirected weight.
+enum class Symmetrize { kSum, kMax };
+
+/// What a file cannot say for itself. An option that does not apply to the input is refused.
+struct ReadOptions {
+  NetworkFormat format = NetworkFormat::kAuto;
+  std::vector<ColumnRole> columns;  ///< of an edge list, from the left
+  std::optional<bool> header;       ///< whether a table's first row is a header
+  std::string weight;               ///< a column's or an attribute's name, or "none"
+  std::optional<double> weight_unit;
+  std::optional<Symmetrize> symmetrize;
+  std::optional<Instant> from_time;  ///< inclusive
+  std::optional<Instant> to_time;    ///< inclusive
+  bool one_mode = false;             ///< read a network that only looks bipartite
+  std::string credit;
+
+  bool ignores_weights() const { return weight == "none"; }
+  bool has_window() const { return from_time || to_time; }
+};
+
+/// One reading option, as the command line, suites and Python all see it.
+struct ReadOption {
+  std::string_view name;   ///< such as "from_time", whose flag is --from-time
+  std::string_view value;  ///< what it takes, for help texts
+  std::string_view help;
+  void (*set)(ReadOptions&, std::string_view text);
+
+  std::string flag() const;
+};
+
+std::span<const ReadOption> read_options();
+
+bool is_read_option(std::string_view name);
+
+/// Sets an option from its text: a number in full precision, a list joined by commas, a boolean
+/// as "true" or "false". Throws InputError on an unknown name or a bad value.
+void set_read_option(ReadOptions& options, std::string_view name, std::string_view text);
+
+}  // namespace mgmoments::io
