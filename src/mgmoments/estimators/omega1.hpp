@@ -3,14 +3,9 @@
 #include <vector>
 
 #include "mgmoments/estimators/estimate.hpp"
+#include "mgmoments/estimators/solver/geometric_fit.hpp"
 
 namespace mgmoments::estimators {
-
-/// The solver as it stood after one Newton step; the first entry is its starting point.
-struct SolverStep {
-  double residual = 0;  ///< the largest |row sum - degree| / degree
-  double wall_seconds = 0;
-};
 
 /// Chodrow's estimator (SIAM Workshop on Network Science, 2020): independent geometric entries
 /// whose means meet the degrees, to 1e-10 or it throws. Where there is a single graph, that graph,

@@ -1,0 +1,26 @@
+#include "mgmoments/estimators/class_pairs.hpp"
+
+#include "mgmoments/estimators/estimate.hpp"
+
+namespace mgmoments::estimators {
+
+Degree edge_count(Classes classes) {
+  Degree stubs = 0;
+  for (const auto& [degree, size] : classes) stubs += degree * static_cast<Degree>(size);
+  return stubs / 2;
+}
+
+std::size_t node_count(Classes classes) {
+  std::size_t nodes = 0;
+  for (const DegreeClass& entry : classes) nodes += entry.size;
+  return nodes;
+}
+
+void check_class_count(const DegreeSequence& degrees) {
+  if (degrees.class_count() > kMaxClasses) {
+    throw TooLarge("{} distinct degrees are more than the estimators' limit of {}",
+                   degrees.class_count(), kMaxClasses);
+  }
+}
+
+}  // namespace mgmoments::estimators

@@ -1,0 +1,55 @@
+#pragma once
+
+#include <cstddef>
+#include <span>
+#include <vector>
+
+#include "mgmoments/core/degrees.hpp"
+#include "mgmoments/core/moments.hpp"
+
+namespace mgmoments::estimators {
+
+/// Degree classes by ascending degree.
+using Classes = std::span<const DegreeClass>;
+
+/// How many nodes of class b differ from a given node of class a.
+inline double partner_count(Classes classes, std::size_t a, std::size_t b) {
+  return static_cast<double>(classes[b].size - (a == b ? 1 : 0));
+}
+
+/// Calls visit(a, b), with b <= a, for each pair of classes that holds a pair of nodes.
+template <typename Visit>
+void for_each_class_pair(Classes classes, Visit visit) {
+  for (std::size_t a = 0; a < classes.size(); ++a) {
+    const std::size_t end = classes[a].size > 1 ? a + 1 : a;
+    for (std::size_t b = 0; b < end; ++b) visit(a, b);
+  }
+}
+
+/// value(a, b) for each such pair, and kNoPair elsewhere.
+template <typename Value>
+ClassMatrix tabulate(Classes classes, Value value) {
+  ClassMatrix matrix(classes.size(), kNoPair);
+  for_each_class_pair(classes, [&](std::size_t a, std::size_t b) { matrix(a, b) = value(a, b); });
+  return matrix;
+}
+
+/// For each class, the sum of value(a, b) over the partners of one of its nodes.
+template <typename Value>
+std::vector<double> row_sums(Classes classes, Value value) {
+  std::vector<double> sums(classes.size());
+  for_each_class_pair(classes, [&](std::size_t a, std::size_t b) {
+    const double entry = value(a, b);
+    sums[a] += partner_count(classes, a, b) * entry;
+    if (a != b) sums[b] += partner_count(classes, b, a) * entry;
+  });
+  return sums;
+}
+
+Degree edge_count(Classes classes);
+std::size_t node_count(Classes classes);
+
+/// Throws TooLarge past kMaxClasses.
+void check_class_count(const DegreeSequence& degrees);
+
+}  // namespace mgmoments::estimators

@@ -1,0 +1,172 @@
+#include "mgmoments/estimators/counting/graph_counter.hpp"
+
+#include <algorithm>
+#include <limits>
+#include <utility>
+
+#include "mgmoments/estimators/counting/sequence_ranks.hpp"
+
+namespace mgmoments::estimators {
+namespace {
+
+using Sequence = std::vector<DegreeClass>;
+
+// Counts by rank, with open addressing: std::unordered_map would take most of the time.
+class CountTable {
+ public:
+  const Count* find(std::uint64_t rank) const {
+    const Slot& slot = slots_[locate(rank)];
+    return slot.rank == rank ? &slot.count : nullptr;
+  }
+
+  void insert(std::uint64_t rank, Count count) {
+    if (2 * ++filled_ > slots_.size()) {
+      const std::vector<Slot> old = std::exchange(slots_, std::vector<Slot>(2 * slots_.size()));
+      --shift_;
+      for (const Slot& slot : old) {
+        if (slot.rank != 0) slots_[locate(slot.rank)] = slot;
+      }
+    }
+    slots_[locate(rank)] = {rank, count};
+  }
+
+ private:
+  struct Slot {
+    std::uint64_t rank = 0;  // that of the empty sequence, which is never stored
+    Count count;
+  };
+
+  std::size_t locate(std::uint64_t rank) const {
+    std::size_t index = rank * 0x9E3779B97F4A7C15 >> shift_;
+    while (slots_[index].rank != 0 && slots_[index].rank != rank) {
+      index = (index + 1) & (slots_.size() - 1);
+    }
+    return index;
+  }
+
+  std::vector<Slot> slots_{256};
+  int shift_ = 56;
+  std::size_t filled_ = 0;
+};
+
+// `from` with `weight` taken off one node of class a and another of class b <= a.
+void remove_edges(const Sequence& from, std::size_t a, std::size_t b, Degree weight, Sequence& to) {
+  to.clear();
+  const auto append = [&to](Degree degree, std::size_t size) {
+    if (degree == 0 || size == 0) return;
+    if (!to.empty() && to.back().degree == degree) {
+      to.back().size += size;
+    } else {
+      to.push_back({degree, size});
+    }
+  };
+  const Degree lowered[] = {from[b].degree - weight, from[a].degree - weight};
+  std::size_t placed = 0;
+  for (std::size_t c = 0; c < from.size(); ++c) {
+    while (placed < 2 && lowered[placed] <= from[c].degree) append(lowered[placed++], 1);
+    append(from[c].degree, from[c].size - (c == a ? 1 : 0) - (c == b ? 1 : 0));
+  }
+}
+
+class GraphCounter {
+ public:
+  GraphCounter(SequenceRanks ranks, std::int64_t max_work)
+      : ranks_(std::move(ranks)), work_left_(max_work) {}
+
+  // The recursion is as deep as there are edges, so it keeps a stack of its own.
+  std::optional<Count> count(const Sequence& sequence, Degree edges) {
+    std::optional<Count> known = look_up_or_push(sequence, edges);
+    while (depth_ > 0 && work_left_ >= 0) {
+      Frame& frame = frames_[depth_ - 1];
+      const Sequence& current = frame.sequence;
+      if (known) frame.sum += *known * partner_count(current, 0, frame.partner);
+      if (frame.weight++ == current[0].degree) {
+        frame.weight = 1;
+        ++frame.partner;
+      }
+      if (frame.partner == current.size()) {
+        known = frame.sum / static_cast<double>(current[0].degree);
+        table_.insert(frame.rank, *known);
+        --depth_;
+      } else {
+        remove_edges(current, frame.partner, 0, frame.weight, smaller_);
+        known = look_up_or_push(smaller_, frame.edges - frame.weight);
+      }
+    }
+    return work_left_ >= 0 ? known : std::nullopt;
+  }
+
+ private:
+  static constexpr std::int64_t kWorkOfNewSequence = 4;
+
+  struct Frame {
+    Sequence sequence;
+    Degree edges = 0;
+    std::uint64_t rank = 0;
+    std::size_t partner = 0;  // the term of the sum that is being counted
+    Degree weight = 0;
+    Count sum;
+  };
+
+  std::optional<Count> look_up_or_push(const Sequence& sequence, Degree edges) {
+    --work_left_;
+    const Degree slack = edges - (sequence.empty() ? 0 : sequence.back().degree);
+    if (slack <= 0) return Count(slack == 0 ? 1 : 0);
+    if (sequence.size() <= 4) {
+      const std::size_t nodes = node_count(sequence);
+      if (nodes <= 3) return Count(1);
+      if (nodes == 4) return Count(four_node_graphs(std::min(slack, sequence[0].degree)));
+    }
+    const std::uint64_t rank = ranks_.rank(sequence);
+    if (const Count* found = table_.find(rank)) return *found;
+
+    work_left_ -= kWorkOfNewSequence;
+    if (depth_ == frames_.size()) frames_.emplace_back();
+    Frame& frame = frames_[depth_++];
+    frame.sequence = sequence;
+    frame.edges = edges;
+    frame.rank = rank;
+    frame.partner = sequence[0].size > 1 ? 0 : 1;
+    frame.weight = 0;
+    frame.sum = Count();
+    return std::nullopt;
+  }
+
+  SequenceRanks ranks_;
+  std::int64_t work_left_;
+  CountTable table_;
+  std::vector<Frame> frames_;  // kept past `depth_`, for their memory
+  std::size_t depth_ = 0;
+  Sequence smaller_;
+};
+
+}  // namespace
+
+std::optional<CountedGraphs> count_graphs(Classes classes, std::int64_t max_work) {
+  const Degree edges = edge_count(classes);
+  if (edges > max_work / 32) return std::nullopt;
+  std::optional<SequenceRanks> ranks = SequenceRanks::under(classes, std::uint64_t{1} << 62);
+  if (!ranks) return std::nullopt;
+
+  GraphCounter counter(std::move(*ranks), max_work);
+  const Sequence whole(classes.begin(), classes.end());
+  const std::optional<Count> graphs = counter.count(whole, edges);
+  if (!graphs) return std::nullopt;
+
+  CountedGraphs counted{*graphs, SymmetricMatrix<std::vector<double>>(classes.size())};
+  bool finished = true;
+  Sequence smaller;
+  for_each_class_pair(classes, [&](std::size_t a, std::size_t b) {
+    for (Degree weight = 1; finished && weight <= classes[b].degree; ++weight) {
+      remove_edges(whole, a, b, weight, smaller);
+      const std::optional<Count> with_weight = counter.count(smaller, edges - weight);
+      finished = with_weight.has_value();
+      if (!finished || with_weight->value() == 0) break;
+      counted.tails(a, b).push_back(
+          std::clamp(*with_weight / *graphs, std::numeric_limits<double>::min(), 1.0));
+    }
+  });
+  return finished ? std::optional(std::move(counted)) : std::nullopt;
+}
+
+}  // namespace mgmoments::estimators

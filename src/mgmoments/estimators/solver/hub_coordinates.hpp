@@ -1,0 +1,52 @@
+#pragma once
+
+#include <cstddef>
+#include <vector>
+
+#include "mgmoments/estimators/class_pairs.hpp"
+
+namespace mgmoments::estimators {
+
+/// A degree sequence as one node of the largest degree, the hub, and all the rest.
+///
+/// A number x_i for each node is held as x_hub + x_i for each class of the rest and then, last,
+/// -2 x_hub. The pair (hub, i) has the first, and any other pair the sum of three. A hub that
+/// holds most edges makes x_hub + x_i cancel, and in this form it never has to be computed.
+struct HubSplit {
+  explicit HubSplit(Classes classes);
+
+  std::size_t hub_class = 0;  ///< equal to rest.size() if no other node has its degree
+  double hub_degree = 0;
+  std::vector<DegreeClass> rest;
+  std::vector<double> sizes;  ///< of the rest's classes
+  double rest_edges = 0;      ///< those that miss the hub, the same in every graph
+};
+
+/// The covariance of the degrees when entries are independent, in a HubSplit's coordinates.
+/// Sums run in a fixed order, so results have the same bits on every machine.
+class DegreeCovariance {
+ public:
+  /// Takes the variances of the entries among the rest, and of those with the hub.
+  DegreeCovariance(const HubSplit& split, const ClassMatrix& variances,
+                   std::vector<double> with_hub);
+
+  /// Conjugate gradients, until the residual has shrunk by `tolerance`.
+  std::vector<double> solve(std::vector<double> right_side, double tolerance) const;
+
+ private:
+  std::vector<double> times(const std::vector<double>& x) const;
+  std::vector<double> precondition(const std::vector<double>& residual) const;
+
+  const HubSplit& split_;
+  const ClassMatrix& variances_;
+  std::vector<double> with_hub_;
+  std::vector<double> rest_sums_;  // of each row, without the hub
+  std::vector<double> diagonal_;
+  double hub_variance_ = 0;
+};
+
+/// For each class of the rest, the sum of matrix_ij x_j over its partners j among the rest.
+std::vector<double> rest_product(const HubSplit& split, const ClassMatrix& matrix,
+                                 const std::vector<double>& x);
+
+}  // namespace mgmoments::estimators
