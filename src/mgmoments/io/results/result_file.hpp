@@ -22,8 +22,14 @@ using StateSink = std::function<void(std::string_view name, std::span<const std:
 /// Hands every array of a state to the sink.
 using StateSource = std::function<void(const StateSink&)>;
 
+/// What a file holds beyond its Result.
+struct ResultExtras {
+  bool node_matrices = true;
+  StateSource state = nullptr;
+};
+
 /// Writes the layout of docs/format.md.
-void write_result(const OutputFile& output, const Result& result, const StateSource& state = {});
+void write_result(const OutputFile& output, const Result& result, const ResultExtras& extras = {});
 
 /// Tells the user, if it is so, that the file of this result holds no n x n matrices.
 void note_missing_matrices(const Result& result, const Monitor& monitor);

@@ -27,6 +27,10 @@ struct NamedMatrix {
 void expand_row(const ClassMatrix& values, const DegreeSequence& degrees, std::size_t node,
                 std::span<double> row);
 
+/// A value for each node, from one for each class.
+std::vector<double> expand_by_node(const std::vector<double>& by_class,
+                                   const DegreeSequence& degrees);
+
 /// The n x n matrix, streamed in the format of the output's extension. A .csv has the labels as its
 /// first row and column, a .h5 has them in /nodes/label beside /NAME, and a .npy has none.
 /// Throws InputError, before writing, if the disk is too small.

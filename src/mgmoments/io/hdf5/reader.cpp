@@ -1,0 +1,242 @@
+#include "mgmoments/io/hdf5/reader.hpp"
+
+#include <fmt/ranges.h>
+#include <hdf5.h>
+
+#include <algorithm>
+#include <array>
+#include <cerrno>
+#include <fstream>
+#include <system_error>
+
+#include "mgmoments/core/error.hpp"
+
+namespace mgmoments::io::hdf5 {
+namespace {
+
+constexpr std::size_t kBlockBytes = std::size_t{1} << 19;
+
+Id open_file(const std::filesystem::path& path) {
+  std::error_code error;
+  if (std::filesystem::is_directory(path, error)) {
+    throw InputError("{} is a folder, not an HDF5 file", path.string());
+  }
+  if (!has_signature(path)) {
+    if (!error && is_regular_file(path) && !std::ifstream(path)) {
+      error.assign(errno, std::generic_category());
+    }
+    if (error) throw InputError("cannot read {}: {}", path.string(), error.message());
+    throw InputError("{} is not an HDF5 file", path.string());
+  }
+  const Id file = H5Fopen(path.c_str(), H5F_ACC_RDONLY, file_access());
+  if (file < 0) throw InputError("{} is truncated or damaged", path.string());
+  return file;
+}
+
+/// Decodes strings of fixed length, as ours are, and of variable length, as h5py's are.
+class TextDecoder {
+ public:
+  explicit TextDecoder(Id type)
+      : variable_(H5Tis_variable_str(type) > 0), size_(H5Tget_size(type)) {}
+
+  std::size_t size() const { return size_; }
+
+  std::string take(const void* elements, std::size_t index) const {
+    if (variable_) {
+      char* pointer = static_cast<char* const*>(elements)[index];
+      std::string text = pointer != nullptr ? pointer : "";
+      H5free_memory(pointer);
+      return text;
+    }
+    const std::string_view padded(static_cast<const char*>(elements) + index * size_, size_);
+    return std::string(padded.substr(0, padded.find_last_not_of('\0') + 1));
+  }
+
+ private:
+  bool variable_;
+  std::size_t size_;
+};
+
+/// Doubles, for their alignment.
+std::vector<double> buffer_of(std::size_t bytes) {
+  return std::vector<double>(bytes / sizeof(double) + 1);
+}
+
+}  // namespace
+
+bool has_signature(const std::filesystem::path& path) {
+  constexpr std::string_view kSignature = "\x89HDF\r\n\x1a\n";
+  std::error_code missing;
+  if (!std::filesystem::is_regular_file(path, missing)) return false;  // reading empties a pipe
+  std::string start(kSignature.size(), '\0');
+  std::ifstream(path, std::ios::binary).read(start.data(), std::ssize(start));
+  return start == kSignature;
+}
+
+Reader::Reader(const std::filesystem::path& path) : path_(path), file_(open_file(path)) {}
+
+void Reader::damaged(std::string_view cause) const {
+  throw InputError("{} is damaged: {}", path_.string(), cause);
+}
+
+template <typename Status>
+Status Reader::readable(Status status, std::string_view name) const {
+  if (status < 0) damaged(fmt::format("{} is missing, mistyped or fails its checksum", name));
+  return status;
+}
+
+Handle Reader::open_dataset(const std::string& name) const {
+  return Handle(readable(H5Dopen2(file_, name.c_str(), H5P_DEFAULT), name));
+}
+
+Handle Reader::open_attribute(const std::string& name) const {
+  return Handle(readable(H5Aopen(file_, name.c_str(), H5P_DEFAULT), name));
+}
+
+bool Reader::has_attribute(const std::string& name) const {
+  return readable(H5Aexists(file_, name.c_str()), name) > 0;
+}
+
+std::size_t Reader::attribute_size(const std::string& name) const {
+  const Handle space(H5Aget_space(open_attribute(name)));
+  return static_cast<std::size_t>(readable(H5Sget_simple_extent_npoints(space), name));
+}
+
+void Reader::read_attribute(const std::string& name, Element element, void* values,
+                            std::size_t count) const {
+  if (attribute_size(name) != count) damaged(fmt::format("{} has the wrong length", name));
+  if (count > 0) readable(H5Aread(open_attribute(name), native_type(element), values), name);
+}
+
+std::string Reader::text_attribute(const std::string& name) const {
+  const Handle attribute = open_attribute(name);
+  const Handle type(H5Aget_type(attribute));
+  if (H5Tget_class(type) != H5T_STRING || attribute_size(name) != 1) {
+    damaged(fmt::format("{} is not text", name));
+  }
+  const TextDecoder decoder(type);
+  auto buffer = buffer_of(decoder.size());
+  readable(H5Aread(attribute, type, buffer.data()), name);
+  return decoder.take(buffer.data(), 0);
+}
+
+bool Reader::has(const std::string& name) const {
+  // HDF5 calls a missing group on the way an error, and so it does a damaged one.
+  const std::size_t slash = name.rfind('/');
+  if (slash != 0 && slash != std::string::npos && !has(name.substr(0, slash))) return false;
+  return readable(H5Lexists(file_, name.c_str(), H5P_DEFAULT), name) > 0;
+}
+
+std::vector<std::string> Reader::datasets(const std::string& group) const {
+  std::vector<std::string> links;
+  const auto collect = [](hid_t, const char* link, const H5L_info_t* info, void* found) -> herr_t {
+    if (info->type == H5L_TYPE_HARD) {
+      static_cast<std::vector<std::string>*>(found)->emplace_back(link);
+    }
+    return 0;
+  };
+  readable(H5Lvisit_by_name(file_, group.c_str(), H5_INDEX_NAME, H5_ITER_NATIVE, collect, &links,
+                            H5P_DEFAULT),
+           group);
+  std::vector<std::string> names;
+  for (const std::string& link : links) {
+    std::string name = fmt::format("{}/{}", group == "/" ? "" : group, link);
+    const Handle object(readable(H5Oopen(file_, name.c_str(), H5P_DEFAULT), name));
+    if (H5Iget_type(object) == H5I_DATASET) names.push_back(std::move(name));
+  }
+  std::ranges::sort(names);
+  return names;
+}
+
+std::vector<std::size_t> Reader::shape(const std::string& name) const {
+  const Handle space(H5Dget_space(open_dataset(name)));
+  std::array<hsize_t, H5S_MAX_RANK> extent{};
+  const int rank = readable(H5Sget_simple_extent_dims(space, extent.data(), nullptr), name);
+  return {extent.begin(), extent.begin() + rank};
+}
+
+std::size_t Reader::length(const std::string& name) const {
+  const auto extent = shape(name);
+  if (extent.size() != 1) damaged(fmt::format("{} is not a list", name));
+  // Deflate packs at most 1,032 bytes into one. Past that, the length is no guide to allocate by.
+  hsize_t file_size = 0;
+  H5Fget_filesize(file_, &file_size);
+  if (extent[0] / 1032 > file_size) damaged(fmt::format("{} is longer than the file", name));
+  return extent[0];
+}
+
+void Reader::require_shape(const std::string& name,
+                           const std::vector<std::size_t>& expected) const {
+  if (const auto found = shape(name); found != expected) {
+    damaged(fmt::format("{} has the shape {}, not {}", name, found, expected));
+  }
+}
+
+void Reader::require_unwiped(const std::string& name, Id dataset, bool reads_as_zeros) const {
+  if (reads_as_zeros && has_attribute("format_version") &&
+      H5Aexists(dataset, kAllZeroAttribute) <= 0) {
+    damaged(fmt::format("{} has been overwritten with zeros", name));
+  }
+}
+
+void Reader::read_array(const std::string& name, Element element, void* values,
+                        std::size_t count) const {
+  require_shape(name, {count});
+  if (count == 0) return;
+  const Handle dataset = open_dataset(name);
+  const Id type = native_type(element);
+  readable(H5Dread(dataset, type, H5S_ALL, H5S_ALL, H5P_DEFAULT, values), name);
+  require_unwiped(name, dataset, all_zero(values, count * H5Tget_size(type)));
+}
+
+void Reader::read_blocks(const std::string& name, Id type,
+                         const std::function<void(const void*, std::size_t)>& visit) const {
+  const auto extent = shape(name);
+  if (extent[0] == 0) return;
+  const Handle dataset = open_dataset(name);
+  const std::size_t row_bytes = H5Tget_size(type) * (extent.size() > 1 ? extent[1] : 1);
+  std::array<hsize_t, 2> chunk{1, 1};  // as it stays if the dataset has no chunks
+  H5Pget_chunk(Handle(H5Dget_create_plist(dataset)), 2, chunk.data());
+  const std::size_t block_rows = std::min<std::size_t>(
+      extent[0], std::max<std::size_t>(1, kBlockBytes / row_bytes / chunk[0]) * chunk[0]);
+  auto buffer = buffer_of(block_rows * row_bytes);
+  bool reads_as_zeros = true;
+  for (std::size_t first = 0; first < extent[0]; first += block_rows) {
+    const std::size_t count = std::min(block_rows, extent[0] - first);
+    const RowSelection rows(dataset, first, count);
+    readable(H5Dread(dataset, type, rows.memory, rows.file, H5P_DEFAULT, buffer.data()), name);
+    reads_as_zeros = reads_as_zeros && all_zero(buffer.data(), count * row_bytes);
+    visit(buffer.data(), count);
+  }
+  require_unwiped(name, dataset, reads_as_zeros);
+}
+
+void Reader::square_matrix(
+    const std::string& name, std::size_t side,
+    const std::function<void(std::size_t, std::span<const double>)>& visit) const {
+  require_shape(name, {side, side});
+  std::size_t row = 0;
+  read_blocks(name, H5T_NATIVE_DOUBLE, [&](const void* rows, std::size_t count) {
+    const auto* values = static_cast<const double*>(rows);
+    for (std::size_t index = 0; index < count; ++index) visit(row++, {values + index * side, side});
+  });
+}
+
+std::vector<std::string> Reader::texts(const std::string& name) const {
+  const Handle type(H5Dget_type(open_dataset(name)));
+  if (H5Tget_class(type) != H5T_STRING) damaged(fmt::format("{} is not text", name));
+  const TextDecoder decoder(type);
+  std::vector<std::string> texts;
+  texts.reserve(length(name));
+  read_blocks(name, type, [&](const void* rows, std::size_t count) {
+    for (std::size_t index = 0; index < count; ++index) texts.push_back(decoder.take(rows, index));
+  });
+  return texts;
+}
+
+void Reader::check_bytes(const std::string& name) const {
+  length(name);
+  read_blocks(name, H5T_NATIVE_UINT8, [](const void*, std::size_t) {});
+}
+
+}  // namespace mgmoments::io::hdf5

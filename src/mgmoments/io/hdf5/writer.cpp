@@ -1,0 +1,152 @@
+#include "mgmoments/io/hdf5/writer.hpp"
+
+#include <hdf5.h>
+
+#include <algorithm>
+#include <cerrno>
+#include <stdexcept>
+#include <system_error>
+
+namespace mgmoments::io::hdf5 {
+namespace {
+
+constexpr std::size_t kChunkBytes = std::size_t{1} << 19;
+
+template <typename Status>
+Status written(Status status) {
+  if (status < 0) throw std::system_error(errno != 0 ? errno : EIO, std::generic_category());
+  return status;
+}
+
+Id create_file(const std::filesystem::path& path) {
+  const Handle access = file_access();
+  // The 1.10 format is the first with checksums on the index of a dataset's chunks.
+  H5Pset_libver_bounds(access, H5F_LIBVER_V110, H5F_LIBVER_V110);
+  // Chunks are written whole, so a cache would only put off the report of a full disk.
+  H5Pset_cache(access, 0, 0, 0, 1.0);
+  return written(H5Fcreate(path.c_str(), H5F_ACC_TRUNC, H5P_DEFAULT, access));
+}
+
+/// Chunks of equal size, because the last one takes a whole chunk's space however little it holds.
+std::size_t rows_in_chunk(std::size_t rows, std::size_t row_bytes) {
+  const std::size_t chunks = rows * row_bytes / kChunkBytes + 1;
+  return (rows + chunks - 1) / chunks;
+}
+
+Id create_dataset(Id file, const std::string& name, Id type, const std::vector<std::size_t>& shape,
+                  std::size_t chunk_rows) {
+  std::vector<hsize_t> extent(shape.begin(), shape.end());
+  const auto rank = static_cast<int>(extent.size());
+  const Handle space(H5Screate_simple(rank, extent.data(), nullptr));
+  const Handle link(H5Pcreate(H5P_LINK_CREATE));
+  H5Pset_create_intermediate_group(link, 1);
+  const Handle layout(H5Pcreate(H5P_DATASET_CREATE));
+  H5Pset_obj_track_times(layout, false);
+  if (chunk_rows > 0) {
+    extent[0] = chunk_rows;
+    H5Pset_chunk(layout, rank, extent.data());
+    // One long label pads all the others.
+    if (H5Tget_class(type) == H5T_STRING) H5Pset_deflate(layout, 1);
+    written(H5Pset_fletcher32(layout));
+  }
+  return written(H5Dcreate2(file, name.c_str(), type, space, link, layout, H5P_DEFAULT));
+}
+
+void write_attribute(Id owner, const char* name, Id type, const void* values, hsize_t count) {
+  const Handle space(count == 1 ? H5Screate(H5S_SCALAR) : H5Screate_simple(1, &count, nullptr));
+  Handle attribute(written(H5Acreate2(owner, name, type, space, H5P_DEFAULT, H5P_DEFAULT)));
+  if (count > 0) written(H5Awrite(attribute, type, values));
+  written(H5Aclose(attribute.release()));
+}
+
+}  // namespace
+
+ArrayWriter::ArrayWriter(Id file, const std::string& name, Id type,
+                         const std::vector<std::size_t>& shape)
+    : type_(H5Tcopy(type)),
+      row_bytes_(H5Tget_size(type) * (shape.size() > 1 ? shape[1] : 1)),
+      chunk_rows_(rows_in_chunk(shape[0], row_bytes_)),
+      dataset_(create_dataset(file, name, type, shape, chunk_rows_)),
+      rows_left_(shape[0]) {}
+
+void ArrayWriter::append(std::span<const std::byte> bytes) {
+  while (!bytes.empty()) {
+    if (rows_left_ == 0) throw std::logic_error("too many elements for an HDF5 dataset");
+    const std::size_t chunk_bytes = std::min(chunk_rows_, rows_left_) * row_bytes_;
+    const auto part = bytes.first(std::min(bytes.size(), chunk_bytes - pending_.size()));
+    bytes = bytes.subspan(part.size());
+    if (part.size() == chunk_bytes) {
+      write_rows(part);
+      continue;
+    }
+    pending_.insert(pending_.end(), part.begin(), part.end());
+    if (pending_.size() == chunk_bytes) {
+      write_rows(pending_);
+      pending_.clear();
+    }
+  }
+}
+
+void ArrayWriter::write_rows(std::span<const std::byte> bytes) {
+  const std::size_t count = bytes.size() / row_bytes_;
+  const RowSelection rows(dataset_, rows_written_, count);
+  written(H5Dwrite(dataset_, type_, rows.memory, rows.file, H5P_DEFAULT, bytes.data()));
+  all_zero_ = all_zero_ && all_zero(bytes.data(), bytes.size());
+  rows_written_ += count;
+  rows_left_ -= count;
+}
+
+void ArrayWriter::finish() {
+  if (rows_left_ > 0) throw std::logic_error("too few elements for an HDF5 dataset");
+  if (all_zero_ && rows_written_ > 0) {
+    const std::uint8_t yes = 1;
+    write_attribute(dataset_, kAllZeroAttribute, H5T_NATIVE_UINT8, &yes, 1);
+  }
+  written(H5Dclose(dataset_.release()));
+}
+
+Writer::Writer(const std::filesystem::path& path) : file_(create_file(path)) {}
+
+void Writer::text_attribute(const std::string& name, std::string_view text) {
+  write_attribute(file_, name.c_str(), text_type(text.size()), std::string(text).c_str(), 1);
+}
+
+void Writer::number_attribute(const std::string& name, Element element, const void* values,
+                              std::size_t count) {
+  write_attribute(file_, name.c_str(), native_type(element), values, count);
+}
+
+ArrayWriter Writer::start_array(const std::string& name, Element element,
+                                const std::vector<std::size_t>& shape) {
+  return {file_, name, native_type(element), shape};
+}
+
+void Writer::square_matrix(const std::string& name, std::size_t side,
+                           const std::function<void(std::size_t, std::span<double>)>& fill_row) {
+  ArrayWriter matrix = start_array(name, Element::kReal, {side, side});
+  std::vector<double> row(side);
+  for (std::size_t index = 0; index < side; ++index) {
+    fill_row(index, row);
+    matrix.append(row);
+  }
+  matrix.finish();
+}
+
+void Writer::texts(const std::string& name, const std::vector<std::string>& texts) {
+  std::size_t width = 1;
+  for (const std::string& text : texts) width = std::max(width, text.size());
+  ArrayWriter array(file_, name, text_type(width), {texts.size()});
+  std::string padded;
+  for (const std::string& text : texts) {
+    padded.assign(text).resize(width);
+    array.append(padded);
+  }
+  array.finish();
+}
+
+void Writer::close() {
+  written(H5Fflush(file_, H5F_SCOPE_LOCAL));
+  written(H5Fclose(file_.release()));
+}
+
+}  // namespace mgmoments::io::hdf5

@@ -1,0 +1,79 @@
+#pragma once
+
+#include <filesystem>
+#include <functional>
+#include <ranges>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "mgmoments/io/hdf5/handle.hpp"
+
+namespace mgmoments::io::hdf5 {
+
+/// A dataset being filled from its first element to its last, one checksummed chunk at a time.
+class ArrayWriter {
+ public:
+  ArrayWriter(Id file, const std::string& name, Id type, const std::vector<std::size_t>& shape);
+
+  void append(std::span<const std::byte> bytes);
+  void append(const std::ranges::contiguous_range auto& values) {
+    append(std::span<const std::byte>(std::as_bytes(std::span(values))));
+  }
+  /// Must follow the last element.
+  void finish();
+
+ private:
+  void write_rows(std::span<const std::byte> bytes);
+
+  Handle type_;
+  std::size_t row_bytes_;
+  std::size_t chunk_rows_;
+  Handle dataset_;
+  std::size_t rows_left_;
+  std::size_t rows_written_ = 0;
+  std::vector<std::byte> pending_;
+  bool all_zero_ = true;
+};
+
+/// A new HDF5 file. Groups are made as names need them. Failures throw std::system_error.
+class Writer {
+ public:
+  explicit Writer(const std::filesystem::path& path);
+
+  /// Attributes of the root. A single number is stored as a scalar.
+  void text_attribute(const std::string& name, std::string_view text);
+  template <typename T>
+  void attribute(const std::string& name, const std::vector<T>& values) {
+    number_attribute(name, element_of<T>(), values.data(), values.size());
+  }
+  template <typename T>
+  void attribute(const std::string& name, T value) {
+    number_attribute(name, element_of<T>(), &value, 1);
+  }
+
+  ArrayWriter start_array(const std::string& name, Element element,
+                          const std::vector<std::size_t>& shape);
+  template <std::ranges::contiguous_range Range>
+  void array(const std::string& name, const Range& values) {
+    auto array =
+        start_array(name, element_of<std::ranges::range_value_t<Range>>(), {values.size()});
+    array.append(values);
+    array.finish();
+  }
+  void square_matrix(const std::string& name, std::size_t side,
+                     const std::function<void(std::size_t, std::span<double>)>& fill_row);
+  void texts(const std::string& name, const std::vector<std::string>& texts);
+
+  /// The file is whole only if this returns.
+  void close();
+
+ private:
+  void number_attribute(const std::string& name, Element element, const void* values,
+                        std::size_t count);
+
+  Handle file_;
+};
+
+}  // namespace mgmoments::io::hdf5

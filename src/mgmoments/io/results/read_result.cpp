@@ -1,0 +1,244 @@
+#include <algorithm>
+#include <cstring>
+#include <type_traits>
+
+#include "mgmoments/core/error.hpp"
+#include "mgmoments/io/hdf5/reader.hpp"
+#include "mgmoments/io/results/layout.hpp"
+#include "mgmoments/io/results/result_file.hpp"
+#include "mgmoments/io/tables/node_tables.hpp"
+
+namespace mgmoments::io {
+namespace {
+
+void require_known_format(const hdf5::Reader& file) {
+  const std::string name = file.path().string();
+  if (!file.has_attribute("format_version") || !file.has_attribute("model")) {
+    throw InputError("{} is an HDF5 file, but not a result of mgmoments", name);
+  }
+  if (const auto version = file.attribute<std::int64_t>("format_version");
+      version > kFormatVersion) {
+    throw InputError("{} has format version {}, and this mgmoments reads up to {}: get a newer one",
+                     name, version, kFormatVersion);
+  }
+  if (const std::string model = file.text_attribute("model"); model != layout::kModel) {
+    throw InputError("{} is a result for another model, '{}'", name, model);
+  }
+}
+
+DegreeSequence read_stored_degrees(const hdf5::Reader& file) {
+  auto degrees = file.array<Degree>("/nodes/degree");
+  try {
+    return DegreeSequence(std::move(degrees));
+  } catch (const InputError& error) {
+    file.damaged(error.what());
+  }
+}
+
+void require_stored_classes(const hdf5::Reader& file, const DegreeSequence& degrees) {
+  const auto classes = file.array<std::uint64_t>("/nodes/class", degrees.node_count());
+  bool agree = std::ranges::equal(file.array<Degree>("/by_degree/degree"), degrees.classes(), {},
+                                  {}, &DegreeClass::degree) &&
+               std::ranges::equal(file.array<std::uint64_t>("/by_degree/count"), degrees.classes(),
+                                  {}, {}, &DegreeClass::size);
+  for (std::size_t node = 0; node < classes.size(); ++node) {
+    agree = agree && classes[node] == degrees.class_of(node);
+  }
+  if (!agree) file.damaged("its classes are not those of /nodes/degree");
+}
+
+ClassMatrix read_class_matrix(const hdf5::Reader& file, std::string_view name, std::size_t side) {
+  const std::string path = fmt::format("/by_degree/{}", name);
+  if (!file.has(path)) return {};
+  ClassMatrix matrix(side);
+  file.square_matrix(path, side, [&](std::size_t a, std::span<const double> row) {
+    std::ranges::copy(row.first(a + 1), &matrix(a, 0));
+  });
+  return matrix;
+}
+
+Moments read_moments(const hdf5::Reader& file, std::string_view suffix, std::size_t side) {
+  Moments moments;
+  for (const auto& [name, matrix] : kMomentFields) {
+    moments.*matrix = read_class_matrix(file, fmt::format("{}{}", name, suffix), side);
+  }
+  const std::string beta = fmt::format("/by_degree/beta{}", suffix);
+  if (file.has(beta)) moments.beta = file.array<double>(beta, side);
+  return moments;
+}
+
+std::vector<Trace> read_traces(const hdf5::Reader& file, std::size_t side) {
+  std::vector<Trace> traces;
+  while (true) {
+    const std::string group = fmt::format("/traces/{}", traces.size());
+    if (!file.has(group)) return traces;
+    const auto classes = file.array<std::uint64_t>(group + "/classes", 2);
+    if (std::max(classes[0], classes[1]) >= side) file.damaged(group + " names no pair of classes");
+    const std::size_t length = file.length(group + "/omega");
+    traces.push_back({classes[0], classes[1], file.array<double>(group + "/omega", length),
+                      file.array<double>(group + "/omega_se", length)});
+  }
+}
+
+Sampling read_sampling(const hdf5::Reader& file, std::size_t side) {
+  Sampling sampling;
+  sampling.standard_errors = read_moments(file, "_se", side);
+  for (const auto& [name, member] : layout::kDiagnostics) {
+    sampling.*member = read_class_matrix(file, name, side);
+  }
+  sampling.accuracy = {file.attribute<double>("mean_se"), file.attribute<double>("max_se")};
+  sampling.stream_version = file.attribute<std::uint64_t>("stream_version");
+  sampling.streams.resize(file.attribute_size("seed"));
+  for (const auto& [name, member] : layout::kStreamCounts) {
+    const auto counts = file.attribute<std::uint64_t>(name, sampling.streams.size());
+    for (std::size_t run = 0; run < counts.size(); ++run) {
+      sampling.streams[run].*member = counts[run];
+    }
+  }
+  for (const auto& [name, member] : layout::kPhases) {
+    sampling.phases.*member = file.attribute<double>(name);
+  }
+  auto& history = sampling.history;
+  history.resize(file.length("/history/draws"));
+  layout::for_each_history_column([&](const char* path, auto field) {
+    using Value = std::remove_reference_t<decltype(field(history[0]))>;
+    const auto values = file.array<Value>(path, history.size());
+    for (std::size_t round = 0; round < values.size(); ++round)
+      field(history[round]) = values[round];
+  });
+  sampling.traces = read_traces(file, side);
+  return sampling;
+}
+
+void read_record(const hdf5::Reader& file, Result& result) {
+  result.method = file.text_attribute("method");
+  result.converged = file.attribute<std::int64_t>("converged") != 0;
+  result.program_version = file.text_attribute("program_version");
+  result.wall_seconds = file.attribute<double>("wall_seconds");
+  result.cpu_seconds = file.attribute<double>("cpu_seconds");
+  for (const auto& [name, member] : layout::kProvenanceTexts) {
+    result.provenance.*member = file.text_attribute(name);
+  }
+  result.provenance.loops_dropped = file.attribute<std::uint64_t>("loops_dropped");
+  if (file.has("/notes")) result.notes = file.texts("/notes");
+  if (file.has("/indicators")) {
+    const auto names = file.texts("/indicators/name");
+    const auto values = file.array<double>("/indicators/value", names.size());
+    for (std::size_t index = 0; index < names.size(); ++index) {
+      result.indicators[names[index]] = values[index];
+    }
+  }
+}
+
+void require_same_copy(const hdf5::Reader& file, const std::string& path,
+                       std::span<const double> stored, std::span<const double> expected) {
+  if (std::memcmp(stored.data(), expected.data(), stored.size_bytes()) != 0) {
+    file.damaged(path + " disagrees with the values under /by_degree");
+  }
+}
+
+/// Users read the upper triangles and the copies by node, which read() passes over.
+void check_copies(const hdf5::Reader& file, const Moments& moments, std::string_view suffix,
+                  const DegreeSequence& degrees) {
+  std::vector<double> expected(degrees.node_count());
+  for (const MomentField& field : kMomentFields) {
+    const ClassMatrix& matrix = moments.*field.matrix;
+    if (matrix.empty()) continue;
+    const std::string by_node = fmt::format("/{}{}", field.name, suffix);
+    const std::string by_degree = "/by_degree" + by_node;
+    file.square_matrix(by_degree, matrix.side(), [&](std::size_t a, std::span<const double> row) {
+      for (std::size_t b = 0; b < row.size(); ++b) expected[b] = matrix(a, b);
+      if (std::memcmp(row.data(), expected.data(), row.size_bytes()) != 0) {
+        file.damaged(by_degree + " is not symmetric");
+      }
+    });
+    if (!file.has(by_node)) continue;
+    file.square_matrix(by_node, expected.size(),
+                       [&](std::size_t node, std::span<const double> row) {
+                         expand_row(matrix, degrees, node, expected);
+                         require_same_copy(file, by_node, row, expected);
+                       });
+  }
+  if (moments.beta.empty()) return;
+  const std::string beta = fmt::format("/nodes/beta{}", suffix);
+  require_same_copy(file, beta, file.array<double>(beta, degrees.node_count()),
+                    expand_by_node(moments.beta, degrees));
+}
+
+}  // namespace
+
+struct ResultFile::Content : hdf5::Reader {
+  using Reader::Reader;
+};
+
+ResultFile::ResultFile(const std::filesystem::path& path)
+    : content_(std::make_unique<Content>(path)) {
+  require_known_format(*content_);
+}
+
+ResultFile::~ResultFile() = default;
+
+Result ResultFile::read() const {
+  const hdf5::Reader& file = *content_;
+  Result result{file.texts("/nodes/label"),
+                read_stored_degrees(file),
+                {},
+                {},
+                {},
+                true,
+                0,
+                0,
+                {},
+                {},
+                {},
+                {}};
+  if (result.labels.size() != result.degrees.node_count()) {
+    file.damaged("/nodes/label and /nodes/degree differ in length");
+  }
+  require_stored_classes(file, result.degrees);
+  read_record(file, result);
+  const std::size_t side = result.degrees.class_count();
+  result.moments = read_moments(file, "", side);
+  if (result.moments.omega.empty()) file.damaged("/by_degree/omega is missing");
+  if (file.has_attribute("stream_version")) {
+    result.sampling = read_sampling(file, side);
+    if (result.sampling->standard_errors.omega.empty()) {
+      file.damaged("/by_degree/omega_se is missing");
+    }
+  }
+  return result;
+}
+
+Result ResultFile::read_and_check() const {
+  Result result = read();
+  check_copies(*content_, result.moments, "", result.degrees);
+  if (result.sampling) {
+    check_copies(*content_, result.sampling->standard_errors, "_se", result.degrees);
+  }
+  if (has_state()) {
+    for (const std::string& path : content_->datasets("/state")) content_->check_bytes(path);
+  }
+  return result;
+}
+
+bool ResultFile::has_state() const {
+  return content_->has("/state");
+}
+
+std::size_t ResultFile::state_size(std::string_view name) const {
+  return content_->length(layout::state_path(name));
+}
+
+void ResultFile::read_state(std::string_view name, std::span<std::byte> bytes) const {
+  content_->read_array(layout::state_path(name), hdf5::Element::kByte, bytes.data(), bytes.size());
+}
+
+bool is_result_file(const std::filesystem::path& path) {
+  return hdf5::has_signature(path);
+}
+
+Result read_result(const std::filesystem::path& path) {
+  return ResultFile(path).read();
+}
+
+}  // namespace mgmoments::io
