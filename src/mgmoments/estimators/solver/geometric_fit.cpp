@@ -48,9 +48,7 @@ class NewtonFit {
           "the solver stopped with a degree off by {:.1e}, above the {:.0e} that it promises",
           residual_, kResidualAccepted));
     }
-    if (split_.hub_class > second_) {
-      std::copy(unknowns_.begin(), unknowns_.end() - 1, &means_(split_.hub_class, 0));
-    }
+    std::copy(unknowns_.begin(), unknowns_.end() - 1, &means_(split_.hub_class, 0));
     const double hub_x = std::sqrt(shift_factor_);
     std::vector<double> x(means_.side(), hub_x);
     for (std::size_t a = 0; a <= second_; ++a) x[a] = 1 / ((1 + 1 / unknowns_[a]) * hub_x);
