@@ -1,21 +1,26 @@
-#include <fmt/core.h>
-
+#include <cstdio>
 #include <exception>
+#include <new>
+#include <stdexcept>
 #include <string>
 
 #include "mgmoments/cli/commands.hpp"
+#include "mgmoments/cli/progress_display.hpp"
+#include "mgmoments/cli/signals.hpp"
 #include "mgmoments/core/error.hpp"
 #include "mgmoments/core/version.hpp"
 
 namespace mgmoments::cli {
 namespace {
 
-ExitStatus dispatch(int argc, char** argv) {
+ExitStatus dispatch(int argc, char** argv, ProgressDisplay& display) {
   CLI::App app("Moments of uniformly random multigraphs with fixed degrees", "mgmoments");
   app.set_version_flag("--version", std::string(program_version()));
-  app.require_subcommand(1);
+  app.require_subcommand(0, 1);
   Context context;
-  context.monitor.note = [](std::string_view note) { fmt::print(stderr, "{}\n", note); };
+  context.monitor.progress = [&](const Progress& progress) { display.show(progress); };
+  context.monitor.note = [&](std::string_view note) { display.note(note); };
+  context.monitor.stop_requested = stop_requested;
   for (const auto add_command :
        {add_run_command, add_sample_command, add_estimate_command, add_compare_command,
         add_profile_command, add_report_command, add_info_command, add_export_command,
@@ -28,24 +33,41 @@ ExitStatus dispatch(int argc, char** argv) {
   } catch (const CLI::ParseError& error) {
     return app.exit(error) == 0 ? ExitStatus::kDone : ExitStatus::kBadInput;
   }
+  // Checked here, since CLI11 would answer a misspelt command without naming it.
+  if (app.get_subcommands().empty()) {
+    std::fputs(app.help().c_str(), stderr);
+    return ExitStatus::kBadInput;
+  }
+  if (std::fflush(stdout) != 0 || std::ferror(stdout) != 0) {
+    throw std::runtime_error("cannot write to standard output");
+  }
   return context.status;
 }
 
-int fail(const std::exception& error, ExitStatus status) {
-  std::fprintf(stderr, "mgmoments: %s\n", error.what());
-  return static_cast<int>(status);
+ExitStatus run_program(int argc, char** argv) {
+  install_signal_handlers();
+  ProgressDisplay display;
+  const auto fail = [&](const std::string& cause, ExitStatus status) {
+    display.note("mgmoments: " + cause);
+    return status;
+  };
+  try {
+    return dispatch(argc, argv, display);
+  } catch (const Interrupted&) {
+    display.show({});
+    die_by_signal();
+  } catch (const InputError& error) {
+    return fail(error.what(), ExitStatus::kBadInput);
+  } catch (const std::bad_alloc&) {
+    return fail("out of memory", ExitStatus::kFailed);
+  } catch (const std::exception& error) {
+    return fail(error.what(), ExitStatus::kFailed);
+  }
 }
 
 }  // namespace
 }  // namespace mgmoments::cli
 
 int main(int argc, char** argv) {
-  using mgmoments::cli::ExitStatus;
-  try {
-    return static_cast<int>(mgmoments::cli::dispatch(argc, argv));
-  } catch (const mgmoments::InputError& error) {
-    return mgmoments::cli::fail(error, ExitStatus::kBadInput);
-  } catch (const std::exception& error) {
-    return mgmoments::cli::fail(error, ExitStatus::kFailed);
-  }
+  return static_cast<int>(mgmoments::cli::run_program(argc, argv));
 }

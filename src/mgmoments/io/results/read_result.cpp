@@ -178,6 +178,10 @@ ResultFile::ResultFile(const std::filesystem::path& path)
 
 ResultFile::~ResultFile() = default;
 
+std::int64_t ResultFile::format_version() const {
+  return content_->attribute<std::int64_t>("format_version");
+}
+
 Result ResultFile::read() const {
   const hdf5::Reader& file = *content_;
   Result result{file.texts("/nodes/label"),

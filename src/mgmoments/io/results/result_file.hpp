@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
 #include <filesystem>
 #include <functional>
 #include <memory>
@@ -46,6 +47,7 @@ class ResultFile {
   ResultFile(const ResultFile&) = delete;
   ResultFile& operator=(const ResultFile&) = delete;
 
+  std::int64_t format_version() const;
   Result read() const;
   /// Also checks what read() passes over: the n x n matrices and the checksums of /state.
   Result read_and_check() const;

@@ -1,0 +1,118 @@
+#include "mgmoments/io/results/export.hpp"
+
+#include <fmt/ranges.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "mgmoments/core/error.hpp"
+#include "mgmoments/io/results/layout.hpp"
+#include "mgmoments/io/results/result_file.hpp"
+#include "mgmoments/io/tables/csv_writer.hpp"
+
+namespace mgmoments::io {
+namespace {
+
+void check_export_options(const ExportOptions& options, TableFormat format) {
+  if (options.shape == ExportShape::kPublication && format != TableFormat::kHdf5) {
+    throw InputError("a copy for publication is a result file, so its name must end in .h5");
+  }
+  if (options.moments.empty()) throw InputError("no moment was named");
+  if (options.shape == ExportShape::kMatrix && options.moments.size() > 1) {
+    throw InputError("a matrix holds one moment; give --pairs to list several");
+  }
+  if (options.at_least && options.shape != ExportShape::kPairs) {
+    throw InputError("--at-least chooses among pairs, so it needs --pairs");
+  }
+  if (options.at_least && std::isnan(*options.at_least)) {
+    throw InputError("--at-least must be a number");
+  }
+}
+
+std::vector<NamedMatrix> choose_matrices(const Result& result,
+                                         const std::vector<std::string>& names,
+                                         const std::filesystem::path& input) {
+  const auto available = matrices_of(result);
+  std::vector<NamedMatrix> chosen;
+  for (const std::string& name : names) {
+    if (std::ranges::count(names, name) > 1) throw InputError("'{}' is named twice", name);
+    const auto found = std::ranges::find(available, name, &NamedMatrix::name);
+    if (found == available.end()) {
+      std::vector<std::string_view> choices(available.size());
+      std::ranges::transform(available, choices.begin(), &NamedMatrix::name);
+      throw InputError("{} has no '{}': choose from {}", input.string(), name,
+                       fmt::join(choices, ", "));
+    }
+    chosen.push_back(*found);
+  }
+  return chosen;
+}
+
+void write_label_list(const OutputFile& output, const std::vector<std::string>& labels) {
+  output.write_stream([&](std::ostream& stream) {
+    CsvWriter csv(stream);
+    csv.header({"index", "label"});
+    for (std::size_t node = 0; node < labels.size(); ++node) {
+      csv.integer(node).text(labels[node]).end_row();
+    }
+  });
+}
+
+void write_publication(const OutputFile& output, const Result& result) {
+  const auto classes = static_cast<double>(result.degrees.class_count());
+  const auto nodes = static_cast<double>(result.degrees.node_count());
+  const double cells = classes * classes + (nodes <= kMaxNodesWithMatrices ? nodes * nodes : 0);
+  output.require_space(8 * (static_cast<double>(matrices_of(result).size()) * cells + 2 * nodes));
+  write_result(output, result);
+}
+
+}  // namespace
+
+std::vector<NamedMatrix> matrices_of(const Result& result) {
+  std::vector<NamedMatrix> matrices;
+  for (const auto& [name, member] : kMomentFields) {
+    matrices.push_back({std::string(name), &(result.moments.*member)});
+  }
+  if (result.sampling) {
+    for (const auto& [name, member] : kMomentFields) {
+      matrices.push_back({fmt::format("{}_se", name), &(result.sampling->standard_errors.*member)});
+    }
+    for (const auto& [name, member] : layout::kDiagnostics) {
+      matrices.push_back({name, &(*result.sampling.*member)});
+    }
+  }
+  std::erase_if(matrices, [](const NamedMatrix& matrix) { return matrix.values->empty(); });
+  return matrices;
+}
+
+void export_result(const std::filesystem::path& input, const std::filesystem::path& output,
+                   const ExportOptions& options, const Monitor& monitor) {
+  const TableFormat format = table_format(output);
+  check_export_options(options, format);
+  const OutputFile file(output, options.force);
+  file.require_distinct_from(input);
+  Result result = read_result(input);
+  const auto columns = choose_matrices(result, options.moments, input);
+  const auto numbers = index_labels(result.labels.size());
+  if (!options.labels) result.labels = numbers;
+  std::optional<OutputFile> label_file;
+  if (format == TableFormat::kNpy && result.labels != numbers) {
+    label_file.emplace(std::filesystem::path(output).replace_extension("labels.csv"),
+                       options.force);
+  }
+
+  if (options.shape == ExportShape::kPublication) {
+    write_publication(file, result);
+  } else if (options.shape == ExportShape::kPairs) {
+    write_pair_list(file, columns, result.degrees, result.labels, options.at_least);
+  } else {
+    write_node_matrix(file, columns.front(), result.degrees, result.labels);
+  }
+  if (label_file) {
+    write_label_list(*label_file, result.labels);
+    monitor.note(fmt::format("The nodes' labels are in {}.", label_file->path().string()));
+  }
+  if (!result.converged) monitor.note(input.string() + " is marked as not converged.");
+}
+
+}  // namespace mgmoments::io

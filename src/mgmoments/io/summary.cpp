@@ -1,0 +1,79 @@
+#include "mgmoments/io/summary.hpp"
+
+#include <algorithm>
+#include <nlohmann/json.hpp>
+
+#include "mgmoments/io/networks/read.hpp"
+#include "mgmoments/io/results/export.hpp"
+#include "mgmoments/io/results/layout.hpp"
+#include "mgmoments/io/results/result_file.hpp"
+
+namespace mgmoments::io {
+namespace {
+
+nlohmann::ordered_json summarize_input(const char* kind, const DegreeSequence& degrees,
+                                       const Provenance& provenance) {
+  nlohmann::ordered_json summary;
+  summary["kind"] = kind;
+  for (const auto& [name, member] : layout::kProvenanceTexts) summary[name] = provenance.*member;
+  const DegreeClass& lightest = degrees.classes().front();
+  summary["nodes"] = degrees.node_count();
+  summary["edges"] = degrees.edge_count();
+  summary["max_degree"] = degrees.max_degree();
+  summary["distinct_degrees"] = degrees.class_count();
+  summary["isolated_nodes"] = lightest.degree == 0 ? lightest.size : 0;
+  summary["loops_dropped"] = provenance.loops_dropped;
+  return summary;
+}
+
+}  // namespace
+
+nlohmann::ordered_json summarize(const Network& network) {
+  auto summary = summarize_input(network.graph ? "network" : "degree sequence", network.degrees,
+                                 network.provenance);
+  if (network.graph) {
+    Degree max_weight = 0;
+    for (const Edge& edge : network.graph->edges()) max_weight = std::max(max_weight, edge.weight);
+    summary["linked_pairs"] = network.graph->edges().size();
+    summary["max_weight"] = max_weight;
+  }
+  return summary;
+}
+
+nlohmann::ordered_json summarize(const Result& result) {
+  auto summary = summarize_input(result.sampling ? "ground truth" : "estimate", result.degrees,
+                                 result.provenance);
+  summary["method"] = result.method;
+  summary["converged"] = result.converged;
+  if (const auto& sampling = result.sampling) {
+    summary["mean_se"] = sampling->accuracy.mean_error;
+    summary["max_se"] = sampling->accuracy.max_error;
+    if (!sampling->history.empty()) summary["max_rhat"] = sampling->history.back().max_rhat;
+    summary["stream_version"] = sampling->stream_version;
+    for (const StreamRange& stream : sampling->streams) {
+      auto& run = summary["runs"].emplace_back();
+      for (const auto& [name, member] : layout::kStreamCounts) run[name] = stream.*member;
+    }
+  }
+  if (!result.indicators.empty()) summary["indicators"] = result.indicators;
+  for (const NamedMatrix& matrix : matrices_of(result)) summary["matrices"].push_back(matrix.name);
+  summary["wall_seconds"] = result.wall_seconds;
+  summary["cpu_seconds"] = result.cpu_seconds;
+  summary["program_version"] = result.program_version;
+  summary["notes"] = result.notes;
+  return summary;
+}
+
+nlohmann::ordered_json summarize_file(const std::filesystem::path& path,
+                                      const ReadOptions& options) {
+  // A result cut off within its first bytes must not be read as a network.
+  if (!is_result_file(path) && path.extension() != ".h5")
+    return summarize(read_network(path, options));
+  const ResultFile file(path);
+  auto summary = summarize(file.read_and_check());
+  summary["format_version"] = file.format_version();
+  summary["has_state"] = file.has_state();
+  return summary;
+}
+
+}  // namespace mgmoments::io

@@ -1,0 +1,22 @@
+#pragma once
+
+#include <filesystem>
+#include <nlohmann/json_fwd.hpp>
+
+#include "mgmoments/core/network.hpp"
+#include "mgmoments/core/result.hpp"
+#include "mgmoments/io/networks/options.hpp"
+
+namespace mgmoments::io {
+
+/// A network's size, and how it was read.
+nlohmann::ordered_json summarize(const Network& network);
+
+/// All that a result records, less its matrices and labels.
+nlohmann::ordered_json summarize(const Result& result);
+
+/// Either of those for a file. A result file is first checked from end to end.
+nlohmann::ordered_json summarize_file(const std::filesystem::path& path,
+                                      const ReadOptions& options = {});
+
+}  // namespace mgmoments::io
