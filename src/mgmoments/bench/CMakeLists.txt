@@ -1,6 +1,8 @@
 find_package(tomlplusplus REQUIRED)
 
-mgmoments_library(bench PUBLIC mgmoments::analysis PRIVATE tomlplusplus::tomlplusplus)
+mgmoments_library(bench PUBLIC mgmoments::analysis nlohmann_json::nlohmann_json
+                  PRIVATE tomlplusplus::tomlplusplus)
+include(report/assets.cmake OPTIONAL)
 
 if(MGMOMENTS_BENCHMARKS)
   find_package(benchmark REQUIRED)
