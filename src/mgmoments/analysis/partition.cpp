@@ -2,7 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
-#include <map>
+#include <limits>
 #include <numeric>
 #include <stdexcept>
 #include <tuple>
@@ -11,15 +11,13 @@
 namespace mgmoments::analysis {
 namespace {
 
-double entropy_term(std::size_t size, std::size_t total) {
-  const double share = static_cast<double>(size) / static_cast<double>(total);
-  return size == 0 ? 0 : -share * std::log(share);
-}
+constexpr GroupId kNoGroup = std::numeric_limits<GroupId>::max();
 
 double partition_entropy(const Partition& partition) {
   double entropy = 0;
   for (const std::size_t size : group_sizes(partition)) {
-    entropy += entropy_term(size, partition.size());
+    const double share = static_cast<double>(size) / static_cast<double>(partition.size());
+    if (size > 0) entropy -= share * std::log(share);
   }
   return entropy;
 }
@@ -36,6 +34,45 @@ std::vector<std::size_t> group_sizes(const Partition& partition) {
   return sizes;
 }
 
+Partition singletons(std::size_t nodes) {
+  Partition partition(nodes);
+  std::iota(partition.begin(), partition.end(), 0);
+  return partition;
+}
+
+Partition composed(Partition inner, const Partition& outer) {
+  for (GroupId& group : inner) group = outer[group];
+  return inner;
+}
+
+Partition intersection(const Partition& first, const Partition& second) {
+  if (first.size() != second.size()) {
+    throw std::invalid_argument("the partitions cover different numbers of nodes");
+  }
+  const GroupMembers members(first);
+  std::vector<GroupId> first_member(group_count(second), kNoGroup);
+  Partition both(first.size());
+  for (GroupId group = 0; group < members.size(); ++group) {
+    for (const NodeId node : members[group]) {
+      GroupId& name = first_member[second[node]];
+      if (name == kNoGroup || first[name] != group) name = node;
+      both[node] = name;
+    }
+  }
+  close_gaps(both);
+  return both;
+}
+
+std::size_t close_gaps(Partition& partition) {
+  std::vector<GroupId> number(group_count(partition), kNoGroup);
+  GroupId count = 0;
+  for (GroupId& group : partition) {
+    if (number[group] == kNoGroup) number[group] = count++;
+    group = number[group];
+  }
+  return count;
+}
+
 Partition numbered_by_size(Partition partition) {
   const std::vector<std::size_t> sizes = group_sizes(partition);
   std::vector<std::size_t> first_node(sizes.size());
@@ -47,21 +84,23 @@ Partition numbered_by_size(Partition partition) {
   });
   std::vector<GroupId> number(sizes.size());
   for (GroupId rank = 0; rank < order.size(); ++rank) number[order[rank]] = rank;
-  for (GroupId& group : partition) group = number[group];
-  return partition;
+  return composed(std::move(partition), number);
 }
 
 double normalized_mutual_information(const Partition& first, const Partition& second) {
-  if (first.size() != second.size()) {
-    throw std::invalid_argument("the partitions cover different numbers of nodes");
-  }
-  std::map<std::pair<GroupId, GroupId>, std::size_t> overlaps;
-  for (std::size_t node = 0; node < first.size(); ++node) ++overlaps[{first[node], second[node]}];
-  if (overlaps.size() == group_count(first) && overlaps.size() == group_count(second)) return 1;
-  double joint = 0;
-  for (const auto& [groups, size] : overlaps) joint += entropy_term(size, first.size());
+  const Partition both = intersection(first, second);
+  if (group_count(both) == group_count(first) && group_count(both) == group_count(second)) return 1;
   const double separate = partition_entropy(first) + partition_entropy(second);
-  return separate > 0 ? std::clamp(2 * (separate - joint) / separate, 0.0, 1.0) : 1;
+  return std::clamp(2 * (separate - partition_entropy(both)) / separate, 0.0, 1.0);
+}
+
+GroupMembers::GroupMembers(const Partition& partition)
+    : first_(group_sizes(partition)), nodes_(partition.size()) {
+  first_.push_back(0);
+  std::partial_sum(first_.begin(), first_.end(), first_.begin());
+  for (auto node = static_cast<NodeId>(partition.size()); node-- > 0;) {
+    nodes_[--first_[partition[node]]] = node;
+  }
 }
 
 }  // namespace mgmoments::analysis

@@ -1,0 +1,31 @@
+#pragma once
+
+#include <filesystem>
+#include <string>
+#include <vector>
+
+#include "mgmoments/analysis/partition.hpp"
+#include "mgmoments/core/monitor.hpp"
+#include "mgmoments/io/output_file.hpp"
+
+namespace mgmoments::analysis {
+
+/// Groups from outside, such as school classes.
+struct NamedGroups {
+  Partition partition;             ///< numbered in the order of the nodes
+  std::vector<std::string> names;  ///< by group
+};
+
+/// From the name of each node's group.
+NamedGroups named_groups(const std::vector<std::string>& group_of_node);
+
+/// Reads `label,group` rows, with or without a header. A wider table needs a header with those two
+/// names. Rows for labels that the network lacks are passed over, with a note. Throws InputError
+/// if a node has no group, or two.
+NamedGroups read_groups(const std::filesystem::path& path, const std::vector<std::string>& labels,
+                        const Monitor& monitor = {});
+
+void write_groups(const io::OutputFile& output, const std::vector<std::string>& labels,
+                  const Partition& partition);
+
+}  // namespace mgmoments::analysis

@@ -1,0 +1,56 @@
+#include <nlohmann/json.hpp>
+
+#include "mgmoments/analysis/communities.hpp"
+#include "mgmoments/analysis/surprising_edges.hpp"
+
+namespace mgmoments::analysis {
+
+nlohmann::ordered_json to_json(const CommunityAnalysis& analysis, const Network& network) {
+  const Communities& found = analysis.found;
+  const bool given = !analysis.group_names.empty();
+  nlohmann::ordered_json json{{"null", analysis.null},
+                              {"method", analysis.method},
+                              {"modularity", found.best.modularity},
+                              {"groups", group_count(found.best.groups)},
+                              {"sizes", group_sizes(found.best.groups)}};
+  if (given) {
+    json["group_names"] = analysis.group_names;
+  } else {
+    json["starts"] = found.starts;
+  }
+  if (found.spectral) json["spectral_modularity"] = found.spectral->modularity;
+  json["notes"] = analysis.notes;
+  // Appended directly: inserting by key would search all the keys before it.
+  nlohmann::ordered_json::object_t membership;
+  membership.reserve(network.labels.size());
+  for (std::size_t node = 0; node < network.labels.size(); ++node) {
+    membership.emplace_back(network.labels[node], found.best.groups[node]);
+  }
+  json["membership"] = std::move(membership);
+  return json;
+}
+
+nlohmann::ordered_json to_json(const EdgeAnalysis& analysis, const Network& network) {
+  nlohmann::ordered_json json{{"null", analysis.null},
+                              {"law", analysis.law},
+                              {"approximate", !analysis.exact},
+                              {"node_pairs", analysis.node_pairs},
+                              {"false_discovery_rate", analysis.false_discovery_rate},
+                              {"discoveries", analysis.discoveries},
+                              {"notes", analysis.notes},
+                              {"edges", nlohmann::ordered_json::array()}};
+  nlohmann::ordered_json& edges = json["edges"];
+  for (const ScoredEdge& row : analysis.edges) {
+    edges.push_back(nlohmann::ordered_json::object_t{{"source", network.labels[row.edge.source]},
+                                                     {"target", network.labels[row.edge.target]},
+                                                     {"weight", row.edge.weight},
+                                                     {"omega", row.omega},
+                                                     {"sigma", row.sigma},
+                                                     {"z", row.z},
+                                                     {"p", row.p},
+                                                     {"q", row.q}});
+  }
+  return json;
+}
+
+}  // namespace mgmoments::analysis

@@ -1,0 +1,75 @@
+#include "mgmoments/analysis/null_model.hpp"
+
+#include <cmath>
+#include <filesystem>
+#include <utility>
+
+#include "mgmoments/io/results/result_file.hpp"
+
+namespace mgmoments::analysis {
+namespace {
+
+std::string degrees_in_brief(const DegreeSequence& degrees) {
+  return fmt::format("{} nodes, {} edges, {} distinct degrees up to {}", degrees.node_count(),
+                     degrees.edge_count(), degrees.class_count(), degrees.max_degree());
+}
+
+NullModel estimated_or_read(const DegreeSequence& degrees, std::string_view choice,
+                            const estimators::Registry& estimators) {
+  if (choice == estimators::kAuto || estimators.contains(choice)) {
+    auto [method, estimate] = estimators::run_estimator(degrees, choice, estimators);
+    return {method, method, std::move(estimate)};
+  }
+  const std::filesystem::path path(choice);
+  std::error_code unreadable;
+  if (!std::filesystem::exists(path, unreadable)) {
+    throw InputError("the null '{}' is neither a result file nor an estimator ({}, {})", choice,
+                     estimators::kAuto, fmt::join(estimators.names(), ", "));
+  }
+  return null_from_result(degrees, io::read_result(path), path.filename().string());
+}
+
+}  // namespace
+
+const Multigraph& observed_graph(const Network& network) {
+  if (!network.graph) {
+    throw InputError("{} is a bare degree sequence, and this analysis needs the network's edges",
+                     network.provenance.name.empty() ? "the input" : network.provenance.name);
+  }
+  return *network.graph;
+}
+
+NullModel choose_null(const Network& network, std::string_view choice,
+                      const estimators::Registry& estimators, const Monitor& monitor) {
+  observed_graph(network);
+  NullModel null = estimated_or_read(network.degrees, choice, estimators);
+  for (const std::string& note : null.estimate.notes) monitor.note(null.name + ": " + note);
+  return null;
+}
+
+NullModel null_from_result(const DegreeSequence& degrees, Result result, std::string name) {
+  if (result.degrees.classes() != degrees.classes()) {
+    throw InputError("{} is for other degrees ({}) than the network's ({})", name,
+                     degrees_in_brief(result.degrees), degrees_in_brief(degrees));
+  }
+  const ClassMatrix& omega = result.moments.omega;
+  for (std::size_t a = 0; a < degrees.class_count(); ++a) {
+    for (std::size_t b = 0; b <= a; ++b) {
+      if (degrees.pair_count(a, b) > 0 && (omega.empty() || !std::isfinite(omega(a, b)))) {
+        throw InputError("{} has no omega for the degrees {} and {}: finish its run first", name,
+                         degrees.classes()[b].degree, degrees.classes()[a].degree);
+      }
+    }
+  }
+  if (!result.converged) result.notes.emplace_back("stopped short of the accuracy asked for");
+  return {std::move(name),
+          std::move(result.method),
+          {std::move(result.moments), std::move(result.indicators), std::move(result.notes)}};
+}
+
+ModularityNull modularity_null(const DegreeSequence& degrees, const NullModel& null) {
+  return null.method == "omega0" ? ModularityNull::textbook(degrees)
+                                 : ModularityNull(degrees, null.estimate.moments.omega);
+}
+
+}  // namespace mgmoments::analysis

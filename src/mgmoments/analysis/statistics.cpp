@@ -1,0 +1,88 @@
+#include "mgmoments/analysis/statistics.hpp"
+
+#include <algorithm>
+#include <limits>
+#include <memory>
+#include <utility>
+
+#include "mgmoments/analysis/communities/search.hpp"
+
+namespace mgmoments::analysis {
+namespace {
+
+double largest_weight(const Multigraph& graph) {
+  Degree largest = 0;
+  for (const Edge& edge : graph.edges()) largest = std::max(largest, edge.weight);
+  return static_cast<double>(largest);
+}
+
+/// Filled only if a statistic that reads it is chosen.
+struct ModularityTerms {
+  std::optional<ModularityNull> null;
+  NullFactors factors;
+};
+
+}  // namespace
+
+double degree_assortativity(const Multigraph& graph) {
+  const std::vector<Degree> degrees = graph.degrees();
+  if (graph.edges().empty()) return std::numeric_limits<double>::quiet_NaN();
+  // Measured from one end's degree, so that equal degrees give a variance of exactly 0.
+  const Degree origin = degrees[graph.edges()[0].source];
+  double ends = 0;
+  double sum = 0;
+  for (const Degree degree : degrees) {
+    ends += static_cast<double>(degree);
+    sum += static_cast<double>(degree * (degree - origin));
+  }
+  std::vector<double> centred;
+  centred.reserve(degrees.size());
+  double variance = 0;
+  for (const Degree degree : degrees) {
+    centred.push_back(static_cast<double>(degree - origin) - sum / ends);
+    variance += static_cast<double>(degree) * centred.back() * centred.back();
+  }
+  double covariance = 0;
+  for (const Edge& edge : graph.edges()) {
+    covariance += static_cast<double>(edge.weight) * centred[edge.source] * centred[edge.target];
+  }
+  return variance > 0 ? 2 * covariance / variance : std::numeric_limits<double>::quiet_NaN();
+}
+
+Statistics builtin_statistics(const DegreeSequence& degrees, const std::function<NullModel()>& null,
+                              const StatisticChoices& choices) {
+  const auto terms = std::make_shared<ModularityTerms>();
+  Statistics all("statistic");
+  all.add({"assortativity", degree_assortativity});
+  all.add({"triangles",
+           [](const Multigraph& graph) { return static_cast<double>(triangle_count(graph)); }});
+  all.add({"clustering", global_clustering});
+  all.add({"distinct_edges",
+           [](const Multigraph& graph) { return static_cast<double>(graph.edges().size()); }});
+  all.add({"max_weight", largest_weight});
+  all.add({"modularity", [terms, seed = choices.seed](const Multigraph& graph) {
+             return optimised_modularity(graph, *terms->null, terms->factors, seed);
+           }});
+  const std::string held_fixed = "partition_modularity";
+  std::vector<std::string> names = choices.names.empty() ? all.names() : choices.names;
+  if (choices.partition) {
+    all.add({held_fixed, [terms, partition = *choices.partition](const Multigraph& graph) {
+               return terms->null->modularity(graph, partition);
+             }});
+    names.push_back(held_fixed);
+  } else if (std::ranges::count(names, held_fixed) > 0) {
+    throw InputError("the statistic {} needs a partition", held_fixed);
+  }
+
+  Statistics chosen("statistic");
+  for (const std::string& name : names) {
+    if (!chosen.contains(name)) chosen.add(all.at(name));
+  }
+  if (chosen.contains("modularity") || chosen.contains(held_fixed)) {
+    terms->null = modularity_null(degrees, null());
+    terms->factors = factor_null(*terms->null);
+  }
+  return chosen;
+}
+
+}  // namespace mgmoments::analysis

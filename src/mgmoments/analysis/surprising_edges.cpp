@@ -1,0 +1,134 @@
+#include "mgmoments/analysis/surprising_edges.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <limits>
+#include <span>
+#include <tuple>
+
+#include "mgmoments/analysis/monitored.hpp"
+#include "mgmoments/io/tables/csv_writer.hpp"
+
+namespace mgmoments::analysis {
+namespace {
+
+constexpr std::size_t kKindsPerTask = 1024;
+
+/// Edges with the same weight between the same degree classes get the same scores.
+struct EdgeKind {
+  ScoredEdge scores;
+  std::size_t begin = 0;  ///< in the edges sorted by kind
+  std::size_t end = 0;
+};
+
+struct KeyedEdge {
+  std::uint64_t key = 0;  ///< the pair of classes above, the weight below
+  std::size_t index = 0;
+
+  bool operator<(const KeyedEdge& other) const { return key < other.key; }
+};
+
+std::vector<KeyedEdge> sorted_by_kind(const Multigraph& graph, const DegreeSequence& degrees) {
+  std::vector<KeyedEdge> keyed;
+  keyed.reserve(graph.edges().size());
+  for (const Edge& edge : graph.edges()) {
+    const std::uint64_t classes =
+        triangle_index(degrees.class_of(edge.source), degrees.class_of(edge.target));
+    keyed.push_back(
+        {classes * (kMaxDegree + 1) + static_cast<std::uint64_t>(edge.weight), keyed.size()});
+  }
+  std::stable_sort(keyed.begin(), keyed.end());
+  return keyed;
+}
+
+ScoredEdge scored(const Edge& edge, const DegreeSequence& degrees,
+                  const estimators::Estimate& estimate) {
+  const std::size_t a = degrees.class_of(edge.source);
+  const std::size_t b = degrees.class_of(edge.target);
+  constexpr double kUndefined = std::numeric_limits<double>::quiet_NaN();
+  const double omega = estimate.moments.omega(a, b);
+  const double sigma = estimate.moments.sigma.empty() ? kUndefined : estimate.moments.sigma(a, b);
+  const double z = sigma > 0 ? (static_cast<double>(edge.weight) - omega) / sigma : kUndefined;
+  return {edge, omega, sigma, z, estimate.law->upper_tail(a, b, edge.weight)};
+}
+
+/// Unobserved pairs have p = 1, so they come last and only enlarge the count.
+void set_q_values(std::vector<ScoredEdge>& edges, std::uint64_t node_pairs) {
+  double q = 1;
+  for (std::size_t rank = edges.size(); rank > 0; --rank) {
+    q = std::min(q,
+                 edges[rank - 1].p * static_cast<double>(node_pairs) / static_cast<double>(rank));
+    edges[rank - 1].q = q;
+  }
+}
+
+}  // namespace
+
+EdgeAnalysis surprising_edges(const Network& network, const NullModel& null,
+                              const EdgeOptions& options, const Monitor& monitor) {
+  const Multigraph& graph = observed_graph(network);
+  if (!null.estimate.law) {
+    throw InputError(
+        "the null {} has no law for an edge's weight, so it gives no p-values: use auto, omega1, "
+        "omega2 or exact",
+        null.name);
+  }
+  if (!(options.false_discovery_rate > 0 && options.false_discovery_rate < 1)) {
+    throw InputError("the false discovery rate must lie between 0 and 1: got {}",
+                     options.false_discovery_rate);
+  }
+
+  const std::vector<KeyedEdge> keyed = sorted_by_kind(graph, network.degrees);
+  std::vector<EdgeKind> kinds;
+  for (std::size_t at = 0; at < keyed.size(); ++at) {
+    if (at == 0 || keyed[at].key != keyed[at - 1].key) kinds.push_back({{}, at, at});
+    ++kinds.back().end;
+  }
+  monitored_for((kinds.size() + kKindsPerTask - 1) / kKindsPerTask, options.threads, "tails",
+                monitor, [&](std::size_t task) {
+                  const auto rest = std::span(kinds).subspan(task * kKindsPerTask);
+                  for (EdgeKind& kind : rest.first(std::min(kKindsPerTask, rest.size()))) {
+                    kind.scores = scored(graph.edges()[keyed[kind.begin].index], network.degrees,
+                                         null.estimate);
+                  }
+                });
+  std::ranges::sort(kinds, {}, [](const EdgeKind& kind) {
+    return std::tuple(kind.scores.p, std::isnan(kind.scores.z) ? 0 : -kind.scores.z, kind.begin);
+  });
+
+  const std::uint64_t nodes = graph.node_count();
+  EdgeAnalysis analysis{.null = null.name,
+                        .law = null.estimate.law->name,
+                        .exact = null.estimate.law->exact,
+                        .node_pairs = nodes * (nodes - 1) / 2,
+                        .false_discovery_rate = options.false_discovery_rate,
+                        .edges = {},
+                        .notes = null.estimate.notes};
+  analysis.edges.reserve(keyed.size());
+  for (const EdgeKind& kind : kinds) {
+    for (std::size_t at = kind.begin; at < kind.end; ++at) {
+      analysis.edges.emplace_back(kind.scores).edge = graph.edges()[keyed[at].index];
+    }
+  }
+  set_q_values(analysis.edges, analysis.node_pairs);
+  analysis.discoveries = std::ranges::count_if(
+      analysis.edges, [&](const ScoredEdge& row) { return row.q <= options.false_discovery_rate; });
+  return analysis;
+}
+
+void write_edges_csv(std::ostream& stream, const EdgeAnalysis& analysis,
+                     const std::vector<std::string>& labels) {
+  std::vector<std::string> fields;
+  fields.reserve(labels.size());
+  for (const std::string& label : labels) fields.push_back(io::csv_text(label));
+  const std::string tails = io::csv_text(analysis.tails());
+  io::CsvWriter csv(stream);
+  csv.header({"source", "target", "weight", "omega", "sigma", "z", "p", "q", "tails"});
+  for (const ScoredEdge& row : analysis.edges) {
+    csv.verbatim(fields[row.edge.source]).verbatim(fields[row.edge.target]);
+    csv.integer(row.edge.weight).number(row.omega).number(row.sigma).number(row.z);
+    csv.number(row.p).number(row.q).verbatim(tails).end_row();
+  }
+}
+
+}  // namespace mgmoments::analysis
