@@ -76,7 +76,7 @@ std::string byte_count_text(double bytes) {
     if (bytes < 999.5) return fmt::format("{:.3g} {}", bytes, unit);
     bytes /= 1000;
   }
-  return fmt::format("{:.3g} PB", bytes);
+  return fmt::format("{:.0f} PB", bytes);
 }
 
 }  // namespace

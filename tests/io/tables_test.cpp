@@ -1,0 +1,124 @@
+#include <gmock/gmock.h>
+
+#include <bit>
+#include <cmath>
+#include <limits>
+
+#include "io/file_helpers.hpp"
+#include "mgmoments/core/network.hpp"
+#include "mgmoments/core/random.hpp"
+#include "mgmoments/io/tables/csv_writer.hpp"
+#include "mgmoments/io/tables/matrix_rows.hpp"
+#include "mgmoments/io/tables/node_tables.hpp"
+#include "mgmoments/io/tables/npy.hpp"
+
+namespace mgmoments::io {
+namespace {
+
+TEST(CsvWriter, LeavesSafeLabelsUnchanged) {
+  for (const std::string label :
+       {"Zoë", "a b", "007", "-1", "+2.5", "-1e-3", "-", "a=b", "O'Neil", "'quoted'", "x-1", ""}) {
+    EXPECT_EQ(csv_text(label), label);
+  }
+}
+
+TEST(CsvWriter, NeverWritesAFormula) {
+  for (const std::string label :
+       {"=1+1", "@SUM(A1)", "-2+3", "+A1", "-e1", "-1e", " =1", "\t=1", "\r=1", "'=1"}) {
+    EXPECT_EQ(spreadsheet_safe(label), "'" + label);
+  }
+}
+
+TEST(CsvWriter, QuotesWhatWouldSplitARow) {
+  std::ostringstream stream;
+  CsvWriter csv(stream);
+  csv.header({"a,b", "say \"hi\"", "two\nlines", " padded", "x;=1"});
+  csv.empty().integer(-3).number(0.1).number(kNoPair).number(-HUGE_VAL).end_row();
+  EXPECT_EQ(stream.str(),
+            "\"a,b\",\"say \"\"hi\"\"\",\"two\nlines\",\" padded\",\"x;=1\"\n,-3,0.1,NaN,-Inf\n");
+}
+
+TEST(CsvWriter, NumbersReadBackExactly) {
+  RandomStream random(1, 0, Purpose::kTest);
+  for (int trial = 0; trial < 10000; ++trial) {
+    const auto value = std::bit_cast<double>(random());
+    if (std::isnan(value)) continue;
+    ASSERT_EQ(std::strtod(csv_number(value).c_str(), nullptr), value);
+  }
+}
+
+/// Many rare classes and one large one, so that a list takes both of its ways to find partners.
+struct SkewedTable : testing::Test {
+  static DegreeSequence skewed_degrees() {
+    std::vector<Degree> values(300);
+    for (std::size_t node = 0; node < values.size(); ++node) {
+      values[node] = node % 10 == 3 ? 2 + 2 * static_cast<Degree>(node % 70) : 2;
+    }
+    return DegreeSequence(values);
+  }
+  SkewedTable() {
+    for (std::size_t a = 0; a < values.side(); ++a) {
+      for (std::size_t b = 0; b <= a; ++b) values(a, b) = static_cast<double>((a + 1) * (b + 1));
+    }
+  }
+  double entry(std::size_t i, std::size_t j) const {
+    return i == j ? 0 : values(degrees.class_of(i), degrees.class_of(j));
+  }
+
+  test::ScratchFolder folder;
+  DegreeSequence degrees = skewed_degrees();
+  std::vector<std::string> labels = index_labels(degrees.node_count());
+  ClassMatrix values{degrees.class_count()};
+};
+
+TEST_F(SkewedTable, PairListsMatchAPlainDoubleLoop) {
+  for (const double at_least : {3.0, 8.0, 40.0, 1000.0}) {
+    std::string expected = "source,target,omega\n";
+    for (std::size_t i = 0; i < labels.size(); ++i) {
+      for (std::size_t j = i + 1; j < labels.size(); ++j) {
+        if (entry(i, j) >= at_least) expected += fmt::format("{},{},{}\n", i, j, entry(i, j));
+      }
+    }
+    const OutputFile output(folder.path() / "pairs.csv", true);
+    write_pair_list(output, {{"omega", &values}}, degrees, labels, at_least);
+    EXPECT_EQ(bytes_of(output.path()), expected) << at_least;
+  }
+}
+
+TEST_F(SkewedTable, BinaryMatricesReadBackByRows) {
+  for (const auto& [name, read_rows] :
+       {std::pair("m.npy", &read_npy_rows), std::pair("m.h5", &read_hdf5_rows)}) {
+    const OutputFile output(folder.path() / name, false);
+    write_node_matrix(output, {"chi", &values}, degrees, labels);
+    std::size_t right = 0;
+    read_rows(output.path(), labels.size(), [&](std::size_t i, std::span<const double> row) {
+      for (std::size_t j = 0; j < row.size(); ++j) right += row[j] == entry(i, j) ? 1 : 0;
+    });
+    EXPECT_EQ(right, labels.size() * labels.size()) << name;
+    const auto read_too_few = [&output, read = read_rows] { read(output.path(), 7, {}); };
+    EXPECT_THAT(read_too_few, Refuses("has the shape (300,300), but 7 nodes need (7,7)"));
+  }
+  EXPECT_EQ(read_hdf5_labels(folder.path() / "m.h5"), labels);
+}
+
+TEST(NpyRows, ConvertsTypesAndRefusesTheRest) {
+  const test::ScratchFolder folder;
+  const auto read = [&](const std::string& bytes) {
+    std::vector<double> all;
+    read_npy_rows(folder.write("m.npy", bytes), 2, [&](std::size_t, std::span<const double> row) {
+      all.insert(all.end(), row.begin(), row.end());
+    });
+    return all;
+  };
+  const std::string shorts{0, 1, 1, 0, '\xff', '\xfe', 0, 0};
+  EXPECT_THAT(read(npy_header("'>i2'", {2, 2}) + shorts), testing::ElementsAre(1, 256, -2, 0));
+  EXPECT_THAT(read(npy_header("'<u2'", {2, 2}) + shorts), testing::ElementsAre(256, 1, 65279, 0));
+  EXPECT_THAT([&] { read(npy_header("'<f8'", {2, 2}) + shorts); }, Refuses("truncated"));
+  EXPECT_THAT([&] { read(npy_header("'|O'", {2, 2}) + shorts); }, Refuses("does not hold"));
+  EXPECT_THAT([&] { read(npy_header("'<i2'", {4}) + shorts); }, Refuses("shape (4)"));
+  EXPECT_THAT([&] { read(npy_header("'<i2'", {2, 2}).substr(0, 20)); }, Refuses("truncated"));
+  EXPECT_THAT([&] { read("0,1\n1,0\n"); }, Refuses("not a NumPy"));
+}
+
+}  // namespace
+}  // namespace mgmoments::io
