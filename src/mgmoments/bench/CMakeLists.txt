@@ -2,7 +2,7 @@ find_package(tomlplusplus REQUIRED)
 
 mgmoments_library(bench PUBLIC mgmoments::analysis nlohmann_json::nlohmann_json
                   PRIVATE tomlplusplus::tomlplusplus)
-include(report/assets.cmake OPTIONAL)
+include(report/assets.cmake)
 
 if(MGMOMENTS_BENCHMARKS)
   find_package(benchmark REQUIRED)

@@ -1,0 +1,50 @@
+// The page: what holds for the whole suite, then one case at a time, chosen by the address.
+
+function caseSection(index) {
+  const each = results.cases[index];
+  const tables = readTables(index + 1);
+  const node = section(each.name, caseScores(each), each.truth && [
+    errorMapFigure(each, tables),
+    momentsFigure(tables),
+    profileFigures(each, tables),
+    convergenceFigures(each, tables),
+    vignetteFigures(tables),
+  ]);
+  node.id = 'case';
+  if (results.cases.length > 1) {
+    const menu = element('select', {'aria-label': 'Case'},
+        results.cases.map(({name}) => element('option', {}, name)));
+    menu.selectedIndex = index;
+    menu.addEventListener('change', () => { location.hash = `case-${menu.selectedIndex + 1}`; });
+    node.firstChild.append(menu);
+  }
+  return node;
+}
+
+/** Shows the case that the address names, or else the first that has a ground truth. */
+function showCase() {
+  const asked = Number(location.hash.replace('#case-', '')) - 1;
+  const named = asked in results.cases;
+  const index = named ? asked : Math.max(0, results.cases.findIndex(({truth}) => truth));
+  const shown = document.getElementById('case');
+  const choosing = shown.contains(document.activeElement);
+  const node = caseSection(index);
+  discardFigures(shown);
+  shown.replaceWith(node);
+  document.querySelectorAll('#summary tbody tr').forEach((row, i) => {
+    row.classList.toggle('selected', i === index);
+  });
+  if (choosing) node.querySelector('select').focus({preventScroll: true});
+  if (named) node.scrollIntoView();
+}
+
+const pageTitle = results.title || results.suite;
+document.title = `${pageTitle} · mgmoments`;
+document.querySelector('main').replaceChildren(element('div', {},
+    element('h1', {}, pageTitle),
+    remark('Moments of uniformly random multigraphs with fixed degrees · ',
+        `mgmoments ${results.program_version} · ${machineText(results.machine)}`),
+    results.cases.length > 1 && [summarySection(), acrossSection(readTables(0))],
+    element('section', {id: 'case'})));
+if (results.cases.length > 0) showCase();
+addEventListener('hashchange', showCase);

@@ -1,0 +1,71 @@
+// How a ground truth settled: accuracy by round, R-hat, and traces of the slowest entries.
+
+const DRAWS_AXIS = {title: 'Draws in each chain', log: true, whole: true};
+
+function roundsFigure(each, tables) {
+  const rounds = tables.rows('rounds');
+  const last = rounds.at(-1);
+  const tip = (row) => [
+    ['Round', count(row.round)], ['Draws in each chain', count(row.draws)],
+    ['Mean se / ω', percent(row.mean_se)], ['Largest se / ω', percent(row.max_se)],
+    ['Largest R-hat', fixed(row.max_rhat)], ['CPU time so far', seconds(row.cpu_seconds)],
+  ];
+  const mean = {...TRUTH_STYLE, label: 'mean'};
+  const largest = {label: 'largest', colour: GREY, shape: 'square'};
+  const byRound = (y, style) => linesAndPoints(rounds, {x: 'draws', y, style, tip, size: 24});
+  const slope = [rounds[0].draws / 2, last.draws * 2]
+      .map((draws) => [draws, last.mean_se * Math.sqrt(last.draws / draws)]);
+  return figure({
+    name: 'convergence', title: 'Convergence of the ground truth', tables,
+    data: ['rounds', 'rhat'],
+    caption: `${count(each.truth.chains)} chains, after warm-up. Standard errors come from the ` +
+        'spread between independent groups of chains, and fall as 1 / √draws once the chains ' +
+        'have mixed. R-hat compares those groups for each entry of ω, and tends to 1.',
+    spec: () => panels([
+      plot({
+        title: 'Accuracy by round', x: DRAWS_AXIS, y: {title: 'se / ω', log: true, unit: 'percent'},
+        layers: [guide(slope), ...byRound('max_se', largest), ...byRound('mean_se', mean)],
+        legend: [largest, mean, guideStyle('1 / √draws')], corner: 'top-right',
+        empty: 'The degrees fix every entry',
+      }),
+      plot({
+        title: 'Largest R-hat by round', x: DRAWS_AXIS, y: {title: 'R-hat', include: [1]},
+        layers: byRound('max_rhat', TRUTH_STYLE),
+      }),
+      tailPlot({
+        title: 'R-hat at the end', rows: tables.rows('rhat'), things: 'Node pairs',
+        x: {title: 'R-hat', include: [1]}, format: (value) => fixed(value, 5),
+      }),
+    ]),
+  });
+}
+
+function tracesFigure(tables) {
+  if (!tables.has('traces')) return null;
+  const traces = groupRows(tables.rows('traces'), (row) => `${row.degree_a} ${row.degree_b}`);
+  const tip = (row) => [['Draws in each chain', count(row.draws)], ['ω', number(row.omega, 6)],
+    ['Standard error', number(row.omega_se, 2)]];
+  const bound = (sign) => (row) => row.omega_se == null ? null : row.omega + sign * 2 * row.omega_se;
+  const columns = traces.length % 3 === 0 ? 3 : 4;
+  const tracePlot = (rows) => {
+    const {degree_a: a, degree_b: b, omega, draws} = rows.at(-1);
+    return plot({
+      title: `Degrees ${count(a)} and ${count(b)}`, x: DRAWS_AXIS, y: {title: 'ω'},
+      width: columns === 3 ? 264 : 180, height: 140,
+      layers: [
+        bands(rows, {x: 'draws', y: bound(-1), y2: bound(1), style: TRUTH_STYLE}),
+        guide([[rows[0].draws / 4, omega], [draws * 4, omega]]),
+        linesAndPoints(rows, {x: 'draws', y: 'omega', style: TRUTH_STYLE, tip, size: 20}),
+      ],
+    });
+  };
+  return figure({
+    name: 'traces', title: 'Traces of the slowest entries', tables, data: ['traces'],
+    caption: 'The running estimate of ω, in a band of two standard errors either way. The ' +
+        'dashed line is its final value.',
+    spec: () => panels(traces.map(tracePlot), {columns}),
+  });
+}
+
+const convergenceFigures = (each, tables) =>
+  tables.has('rounds') && [roundsFigure(each, tables), tracesFigure(tables)];

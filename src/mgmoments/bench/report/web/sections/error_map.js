@@ -1,0 +1,120 @@
+// The paper's Figure 1: each estimator's signed relative error, as a heat map.
+
+const DIVERGING = ['#053061', '#2166ac', '#4393c3', '#92c5de', '#d1e5f0', '#ffffff',
+  '#fddbc7', '#f4a582', '#d6604d', '#b2182b', '#67001f'];
+
+/** Bins as wide as they have nodes, with ticks that give the degree there. */
+function nodeLayout(bins) {
+  const edges = [0];
+  for (const bin of bins) edges.push(edges.at(-1) + bin.nodes);
+  const nodes = edges.at(-1);
+  const tickAt = (i) =>
+    bins[i].degree_from === bins[i].degree_to ? (edges[i] + edges[i + 1]) / 2 : edges[i] + 0.5;
+  const ticked = distinct(indices(6).map((step) =>
+    edges.findLastIndex((edge) => edge <= (nodes - 0.5) * step / 5)));
+  return {
+    edges,
+    scale: {domain: [0, nodes]},
+    axis: {
+      title: 'Degree, with nodes in ascending order',
+      ...labelledTicks(ticked.map(tickAt), ticked.map((i) => count(bins[i].degree_from))),
+    },
+  };
+}
+
+/** Bins along a logarithmic axis of degree, which gives the few hubs room. */
+function degreeLayout(bins) {
+  const inner = bins.slice(1).map((bin, i) => Math.sqrt(bins[i].degree_to * bin.degree_from));
+  const [low, high] = paddedDomain([bins[0].degree_from, bins.at(-1).degree_to], true);
+  const ticks = logTicks([low, high]).filter(Number.isInteger);
+  return {
+    edges: [low, ...inner, high],
+    scale: {type: 'log', domain: [low, high]},
+    axis: {title: 'Degree', ...labelledTicks(ticks, ticks.map((tick) => count(tick)))},
+  };
+}
+
+/** A round error that 98% of the map's area stays within, so that a few cells do not set it. */
+function colourLimit(cells, logarithmic) {
+  const length = (from, to) => logarithmic ? Math.log(to / from) : to - from;
+  const area = ({x, x2, y, y2}) => length(x, x2) * length(y, y2) * (x === y ? 1 : 2);
+  const ascending = cells.toSorted((a, b) => Math.abs(a.value) - Math.abs(b.value));
+  let remaining = 0.98 * ascending.reduce((sum, cell) => sum + area(cell), 0);
+  const limit = Math.abs(ascending.find((cell) => (remaining -= area(cell)) <= 0)?.value);
+  if (!(limit > 1e-9)) return 1e-9;
+  const decade = 10 ** Math.floor(Math.log10(limit));
+  return decade * [1, 1.5, 2, 3, 4, 5, 6, 8, 10].find((step) => step * decade >= limit);
+}
+
+function errorColour(limit, cells, legend) {
+  const ticks = [-1, -0.5, 0, 0.5, 1].map((step) => step * limit);
+  const labels = ticks.map((tick) => signedPercent(tick, false));
+  if (cells.some(({value}) => value < -limit)) labels[0] = `≤ ${labels[0]}`;
+  if (cells.some(({value}) => value > limit)) labels[4] = `≥ ${labels[4]}`;
+  return {
+    scale: {
+      domain: DIVERGING.map((_, i) => limit * (i - 5) / 5), range: DIVERGING, clamp: true,
+      interpolate: 'lab',
+    },
+    legend: {
+      title: '(estimate − ω) / ω', gradientThickness: 12, gradientStrokeColor: FRAME,
+      gradientStrokeWidth: 0.5, ...labelledTicks(ticks, labels), ...legend,
+    },
+  };
+}
+
+function errorMapSpec(each, tables, settings) {
+  const bins = tables.rows('error_map_bins');
+  const rows = tables.rows('error_map');
+  const names = tables.suffixes('error_map', 'error_');
+  const logarithmic = settings.Axes === 'log degree';
+  const {edges, scale, axis} = (logarithmic ? degreeLayout : nodeLayout)(bins);
+  const degreesOf = (bin) => interval(count, bins[bin].degree_from, bins[bin].degree_to);
+
+  const maps = names.map((name) => {
+    const tip = (row) => [
+      ['Degrees', `${degreesOf(row.bin_a)} with ${degreesOf(row.bin_b)}`],
+      [`Error of ${name}`, signedPercent(row[`error_${name}`])],
+      ['True ω', number(row.omega)],
+      ['Its se / ω', percent(row.relative_se)],
+    ];
+    return rows.map((row) => ({
+      x: edges[row.bin_a], x2: edges[row.bin_a + 1], y: edges[row.bin_b], y2: edges[row.bin_b + 1],
+      value: row[`error_${name}`], row, tip,
+    }));
+  });
+  const limits = maps.map((cells) => colourLimit(cells, logarithmic));
+
+  const columns = names.length === 4 ? 2 : Math.min(3, names.length);
+  const side = columns === 3 ? 256 : 360;
+  const shared = settings.Scale === 'shared' && errorColour(Math.max(...limits), maps.flat(),
+      {gradientLength: side, titleOrient: 'right', offset: 14});
+  const concat = names.map((name, i) => {
+    const {mean_error: error, resolved} = each.estimators[name];
+    return heatMap({
+      title: {
+        text: lettered(shortened(name), i),
+        subtitle: resolved ? `mean error ${percent(error)}` :
+            'mean error not resolved: mostly sampling noise',
+      },
+      side, scale, axis, cells: maps[i], background: '#d9dde2',
+      colour: shared || errorColour(limits[i], maps[i],
+          {orient: 'bottom', gradientLength: side, offset: 10}),
+    });
+  });
+  return {concat, columns, resolve: {scale: {color: shared ? 'shared' : 'independent'}}};
+}
+
+function errorMapFigure(each, tables) {
+  if (!tables.has('error_map') || tables.suffixes('error_map', 'error_').length === 0) return null;
+  const binned = tables.rows('error_map_bins').some((bin) => bin.degree_from < bin.degree_to);
+  return figure({
+    name: 'error-map', title: 'Signed relative error in ω, for every pair of nodes', tables,
+    data: ['error_map', 'error_map_bins'], renderer: 'canvas',
+    switches: {Scale: ['shared', 'own'], Axes: ['nodes', 'log degree']},
+    caption: 'Red is too high, blue too low, and grey has no pair with ω > 0. ' +
+        (binned ? 'Close degrees share a bin, whose colour is the mean over its node pairs. ' : '') +
+        'After Figure 1 of the paper.',
+    spec: (settings) => errorMapSpec(each, tables, settings),
+  });
+}

@@ -1,0 +1,102 @@
+// The paper's Figure 2: the network, and the relations between β, χ, ω and σ.
+
+const SCATTER = {size: 14, opacity: 0.75};
+
+/** The tooltip of a point that stands for the pairs drawn on top of it. */
+const pairTip = (...fields) => (row) => [
+  ['Degrees', `${count(row.degree_a)} with ${count(row.degree_b)}`],
+  ...fields.map(([label, field]) =>
+    [label, typeof row[field] === 'string' ? row[field] : number(row[field], 5)]),
+  ['Node pairs at this spot', count(row.pairs)],
+];
+
+function weightPlot(tables, log) {
+  return tailPlot(tables.has('weights') ? {
+    title: 'Observed weights', rows: tables.rows('weights'), things: 'Linked pairs', format: count,
+    x: {title: 'Weight', log, whole: true}, log,
+  } : {
+    title: 'Expected weights', rows: tables.rows('omegas'), things: 'Node pairs', format: number,
+    x: {title: 'ω', log}, log,
+  });
+}
+
+function betaPlot(tables, log) {
+  const rows = tables.rows('beta');
+  const names = tables.suffixes('beta', 'beta_');
+  const tip = (row) => [['Degree', count(row.degree)], ['True β', number(row.beta, 5)],
+    ...names.map((name) => [name, number(row[`beta_${name}`], 5)])];
+  return plot({
+    title: 'β against degree', x: {title: 'Degree', log, whole: true}, y: {title: 'β', log},
+    layers: [
+      diagonal(rows, 'degree'),
+      points(rows, {x: 'degree', y: 'beta', style: TRUTH_STYLE, tip, size: 22}),
+      names.map((name) => lines(rows, {x: 'degree', y: `beta_${name}`, style: estimatorStyle(name)})),
+    ],
+    legend: [TRUTH_STYLE, ...names.map(estimatorStyle).map(lineStyle), guideStyle('β = degree')],
+    corner: 'bottom-right',
+  });
+}
+
+function chiPlot(tables, log) {
+  const rows = tables.rows('chi');
+  const product = 'βᵢ βⱼ / Σβ';
+  return plot({
+    title: `χ against ${product}`, x: {title: product, log}, y: {title: 'χ', log},
+    layers: [
+      points(rows, {x: 'beta_product', y: 'chi', style: TRUTH_STYLE, ...SCATTER,
+        tip: pairTip([product, 'beta_product'], ['χ', 'chi'])}),
+      diagonal(rows, 'beta_product'),
+    ],
+    legend: [TRUTH_STYLE, guideStyle('equality')],
+  });
+}
+
+function omegaPlot(tables, log) {
+  const rows = tables.rows('omega');
+  const [low, high] = vega.extent(column(rows, 'omega'));
+  const curve = indices(121).map((step) => (low / 4) * (16 * high / low) ** (step / 120));
+  return plot({
+    title: 'ω against χ', x: {title: 'χ', log}, y: {title: 'ω', log},
+    layers: [
+      points(rows, {x: 'chi', y: 'omega', style: TRUTH_STYLE, ...SCATTER,
+        tip: pairTip(['χ', 'chi'], ['ω', 'omega'])}),
+      guide(curve.map((omega) => [omega / (1 + omega), omega])),
+    ],
+    legend: [TRUTH_STYLE, guideStyle('χ / (1 − χ)')],
+  });
+}
+
+function sigmaPlot(tables, log) {
+  const rows = tables.rows('sigma');
+  return plot({
+    title: 'σ against its estimates', x: {title: 'Estimate of σ', log}, y: {title: 'True σ', log},
+    layers: [
+      points(rows, {x: 'estimate', y: 'sigma', style: styleOfEstimator, ...SCATTER, size: 20,
+        tip: pairTip(['Estimator', 'estimator'], ['Its σ', 'estimate'], ['True σ', 'sigma'])}),
+      diagonal(rows, 'estimate'),
+    ],
+    legend: [...estimatorStyles(rows), guideStyle('equality')],
+    empty: 'No estimate of a positive σ',
+  });
+}
+
+function momentsFigure(tables) {
+  const degreePlot = (log) => tailPlot({
+    title: 'Degrees', rows: tables.rows('degrees'), things: 'Nodes', format: count,
+    x: {title: 'Degree', log, whole: true}, log,
+  });
+  return figure({
+    name: 'moments', title: 'The network and its moments', tables,
+    data: ['degrees', 'weights', 'omegas', 'beta', 'chi', 'omega', 'sigma'],
+    switches: {Axes: ['log', 'linear']},
+    caption: 'For the weight W between two nodes, ω is its mean, χ the chance that it is ' +
+        'positive and σ its standard deviation; βᵢ is the sum of χ over node i’s pairs. In (d) ' +
+        'to (f) a point is a pair of degrees, and those that would overlap are drawn once. The ' +
+        'dashed curves in (d) and (e) are what omega1 assumes. After Figure 2 of the paper.',
+    spec({Axes}) {
+      const log = Axes === 'log';
+      return panels([degreePlot(log),
+        ...[weightPlot, betaPlot, chiPlot, omegaPlot, sigmaPlot].map((make) => make(tables, log))]);
+    },
+  });
+}

@@ -1,0 +1,99 @@
+// The tables of errors and times: one row for each case, and one case in full.
+
+const ERROR_REMARK = 'Errors are |estimate − truth| / truth, over pairs of distinct nodes. The ' +
+    'noise floor is the mean error that a perfect estimator would show against this ground ' +
+    'truth; an error near it is not resolved.';
+
+/** One error of a score; `kind` is 'mean', 'max' or 'mass'. */
+function errorCell(errors, kind = 'mean') {
+  if (!errors) return '–';
+  const error = errors[`${kind}_error`];
+  if (errors[kind === 'mean' ? 'resolved' : `${kind}_resolved`]) return percent(error);
+  const advice = kind === 'mean' && errors.resolving_accuracy ?
+      ` To resolve it, ask for a mean error of ${number(errors.resolving_accuracy, 2)}.` : '';
+  const title = `Measured ${percent(error)}; the noise floor of the mean is ` +
+      `${percent(errors.noise_floor)}.${advice}`;
+  return element('span', {class: 'unresolved', title}, 'not resolved');
+}
+
+const failureCell = (colspan, text, title = text) =>
+  element('td', {colspan, class: 'warning', title}, text);
+
+const caseFailure = (each) => `${each.status === 'failed' ? 'Failed' : 'Not run'}: ${each.error}`;
+
+function summaryRow(each, index) {
+  const {truth, estimators = {}} = each;
+  const lead = [
+    [element('a', {href: `#case-${index + 1}`}, each.name),
+      truth && !truth.converged && element('div', {class: 'warning'}, 'not converged')],
+    count(each.nodes),
+    count(each.edges),
+  ];
+  if (!truth) return [...lead, failureCell(3 + 2 * estimatorNames.length, caseFailure(each))];
+  const scores = estimatorNames.flatMap((name) => {
+    if (!Object.hasOwn(estimators, name)) return ['–', '–'];
+    const score = estimators[name];
+    if (score.error) return [element('span', {class: 'warning', title: score.error}, 'no estimate'), '–'];
+    return [errorCell(score), element('span', {class: 'muted'}, seconds(score.wall_seconds))];
+  });
+  return [...lead, ...scores, percent(truth.mean_se), percent(truth.noise_floor),
+    element('span', {class: 'muted'}, seconds(truth.cpu_seconds))];
+}
+
+function summarySection() {
+  const headers = [
+    [spanningHeader(3), ...estimatorNames.map((name) => spanningHeader(2, swatch(name), name)),
+      spanningHeader(3, 'Ground truth')],
+    ['Case', 'Nodes', 'Edges', ...estimatorNames.flatMap(() => ['Mean error', 'Time']),
+      'Mean se / ω', 'Noise floor', 'CPU time'],
+  ];
+  const node = section('Error in ω, and time', table(headers, results.cases.map(summaryRow)),
+      remark(ERROR_REMARK, ' Choose a case for its figures.'));
+  node.id = 'summary';
+  return node;
+}
+
+function estimatorTable(estimators) {
+  const headers = [
+    [spanningHeader(1), spanningHeader(3, 'Error in ω'), spanningHeader(2, 'Error in χ'),
+      spanningHeader(2, 'Error in σ'), spanningHeader(1)],
+    ['Estimator', 'Mean', 'Largest', 'Mass', 'Mean', 'Largest', 'Mean', 'Largest', 'Time'],
+  ];
+  return table(headers, Object.entries(estimators).map(([name, score]) => [
+    [swatch(name), name],
+    ...(score.error ? [failureCell(8, score.error)] : [
+      errorCell(score), errorCell(score, 'max'), errorCell(score, 'mass'),
+      errorCell(score.chi), errorCell(score.chi, 'max'),
+      errorCell(score.sigma), errorCell(score.sigma, 'max'),
+      seconds(score.wall_seconds),
+    ]),
+  ]));
+}
+
+function truthTable(truth) {
+  const both = (format, first, second) => `${format(first)} · ${format(second)}`;
+  return table([[spanningHeader(2, 'Ground truth')], ['Method', truth.sampler]], [
+    ['se / ω: mean · largest', both(percent, truth.mean_se, truth.max_se)],
+    ['Noise floor', percent(truth.noise_floor)],
+    ['Time: CPU · wall', both(seconds, truth.cpu_seconds, truth.wall_seconds)],
+  ]);
+}
+
+function caseScores(each) {
+  const {truth, source = {}, estimators = {}} = each;
+  const size = each.nodes != null && `${count(each.nodes)} nodes, ${count(each.edges)} edges, ` +
+      `${count(each.classes)} distinct degrees up to ${count(each.max_degree)}`;
+  const origin = [size, source.reading || source.name, source.credit && `Data: ${source.credit}`];
+  const about = remark(origin.filter(Boolean).join(' · '));
+  if (!truth) return [about, warning(caseFailure(each))];
+  const notes = [['Ground truth', truth], ...Object.entries(estimators)].flatMap(([name, owner]) =>
+    (owner.notes ?? []).map((note) => warning(`${name}: ${note}`)));
+  return [
+    about,
+    !truth.converged && warning('Not converged: this ground truth stopped short of the accuracy ' +
+        'asked for, and its error bars may be too small.'),
+    element('div', {class: 'sides'}, estimatorTable(estimators), truthTable(truth)),
+    notes,
+    results.cases.length === 1 && remark(ERROR_REMARK),
+  ];
+}

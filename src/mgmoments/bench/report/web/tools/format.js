@@ -1,0 +1,57 @@
+// Numbers as text. A number that is missing is a dash.
+
+const orDash = (format) => (value, ...rest) => value == null ? '–' : format(value, ...rest);
+
+function powerOfTen(exponent) {
+  const raised = [...String(exponent)].map((digit) => '⁰¹²³⁴⁵⁶⁷⁸⁹'[digit] ?? '⁻').join('');
+  return `10${raised}`;
+}
+
+/** Axes drop trailing zeros; measurements keep them, to show their precision. */
+function scientific(value, digits, zeros) {
+  const [mantissa, exponent] = value.toExponential(digits - 1).split('e');
+  const factor = zeros ? mantissa : String(Number(mantissa));
+  return `${factor === '1' ? '' : `${factor.replace('-', '−')}×`}${powerOfTen(Number(exponent))}`;
+}
+
+function decimal(value, digits, zeros) {
+  const size = Math.abs(value);
+  if (size === 0) return '0';
+  if (size < 1e-4 || size >= 1e7) return scientific(value, digits, zeros);
+  return value.toLocaleString('en-US', {
+    minimumSignificantDigits: zeros ? digits : 1,
+    maximumSignificantDigits: digits,
+  }).replace('-', '−');
+}
+
+const count = orDash((value) => value.toLocaleString('en-US'));
+const number = orDash((value, digits = 4) => decimal(value, digits, false));
+const fixed = orDash((value, places = 4) => value.toFixed(places).replace('-', '−'));
+const percent = orDash((ratio, zeros = true) => `${decimal(100 * ratio, 3, zeros)}%`);
+const signedPercent = orDash((ratio, zeros) => `${ratio > 0 ? '+' : ''}${percent(ratio, zeros)}`);
+
+const inUnits = (units) => orDash((value, zeros = true) => {
+  const rounded = Number(value.toPrecision(3));
+  const [size, unit] = units.find(([least]) => rounded >= least) ?? units.at(-1);
+  return `${decimal(value / size, 3, zeros)} ${unit}`;
+});
+const seconds = inUnits([[1, 's'], [1e-3, 'ms'], [1e-6, 'µs']]);
+const bytes = inUnits([[2 ** 30, 'GiB'], [2 ** 20, 'MiB']]);
+
+const interval = (format, from, to) =>
+  format(from) === format(to) ? format(from) : `${format(from)} to ${format(to)}`;
+const withSpread = (format, middle, least, most) =>
+  `${format(middle)} (${interval(format, least, most)})`;
+const errorText = (error, resolved) =>
+  resolved ? percent(error) : `not resolved (measured ${percent(error)})`;
+
+/** Names are cut inside figures; tables and tooltips give them whole. */
+function shortened(name, limit = 28) {
+  const letters = [...name];
+  return letters.length > limit ? `${letters.slice(0, limit - 1).join('')}…` : name;
+}
+
+function machineText(machine) {
+  const cores = machine.cores === 1 ? '1 core' : `${machine.cores} cores`;
+  return [machine.cpu, cores, bytes(machine.memory_bytes), machine.system].filter(Boolean).join(', ');
+}

@@ -1,0 +1,51 @@
+// How figures look. Colours are Okabe and Ito's, which colour-blind readers can tell apart, and
+// each series also has a shape, for print in grey.
+
+const INK = '#1b1f24';
+const GREY = '#8a929b';
+const FRAME = '#5c6570';
+const COLOURS = ['#D55E00', '#0072B2', '#009E73', '#CC79A7', '#E69F00', '#56B4E9', '#7A5195'];
+const SHAPES = ['circle', 'square', 'diamond', 'triangle-up', 'cross', 'triangle-right'];
+const DASH = [4, 3];
+
+/** A style is what a legend shows of a series: its label, colour and shape, hollow or dashed. */
+const nthStyle = (label, index) =>
+  ({label, colour: COLOURS[index % COLOURS.length], shape: SHAPES[index % SHAPES.length]});
+
+/** An estimator looks the same in every figure. */
+function estimatorStyle(name) {
+  if (!styledEstimators.includes(name)) styledEstimators.push(name);
+  return nthStyle(name, styledEstimators.indexOf(name));
+}
+const styledEstimators = [...estimatorNames];
+
+const TRUTH_STYLE = {label: 'ground truth', colour: INK, shape: 'circle'};
+const UNRESOLVED_STYLE = {label: 'not resolved', colour: FRAME, shape: 'circle', hollow: true};
+const guideStyle = (label) => ({label, colour: GREY, shape: 'stroke', dashed: true});
+const lineStyle = (style) => ({...style, shape: 'stroke'});
+
+const swatch = (name) =>
+  element('span', {class: 'swatch', style: `background: ${estimatorStyle(name).colour}`});
+
+const FIGURE_CONFIG = {
+  aria: false,  // a description for each of 20,000 marks would double the time to draw
+  background: 'white',
+  font: '"Helvetica Neue", Helvetica, Arial, sans-serif',
+  padding: 6,
+  view: {stroke: FRAME},
+  concat: {spacing: 24},
+  title: {
+    anchor: 'start', frame: 'group', offset: 7, color: INK, fontSize: 13, fontWeight: 'bold',
+    subtitleColor: FRAME, subtitleFontSize: 12,
+  },
+  axis: {
+    domain: false, gridColor: '#eceef1', tickColor: FRAME, tickSize: 4, labelColor: INK,
+    labelFontSize: 12, labelFlush: false, titleColor: INK, titleFontSize: 12.5,
+    titleFontWeight: 'normal', titlePadding: 6,
+  },
+  legend: {
+    labelColor: INK, labelFontSize: 12, labelLimit: 260, symbolSize: 60, symbolOpacity: 1,
+    symbolStrokeWidth: 1.5, titleColor: INK, titleFontSize: 12.5, titleFontWeight: 'normal',
+    titleLimit: 300, columnPadding: 14,
+  },
+};

@@ -1,0 +1,122 @@
+#include "mgmoments/bench/report/data/result_tables.hpp"
+
+#include <gtest/gtest.h>
+
+#include <algorithm>
+#include <cmath>
+#include <map>
+#include <sstream>
+
+#include "mgmoments/estimators/omega0.hpp"
+#include "mgmoments/estimators/omega1.hpp"
+#include "support/fixtures.hpp"
+
+namespace mgmoments::bench::report {
+namespace {
+
+Result truth_of(const DegreeSequence& degrees, Moments moments) {
+  return {{}, degrees, {}, "reference", std::move(moments), true, 0, 0, {}, {}, {}, std::nullopt};
+}
+
+const FigureTable& table_named(const FigureTables& tables, std::string_view name) {
+  return tables.at(std::ranges::find(tables, name, &FigureTable::name) - tables.begin());
+}
+
+double number_in(const Row& row, std::size_t column) {
+  return std::get<double>(row.at(column).value);
+}
+
+TEST(ErrorMap, EqualsMeansTakenNodeByNode) {
+  const DegreeSequence degrees = test::real_sequence("high-school-subset");
+  const test::ReferenceMoments reference = test::high_school_reference();
+  CaseMoments moments{truth_of(degrees, reference.moments),
+                      {{"omega0", estimators::omega0(degrees)}}};
+  moments.truth.sampling = Sampling{};
+  moments.truth.sampling->standard_errors = reference.standard_errors;
+  const FigureTables tables = error_map_tables(moments);
+
+  std::vector<double> bin_of;
+  for (const Degree degree : degrees.degrees()) {
+    for (const Row& bin : table_named(tables, "error_map_bins").rows) {
+      const auto value = static_cast<double>(degree);
+      if (number_in(bin, 1) <= value && value <= number_in(bin, 2)) {
+        bin_of.push_back(number_in(bin, 0));
+      }
+    }
+  }
+  ASSERT_EQ(bin_of.size(), degrees.node_count());
+
+  struct Sums {
+    double pairs = 0;
+    double noise = 0;
+    double error = 0;
+  };
+  std::map<std::pair<double, double>, Sums> cells;
+  for (std::size_t i = 0; i < degrees.node_count(); ++i) {
+    for (std::size_t j = 0; j < i; ++j) {
+      const std::size_t a = degrees.class_of(i);
+      const std::size_t b = degrees.class_of(j);
+      const double omega = reference.moments.omega(a, b);
+      const auto product = static_cast<double>(degrees.degrees()[i] * degrees.degrees()[j]);
+      Sums& sums = cells[std::minmax(bin_of[i], bin_of[j])];
+      sums.pairs += 1;
+      sums.noise += reference.standard_errors.omega(a, b) / omega;
+      sums.error += product / static_cast<double>(degrees.degree_sum()) / omega - 1;
+    }
+  }
+  const FigureTable& map = table_named(tables, "error_map");
+  EXPECT_EQ(map.columns.back(), "error_omega0");
+  ASSERT_EQ(map.rows.size(), cells.size());
+  for (const Row& row : map.rows) {
+    const Sums& sums = cells.at({number_in(row, 0), number_in(row, 1)});
+    EXPECT_NEAR(number_in(row, 3), sums.noise / sums.pairs, 1e-12);
+    EXPECT_NEAR(number_in(row, 4), sums.error / sums.pairs, 1e-12);
+  }
+}
+
+// In omega1's own moments the paper's relations hold exactly.
+TEST(MomentTables, ShowThePapersRelations) {
+  const DegreeSequence degrees = test::real_sequence("high-school-subset");
+  const Moments model = estimators::omega1(degrees);
+  Moments doubled = model;
+  for (double& sigma : doubled.sigma.cells()) sigma *= 2;
+  const FigureTables tables = moment_tables(
+      {truth_of(degrees, model), {{"omega0", estimators::omega0(degrees)}, {"wide", doubled}}}, {});
+
+  for (const char* name : {"degrees", "omegas", "beta", "chi", "omega", "sigma"}) {
+    ASSERT_GT(table_named(tables, name).rows.size(), 50) << name;
+  }
+  for (const Row& row : table_named(tables, "chi").rows) {
+    EXPECT_NEAR(number_in(row, 2) / number_in(row, 3), 1, 1e-9);
+  }
+  for (const Row& row : table_named(tables, "omega").rows) {
+    EXPECT_NEAR(number_in(row, 2) / (1 - number_in(row, 2)) / number_in(row, 3), 1, 1e-9);
+  }
+  for (const Row& row : table_named(tables, "sigma").rows) {
+    EXPECT_EQ(std::get<std::string>(row[0].value), "wide");
+    EXPECT_EQ(number_in(row, 3), 2 * number_in(row, 4));
+  }
+  const FigureTable& beta = table_named(tables, "beta");
+  EXPECT_EQ(beta.columns, (std::vector<std::string>{"degree", "beta", "beta_wide"}));
+  EXPECT_EQ(number_in(beta.rows.back(), 0), 563);
+  EXPECT_EQ(number_in(beta.rows.back(), 1), model.beta.back());
+}
+
+TEST(MomentTables, PreferObservedWeightsToExpectedOnes) {
+  const DegreeSequence degrees({3, 3, 2, 2});
+  const FigureTables tables =
+      moment_tables({truth_of(degrees, estimators::omega1(degrees)), {}}, {{1, 2}, {3, 1}});
+  EXPECT_TRUE(table_named(tables, "omegas").rows.empty());
+  std::ostringstream csv;
+  write_csv(table_named(tables, "weights"), csv);
+  EXPECT_EQ(csv.str(), "from,to,pairs,share_at_least\n1,1,3,1\n2,2,1,0.25\n");
+}
+
+TEST(FigureTable, WritesTextAsTextAndNoNumberAsBlank) {
+  std::ostringstream csv;
+  write_csv({"any", {"=a", "b", "c", "d"}, {{"=1+1", std::nan(""), -0.5, true}}}, csv);
+  EXPECT_EQ(csv.str(), "'=a,b,c,d\n'=1+1,,-0.5,true\n");
+}
+
+}  // namespace
+}  // namespace mgmoments::bench::report
