@@ -4,13 +4,16 @@ function caseSection(index) {
   const each = results.cases[index];
   const tables = readTables(index + 1);
   const node = section(each.name, caseScores(each), each.truth && [
+    vignetteFigures(tables),
     errorMapFigure(each, tables),
     momentsFigure(tables),
     profileFigures(each, tables),
     convergenceFigures(each, tables),
-    vignetteFigures(tables),
   ]);
   node.id = 'case';
+  const topics = [...node.querySelectorAll('[data-topic]')];
+  node.firstChild.append(element('nav', {class: 'buttons'},
+      topics.map((topic) => button(topic.dataset.topic, () => topic.scrollIntoView()))));
   if (results.cases.length > 1) {
     const menu = element('select', {'aria-label': 'Case'},
         results.cases.map(({name}) => element('option', {}, name)));

@@ -38,7 +38,7 @@ function acrossFigure(tables) {
     title: `Time against ${x}`, x: {title, log: true},
     y: {title: 'Wall time', log: true, unit: 'seconds'},
     layers: [points(truths, {x, y: 'wall_seconds', style: truthStyle, tip: truthTip}),
-      points(errors, {x, y: 'wall_seconds', style: styleOfEstimator, tip})],
+      points(errors, {x, y: 'wall_seconds', style: styleOfEstimator, tip, solid: true})],
   });
   return figure({
     name: 'across-cases', title: 'Error and time against density and size', tables,

@@ -16,7 +16,7 @@ function roundsFigure(each, tables) {
   const slope = [rounds[0].draws / 2, last.draws * 2]
       .map((draws) => [draws, last.mean_se * Math.sqrt(last.draws / draws)]);
   return figure({
-    name: 'convergence', title: 'Convergence of the ground truth', tables,
+    name: 'convergence', topic: 'Convergence', title: 'Convergence of the ground truth', tables,
     data: ['rounds', 'rhat'],
     caption: `${count(each.truth.chains)} chains, after warm-up. Standard errors come from the ` +
         'spread between independent groups of chains, and fall as 1 / √draws once the chains ' +
@@ -45,24 +45,29 @@ function tracesFigure(tables) {
   const traces = groupRows(tables.rows('traces'), (row) => `${row.degree_a} ${row.degree_b}`);
   const tip = (row) => [['Draws in each chain', count(row.draws)], ['ω', number(row.omega, 6)],
     ['Standard error', number(row.omega_se, 2)]];
-  const bound = (sign) => (row) => row.omega_se == null ? null : row.omega + sign * 2 * row.omega_se;
   const columns = traces.length % 3 === 0 ? 3 : 4;
   const tracePlot = (rows) => {
-    const {degree_a: a, degree_b: b, omega, draws} = rows.at(-1);
+    const last = rows.at(-1);
+    const deviation = (errors) => (row) => row.omega_se == null || !(last.omega > 0) ? null :
+        (row.omega + errors * row.omega_se) / last.omega - 1;
     return plot({
-      title: `Degrees ${count(a)} and ${count(b)}`, x: DRAWS_AXIS, y: {title: 'ω'},
-      width: columns === 3 ? 264 : 180, height: 140,
+      title: {
+        text: `Degrees ${count(last.degree_a)} and ${count(last.degree_b)}`,
+        subtitle: `ω = ${number(last.omega)} ± ${number(last.omega_se, 2)}`,
+      },
+      x: DRAWS_AXIS, y: {title: 'From the final ω', unit: 'percent'},
+      width: columns === 3 ? 272 : 190, height: 130, empty: 'No edge was seen',
       layers: [
-        bands(rows, {x: 'draws', y: bound(-1), y2: bound(1), style: TRUTH_STYLE}),
-        guide([[rows[0].draws / 4, omega], [draws * 4, omega]]),
-        linesAndPoints(rows, {x: 'draws', y: 'omega', style: TRUTH_STYLE, tip, size: 20}),
+        bands(rows, {x: 'draws', y: deviation(-2), y2: deviation(2), style: TRUTH_STYLE}),
+        guide([[rows[0].draws / 4, 0], [last.draws * 4, 0]]),
+        linesAndPoints(rows, {x: 'draws', y: deviation(0), style: TRUTH_STYLE, tip, size: 20}),
       ],
     });
   };
   return figure({
     name: 'traces', title: 'Traces of the slowest entries', tables, data: ['traces'],
-    caption: 'The running estimate of ω, in a band of two standard errors either way. The ' +
-        'dashed line is its final value.',
+    caption: 'How far the running estimate of ω lay from its final value, in a band of two ' +
+        'standard errors either way.',
     spec: () => panels(traces.map(tracePlot), {columns}),
   });
 }

@@ -8,16 +8,20 @@ function nodeLayout(bins) {
   const edges = [0];
   for (const bin of bins) edges.push(edges.at(-1) + bin.nodes);
   const nodes = edges.at(-1);
-  const tickAt = (i) =>
-    bins[i].degree_from === bins[i].degree_to ? (edges[i] + edges[i + 1]) / 2 : edges[i] + 0.5;
   const ticked = distinct(indices(6).map((step) =>
     edges.findLastIndex((edge) => edge <= (nodes - 0.5) * step / 5)));
+  // A tick stands amid the nodes of one degree, or else on the bin's first node, or the very last.
+  const ticks = ticked.map((i) => {
+    const {degree_from: from, degree_to: to} = bins[i];
+    if (from === to) return [(edges[i] + edges[i + 1]) / 2, from];
+    return i === bins.length - 1 ? [nodes - 0.5, to] : [edges[i] + 0.5, from];
+  });
   return {
     edges,
     scale: {domain: [0, nodes]},
     axis: {
       title: 'Degree, with nodes in ascending order',
-      ...labelledTicks(ticked.map(tickAt), ticked.map((i) => count(bins[i].degree_from))),
+      ...labelledTicks(column(ticks, 0), ticks.map(([, degree]) => count(degree))),
     },
   };
 }
@@ -26,7 +30,7 @@ function nodeLayout(bins) {
 function degreeLayout(bins) {
   const inner = bins.slice(1).map((bin, i) => Math.sqrt(bins[i].degree_to * bin.degree_from));
   const [low, high] = paddedDomain([bins[0].degree_from, bins.at(-1).degree_to], true);
-  const ticks = logTicks([low, high]).filter(Number.isInteger);
+  const ticks = logTicks([low, high], 5).filter(Number.isInteger);
   return {
     edges: [low, ...inner, high],
     scale: {type: 'log', domain: [low, high]},
@@ -34,31 +38,39 @@ function degreeLayout(bins) {
   };
 }
 
+// Colour follows the logarithm of estimate / ω, so that half is as blue as double is red.
+const logRatio = (error) => Math.log1p(Math.max(error, -0.999));
+
 /** A round error that 98% of the map's area stays within, so that a few cells do not set it. */
 function colourLimit(cells, logarithmic) {
   const length = (from, to) => logarithmic ? Math.log(to / from) : to - from;
   const area = ({x, x2, y, y2}) => length(x, x2) * length(y, y2) * (x === y ? 1 : 2);
-  const ascending = cells.toSorted((a, b) => Math.abs(a.value) - Math.abs(b.value));
+  const ascending = [...cells].sort((a, b) => Math.abs(a.value) - Math.abs(b.value));
   let remaining = 0.98 * ascending.reduce((sum, cell) => sum + area(cell), 0);
-  const limit = Math.abs(ascending.find((cell) => (remaining -= area(cell)) <= 0)?.value);
-  if (!(limit > 1e-9)) return 1e-9;
-  const decade = 10 ** Math.floor(Math.log10(limit));
-  return decade * [1, 1.5, 2, 3, 4, 5, 6, 8, 10].find((step) => step * decade >= limit);
+  const edge = ascending.find((cell) => (remaining -= area(cell)) <= 0);
+  const limit = Math.min(Math.max(Math.expm1(Math.abs(edge.value)), 1e-6), 100);
+  return logMultiples([limit, 2 * limit], [1, 1.5, 2, 3, 4, 5, 6, 8])[0];
 }
 
+/** The colours of errors up to `limit`. An upright legend has room for more labels. */
 function errorColour(limit, cells, legend) {
-  const ticks = [-1, -0.5, 0, 0.5, 1].map((step) => step * limit);
+  const round = (error, digits) => Number(error.toPrecision(digits));
+  const least = limit < 0.1 ? -limit : round(1 / (1 + limit) - 1, 2);
+  const halfway = (error) => limit < 0.1 ? error / 2 : round(Math.expm1(logRatio(error) / 2), 1);
+  const ticks = legend.orient === 'bottom' ? [least, 0, limit] :
+      [least, halfway(least), 0, halfway(limit), limit];
+  const [low, high] = [logRatio(least), logRatio(limit)];
   const labels = ticks.map((tick) => signedPercent(tick, false));
-  if (cells.some(({value}) => value < -limit)) labels[0] = `≤ ${labels[0]}`;
-  if (cells.some(({value}) => value > limit)) labels[4] = `≥ ${labels[4]}`;
+  if (cells.some(({value}) => value < low)) labels[0] = `≤ ${labels[0]}`;
+  if (cells.some(({value}) => value > high)) labels.push(`≥ ${labels.pop()}`);
   return {
     scale: {
-      domain: DIVERGING.map((_, i) => limit * (i - 5) / 5), range: DIVERGING, clamp: true,
-      interpolate: 'lab',
+      domain: DIVERGING.map((_, i) => (i < 5 ? low : high) * (Math.abs(i - 5) / 5)),
+      range: DIVERGING, clamp: true, interpolate: 'rgb',
     },
     legend: {
       title: '(estimate − ω) / ω', gradientThickness: 12, gradientStrokeColor: FRAME,
-      gradientStrokeWidth: 0.5, ...labelledTicks(ticks, labels), ...legend,
+      gradientStrokeWidth: 0.5, ...labelledTicks(ticks.map(logRatio), labels), ...legend,
     },
   };
 }
@@ -80,7 +92,7 @@ function errorMapSpec(each, tables, settings) {
     ];
     return rows.map((row) => ({
       x: edges[row.bin_a], x2: edges[row.bin_a + 1], y: edges[row.bin_b], y2: edges[row.bin_b + 1],
-      value: row[`error_${name}`], row, tip,
+      value: logRatio(row[`error_${name}`]), row, tip,
     }));
   });
   const limits = maps.map((cells) => colourLimit(cells, logarithmic));
@@ -92,11 +104,11 @@ function errorMapSpec(each, tables, settings) {
   const concat = names.map((name, i) => {
     const {mean_error: error, resolved} = each.estimators[name];
     return heatMap({
-      title: {
-        text: lettered(shortened(name), i),
+      title: lettered({
+        text: shortened(name),
         subtitle: resolved ? `mean error ${percent(error)}` :
-            'mean error not resolved: mostly sampling noise',
-      },
+            'not resolved: may be all sampling noise',
+      }, i),
       side, scale, axis, cells: maps[i], background: '#d9dde2',
       colour: shared || errorColour(limits[i], maps[i],
           {orient: 'bottom', gradientLength: side, offset: 10}),
@@ -109,10 +121,12 @@ function errorMapFigure(each, tables) {
   if (!tables.has('error_map') || tables.suffixes('error_map', 'error_').length === 0) return null;
   const binned = tables.rows('error_map_bins').some((bin) => bin.degree_from < bin.degree_to);
   return figure({
-    name: 'error-map', title: 'Signed relative error in ω, for every pair of nodes', tables,
+    name: 'error-map', topic: 'Errors', title: 'Signed relative error in ω', tables,
     data: ['error_map', 'error_map_bins'], renderer: 'canvas',
     switches: {Scale: ['shared', 'own'], Axes: ['nodes', 'log degree']},
-    caption: 'Red is too high, blue too low, and grey has no pair with ω > 0. ' +
+    caption: 'Each estimator’s error for every pair of nodes. Red is too high and blue too low, ' +
+        'equally strong at equal ratios; grey has no pair with ω > 0. A panel that is white on ' +
+        'the shared scale shows its pattern on its own. ' +
         (binned ? 'Close degrees share a bin, whose colour is the mean over its node pairs. ' : '') +
         'After Figure 1 of the paper.',
     spec: (settings) => errorMapSpec(each, tables, settings),

@@ -1,6 +1,10 @@
 // The paper's Figure 2: the network, and the relations between β, χ, ω and σ.
 
-const SCATTER = {size: 14, opacity: 0.75};
+const SCATTER = {size: 22, opacity: 0.8};
+const TRUTH_POINTS = {...TRUTH_STYLE, colour: '#a3aab2'};
+
+/** A relation that omega1 assumes. */
+const modelStyle = (label) => ({...lineStyle(estimatorStyle('omega1')), label});
 
 /** The tooltip of a point that stands for the pairs drawn on top of it. */
 const pairTip = (...fields) => (row) => [
@@ -29,10 +33,10 @@ function betaPlot(tables, log) {
     title: 'β against degree', x: {title: 'Degree', log, whole: true}, y: {title: 'β', log},
     layers: [
       diagonal(rows, 'degree'),
-      points(rows, {x: 'degree', y: 'beta', style: TRUTH_STYLE, tip, size: 22}),
+      points(rows, {x: 'degree', y: 'beta', style: TRUTH_POINTS, tip, ...SCATTER}),
       names.map((name) => lines(rows, {x: 'degree', y: `beta_${name}`, style: estimatorStyle(name)})),
     ],
-    legend: [TRUTH_STYLE, ...names.map(estimatorStyle).map(lineStyle), guideStyle('β = degree')],
+    legend: [TRUTH_POINTS, ...names.map(estimatorStyle).map(lineStyle), guideStyle('β = degree')],
     corner: 'bottom-right',
   });
 }
@@ -40,14 +44,15 @@ function betaPlot(tables, log) {
 function chiPlot(tables, log) {
   const rows = tables.rows('chi');
   const product = 'βᵢ βⱼ / Σβ';
+  const model = modelStyle(`χ = ${product}`);
   return plot({
     title: `χ against ${product}`, x: {title: product, log}, y: {title: 'χ', log},
     layers: [
-      points(rows, {x: 'beta_product', y: 'chi', style: TRUTH_STYLE, ...SCATTER,
+      points(rows, {x: 'beta_product', y: 'chi', style: TRUTH_POINTS, ...SCATTER,
         tip: pairTip([product, 'beta_product'], ['χ', 'chi'])}),
-      diagonal(rows, 'beta_product'),
+      diagonal(rows, 'beta_product', model),
     ],
-    legend: [TRUTH_STYLE, guideStyle('equality')],
+    legend: [TRUTH_POINTS, model],
   });
 }
 
@@ -55,14 +60,15 @@ function omegaPlot(tables, log) {
   const rows = tables.rows('omega');
   const [low, high] = vega.extent(column(rows, 'omega'));
   const curve = indices(121).map((step) => (low / 4) * (16 * high / low) ** (step / 120));
+  const model = modelStyle('ω = χ / (1 − χ)');
   return plot({
     title: 'ω against χ', x: {title: 'χ', log}, y: {title: 'ω', log},
     layers: [
-      points(rows, {x: 'chi', y: 'omega', style: TRUTH_STYLE, ...SCATTER,
+      points(rows, {x: 'chi', y: 'omega', style: TRUTH_POINTS, ...SCATTER,
         tip: pairTip(['χ', 'chi'], ['ω', 'omega'])}),
-      guide(curve.map((omega) => [omega / (1 + omega), omega])),
+      guide(curve.map((omega) => [omega / (1 + omega), omega]), model),
     ],
-    legend: [TRUTH_STYLE, guideStyle('χ / (1 − χ)')],
+    legend: [TRUTH_POINTS, model],
   });
 }
 
@@ -71,7 +77,7 @@ function sigmaPlot(tables, log) {
   return plot({
     title: 'σ against its estimates', x: {title: 'Estimate of σ', log}, y: {title: 'True σ', log},
     layers: [
-      points(rows, {x: 'estimate', y: 'sigma', style: styleOfEstimator, ...SCATTER, size: 20,
+      points(rows, {x: 'estimate', y: 'sigma', style: styleOfEstimator, ...SCATTER,
         tip: pairTip(['Estimator', 'estimator'], ['Its σ', 'estimate'], ['True σ', 'sigma'])}),
       diagonal(rows, 'estimate'),
     ],
@@ -86,13 +92,13 @@ function momentsFigure(tables) {
     x: {title: 'Degree', log, whole: true}, log,
   });
   return figure({
-    name: 'moments', title: 'The network and its moments', tables,
+    name: 'moments', topic: 'Moments', title: 'The network and its moments', tables,
     data: ['degrees', 'weights', 'omegas', 'beta', 'chi', 'omega', 'sigma'],
     switches: {Axes: ['log', 'linear']},
     caption: 'For the weight W between two nodes, ω is its mean, χ the chance that it is ' +
         'positive and σ its standard deviation; βᵢ is the sum of χ over node i’s pairs. In (d) ' +
         'to (f) a point is a pair of degrees, and those that would overlap are drawn once. The ' +
-        'dashed curves in (d) and (e) are what omega1 assumes. After Figure 2 of the paper.',
+        'curves in (d) and (e) are what omega1 assumes. After Figure 2 of the paper.',
     spec({Axes}) {
       const log = Axes === 'log';
       return panels([degreePlot(log),

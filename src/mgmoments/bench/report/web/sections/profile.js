@@ -68,8 +68,8 @@ function timeToBeatPlot(tables, samplers) {
 }
 
 const solverPlot = (tables) => plot({
-  title: 'The solver of omega1', width: 300, height: 144,
-  x: {title: 'Step', whole: true}, y: {title: 'Relative error in degrees', log: true},
+  title: 'Solving omega1’s degree equations', width: 300, height: 144,
+  x: {title: 'Step', whole: true}, y: {title: 'Largest residual', log: true},
   layers: linesAndPoints(tables.rows('profile_solver'), {
     x: 'step', y: 'residual', style: estimatorStyle('omega1'),
     tip: (row) => [['Step', count(row.step)], ['Largest residual', number(row.residual, 3)]],
@@ -111,7 +111,7 @@ function threadPlot(tables, samplers) {
 function memoryPlot(tables, samplers) {
   const y = (shift) => (row) => samplers.names.indexOf(row.sampler) + shift;
   return plot({
-    title: 'Peak memory', width: 220, x: {title: 'MiB'}, y: {names: samplers.names},
+    title: 'Peak memory', width: 220, x: {title: 'MiB', start: 0}, y: {names: samplers.names},
     layers: [boxes(tables.rows('profile_memory'), {
       x: () => 0, x2: (row) => row.peak_memory_bytes / 2 ** 20, y: y(-0.2), y2: y(0.2),
       style: samplers.style,
@@ -138,7 +138,7 @@ function profileFigures({profile}, tables) {
   }
   return [
     figure({
-      name: 'profile', title: 'Solver against samplers', tables, spec: raceSpec,
+      name: 'profile', topic: 'Profile', title: 'Solver against samplers', tables, spec: raceSpec,
       data: ['profile_curves', 'profile_estimators', 'profile_to_beat', 'profile_solver'],
       caption: ['Each sampler is a curve, warm-up included, and each estimator a point, against ' +
           'an independent ground truth; hollow marks in (a) are errors that it does not resolve. ' +

@@ -115,7 +115,9 @@ function vignetteFigures(tables) {
   const agreement = tables.rows('vignette_agreement');
   const nulls = distinct(column(modularity, 'scored_under'));
   return [
-    section('Communities under each null', partitionTable(modularity, agreement, nulls),
+    element('section', {'data-topic': 'Communities'},
+        element('h3', {}, 'Communities under each null'),
+        partitionTable(modularity, agreement, nulls),
         remark('The best partition is refined by moving nodes, and chooses its own number of ' +
             'groups. Compare values of Q within a column: each null has its own scale.')),
     figure({

@@ -17,8 +17,8 @@ function compileFigure(spec) {
 }
 
 // Figures are drawn one at a time, so the top of the page is there at once and stays responsive.
-let drawingQueue = Promise.resolve();
-const afterPaint = () => new Promise((resolve) => setTimeout(resolve));
+let drawingQueue = new Promise((resolve) => addEventListener('load', resolve));
+const nextTask = () => new Promise((resolve) => setTimeout(resolve));
 
 function csvLinks(tables, names) {
   const folder = tables.path.split('/').map(encodeURIComponent).join('/');
@@ -29,15 +29,15 @@ function csvLinks(tables, names) {
 /**
  * `spec(settings)` gives the Vega-Lite specification, where `settings` has the chosen option of
  * each of `switches`. `data` names its tables. `renderer` is 'canvas' for many thousands of marks.
- * The element's data-state goes from "waiting" to "drawn" or "failed".
+ * `topic` lists it in the case's bar. The element's data-state is waiting, drawn or failed.
  */
-function figure({name, title, caption, tables, data, spec, switches = {}, renderer = 'svg'}) {
+function figure({name, topic, title, caption, tables, data, spec, switches = {}, renderer = 'svg'}) {
   const settings = Object.fromEntries(Object.entries(switches).map(([key, all]) => [key, all[0]]));
   const area = element('div', {class: 'plot scrolls', role: 'img', 'aria-label': title});
   let view;
 
   async function draw() {
-    await afterPaint();
+    await nextTask();
     if (!node.isConnected) return;
     try {
       view?.finalize();
@@ -60,7 +60,7 @@ function figure({name, title, caption, tables, data, spec, switches = {}, render
   const fileName = [...tables.path.split('/').slice(1), name].join('-');
   const download = (label, saveAs) =>
     button(label, () => drawingQueue.then(() => saveAs(view, fileName)));
-  const node = element('figure', {'data-name': name},
+  const node = element('figure', {'data-name': name, ...(topic && {'data-topic': topic})},
       element('div', {class: 'bar'},
           element('h3', {}, title),
           Object.entries(switches).map(([key, options]) => choice(key, options, (option) => {
@@ -70,7 +70,7 @@ function figure({name, title, caption, tables, data, spec, switches = {}, render
           element('div', {class: 'buttons'}, element('span', {class: 'muted'}, 'Download'),
               download('SVG', saveSvg), download('PNG', savePng))),
       area,
-      element('figcaption', {}, caption, ' Data:', csvLinks(tables, data)));
+      element('figcaption', {}, caption, element('div', {}, 'Data:', csvLinks(tables, data))));
   node.addEventListener('discard', () => view?.finalize());
   redraw();
   return node;

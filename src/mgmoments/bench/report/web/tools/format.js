@@ -8,7 +8,7 @@ function powerOfTen(exponent) {
 }
 
 /** Axes drop trailing zeros; measurements keep them, to show their precision. */
-function scientific(value, digits, zeros) {
+function scientific(value, digits, zeros = false) {
   const [mantissa, exponent] = value.toExponential(digits - 1).split('e');
   const factor = zeros ? mantissa : String(Number(mantissa));
   return `${factor === '1' ? '' : `${factor.replace('-', '−')}×`}${powerOfTen(Number(exponent))}`;

@@ -2,17 +2,17 @@
 //   x, y, x2, y2   a column's name, or a function of the row
 //   style          a style (see style.js), or a function of the row
 //   tip            a function from the row to the tooltip's [label, text] pairs
-// A row whose `resolved` is false is drawn hollow.
+// A row whose `resolved` is false is drawn hollow, unless the layer is `solid`.
 
 const fromRow = (name) => ({expr: `datum.${name}`});
 const STROKE = {stroke: fromRow('colour'), strokeDash: fromRow('dash'), clip: true};
 
-function layer(mark, rows, {style, tip, series, guide = false, ...channels}) {
+function layer(mark, rows, {style, tip, series, solid, guide = false, ...channels}) {
   const marks = rows.map((row) => {
     const {label, colour, shape, hollow, dashed} = typeof style === 'function' ? style(row) : style;
     const drawn = {
       row, tip, colour, shape,
-      fill: hollow || row.resolved === false ? 'white' : colour,
+      fill: hollow || (row.resolved === false && !solid) ? 'white' : colour,
       dash: dashed ? DASH : [],
       series: `${label} ${series?.(row)}`,
     };
@@ -41,13 +41,13 @@ const boxes = (rows, {opacity = 1, ...options}) =>
 const linesAndPoints = (rows, {size, tip, series, ...options}) =>
   [lines(rows, {series, ...options}), points(rows, {size, tip, ...options})];
 
-/** A dashed curve through [x, y] pairs, which does not widen the axes. */
-const guide = (pairs) => lines(pairs, {x: 0, y: 1, style: guideStyle(''), guide: true});
+/** A curve through [x, y] pairs, which does not widen the axes. */
+const guide = (pairs, style = guideStyle('')) => lines(pairs, {x: 0, y: 1, style, guide: true});
 
 /** The line y = x, across the values of a column. */
-function diagonal(rows, field) {
+function diagonal(rows, field, style) {
   const [low, high] = vega.extent(column(rows, field));
-  return guide([[low / 10, low / 10], [high * 10, high * 10]]);
+  return guide([[low / 10, low / 10], [high * 10, high * 10]], style);
 }
 
 /** A layer with no marks, whose scales make the legend. */
@@ -90,9 +90,12 @@ function plot({title, x, y, layers, legend, corner = 'top-left', width = 272, he
   const measured = shown.filter((each) => !each.guide);
   if (measured.length === 0) return emptyPanel({title, width, height}, empty);
 
-  const fit = (name) => fittedAxis(axes[name], measured.flatMap(({marks, channels}) =>
-    channels.filter((c) => c[0] === name).flatMap((c) => column(marks, c))));
-  const fitted = {x: fit('x'), y: fit('y')};
+  const along = (name) => measured.flatMap(({marks, channels}) =>
+    channels.filter((c) => c[0] === name).flatMap((c) => column(marks, c)));
+  const fitted = {
+    x: fittedAxis(x, along('x'), Math.floor(width / (x.unit ? 54 : 42))),
+    y: fittedAxis(y, along('y'), Math.floor(height / 26)),
+  };
   const specs = shown.map(({mark, marks, channels}) => {
     const encoding = Object.fromEntries(channels.map((c) =>
       [c, c in fitted ? {field: c, type: 'quantitative', ...fitted[c]} : {field: c}]));
@@ -103,19 +106,22 @@ function plot({title, x, y, layers, legend, corner = 'top-left', width = 272, he
   return {title, width, height, layer: specs};
 }
 
-const lettered = (title, index) => `(${String.fromCharCode(97 + index)}) ${title}`;
+/** Puts (a), (b) … before a title, which is a text or a {text, subtitle}. */
+function lettered(title, index) {
+  const {text = title, subtitle} = title;
+  return {text: `(${String.fromCharCode(97 + index % 26)}) ${text}`, subtitle};
+}
 
 /** Lettered panels in rows. A `legend` here serves them all, from above. */
-function panels(specs, {columns = 3, legend, letters = true} = {}) {
-  const concat = specs.filter(Boolean).map((spec, index) =>
-    letters ? {...spec, title: lettered(spec.title, index)} : spec);
+function panels(specs, {columns = 3, legend} = {}) {
+  const concat = specs.map((spec, index) => ({...spec, title: lettered(spec.title, index)}));
   if (legend) concat[0].layer.push(legendLayer(legend, {orient: 'top', columns: 7, offset: 12}));
   const sharing = legend ? 'shared' : 'independent';
   return {concat, columns, resolve: {scale: {fill: sharing, stroke: sharing, shape: sharing}}};
 }
 
 /** A distribution from a table of tails: the share of things with each value or more. */
-function tailPlot({title, rows, x, things, format, ...options}) {
+function tailPlot({title, rows, x, things, format, log = true}) {
   const position = {x: 'from', y: 'share_at_least', style: TRUTH_STYLE};
   const tip = (row) => [
     [x.title, interval(format, row.from, row.to)],
@@ -123,8 +129,7 @@ function tailPlot({title, rows, x, things, format, ...options}) {
     ['Share with this or more', percent(row.share_at_least)],
   ];
   return plot({
-    title, x, ...options,
-    y: {title: `Share of ${things.toLowerCase()} with this or more`, log: options.log ?? true},
-    layers: [steps(rows, position), points(rows, {...position, tip, size: 14})],
+    title, x, y: {title: `Share of ${things.toLowerCase()} with this or more`, log},
+    layers: [steps(rows, position), points(rows, {...position, tip, size: 10})],
   });
 }

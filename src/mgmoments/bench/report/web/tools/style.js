@@ -39,13 +39,13 @@ const FIGURE_CONFIG = {
     subtitleColor: FRAME, subtitleFontSize: 12,
   },
   axis: {
-    domain: false, gridColor: '#eceef1', tickColor: FRAME, tickSize: 4, labelColor: INK,
+    domain: false, gridColor: '#eceef1', tickColor: FRAME, tickSize: 5, labelColor: INK,
     labelFontSize: 12, labelFlush: false, titleColor: INK, titleFontSize: 12.5,
     titleFontWeight: 'normal', titlePadding: 6,
   },
   legend: {
     labelColor: INK, labelFontSize: 12, labelLimit: 260, symbolSize: 60, symbolOpacity: 1,
     symbolStrokeWidth: 1.5, titleColor: INK, titleFontSize: 12.5, titleFontWeight: 'normal',
-    titleLimit: 300, columnPadding: 14,
+    titleLimit: 300, columnPadding: 14, labelOffset: 6, gradientLabelOffset: 4,
   },
 };
