@@ -34,17 +34,8 @@ ClassMatrix tabulate(Classes classes, Value value) {
   return matrix;
 }
 
-/// For each class, the sum of value(a, b) over the partners of one of its nodes.
-template <typename Value>
-std::vector<double> row_sums(Classes classes, Value value) {
-  std::vector<double> sums(classes.size());
-  for_each_class_pair(classes, [&](std::size_t a, std::size_t b) {
-    const double entry = value(a, b);
-    sums[a] += partner_count(classes, a, b) * entry;
-    if (a != b) sums[b] += partner_count(classes, b, a) * entry;
-  });
-  return sums;
-}
+/// For each class, the sum of the entries in the row of one of its nodes.
+std::vector<double> row_sums(Classes classes, const ClassMatrix& matrix);
 
 Degree edge_count(Classes classes);
 std::size_t node_count(Classes classes);

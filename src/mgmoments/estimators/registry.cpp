@@ -7,6 +7,7 @@
 #include "mgmoments/estimators/exact.hpp"
 #include "mgmoments/estimators/omega0.hpp"
 #include "mgmoments/estimators/omega1.hpp"
+#include "mgmoments/estimators/omega2.hpp"
 
 namespace mgmoments::estimators {
 
@@ -16,6 +17,7 @@ Registry builtin_estimators() {
                   [](const DegreeSequence& degrees) { return Estimate{omega0(degrees)}; }});
   estimators.add({"omega1", "independent geometric entries that meet the degrees on average",
                   omega1_estimate});
+  estimators.add({"omega2", "omega1 corrected for the degrees being exact", omega2});
   estimators.add({"exact", "by counting the graphs, for small inputs", exact});
   return estimators;
 }
@@ -24,7 +26,7 @@ NamedEstimate run_estimator(const DegreeSequence& degrees, std::string_view name
                             const Registry& estimators) {
   if (name == kAuto) {
     if (auto counted = exact_if_cheap(degrees)) return {"exact", std::move(*counted)};
-    name = "omega1";
+    name = "omega2";
   }
   return {std::string(name), estimators.at(name).compute(degrees)};
 }

@@ -17,8 +17,16 @@ constexpr double kResidualSought = 1e-13;
 constexpr double kResidualAccepted = 1e-10;
 constexpr double kStepTolerance = 1e-6;
 constexpr std::size_t kMaxNewtonSteps = 200;
+constexpr int kMaxRefinements = 6;
 constexpr int kMaxHalvings = 40;
 constexpr double kMaxGrowth = 8;
+
+void require_degrees_met(const Misfit& misfit) {
+  if (misfit.largest <= kResidualAccepted) return;
+  throw std::runtime_error(fmt::format(
+      "the solver stopped with a degree off by {:.1e}, above the {:.0e} that it promises",
+      misfit.largest, kResidualAccepted));
+}
 
 // A mean is 1 / z, with z = exp(theta_i + theta_j) - 1. This is the z of a sum of exponents.
 double compound(double z, double other) {
@@ -33,21 +41,16 @@ class NewtonFit {
       : split_(classes),
         second_(split_.rest.size() - 1),
         third_(split_.rest.back().size > 1 ? second_ : second_ - 1),
-        means_(classes.size(), kNoPair),
-        variances_(classes.size()) {}
+        means_(classes.size(), kNoPair) {}
 
   GeometricFit run() && {
     const Stopwatch stopwatch;
     move_to(starting_point());
-    std::vector<SolverStep> steps{{residual_, stopwatch.wall_seconds()}};
-    while (residual_ > kResidualSought && steps.size() <= kMaxNewtonSteps && improve()) {
-      steps.push_back({residual_, stopwatch.wall_seconds()});
+    std::vector<SolverStep> steps{{misfit_.largest, stopwatch.wall_seconds()}};
+    while (misfit_.largest > kResidualSought && steps.size() <= kMaxNewtonSteps && improve()) {
+      steps.push_back({misfit_.largest, stopwatch.wall_seconds()});
     }
-    if (!(residual_ <= kResidualAccepted)) {
-      throw std::runtime_error(fmt::format(
-          "the solver stopped with a degree off by {:.1e}, above the {:.0e} that it promises",
-          residual_, kResidualAccepted));
-    }
+    require_degrees_met(misfit_);
     std::copy(unknowns_.begin(), unknowns_.end() - 1, &means_(split_.hub_class, 0));
     const double hub_x = std::sqrt(shift_factor_);
     std::vector<double> x(means_.side(), hub_x);
@@ -89,44 +92,14 @@ class NewtonFit {
       if (end > 0) least_z = std::min(least_z, z[end - 1]);
       if (end > 0 && !(row_z + row_factor * least_z > 0)) return false;
     }
-    measure_misfit();
+    misfit_ = Misfit(split_, means_, unknowns_);
     return true;
   }
 
-  void measure_misfit() {
-    excess_ = rest_product(split_, means_, std::vector(second_ + 1, 1.0));
-    double hub_excess = -split_.hub_degree;
-    double rest_excess = -split_.rest_edges;
-    double total_excess = 0;
-    residual_ = 0;
-    merit_ = 0;
-    const auto count_in = [this](double relative_excess) {
-      residual_ = std::max(residual_, std::abs(relative_excess));
-      merit_ += relative_excess * relative_excess;
-    };
-    for (std::size_t a = 0; a <= second_; ++a) {
-      const double row_excess = excess_[a] + unknowns_[a] - degree(a);
-      hub_excess += split_.sizes[a] * unknowns_[a];
-      rest_excess += split_.sizes[a] * excess_[a] / 2;
-      excess_[a] = split_.sizes[a] * row_excess;
-      total_excess += excess_[a];
-      count_in(row_excess / degree(a));
-    }
-    // Either total follows from the other: trust the smaller, which has less rounding in it.
-    if (split_.hub_degree < split_.rest_edges) rest_excess = (total_excess - hub_excess) / 2;
-    excess_.push_back(rest_excess);
-    count_in(hub_excess / split_.hub_degree);
-    count_in(rest_excess / split_.rest_edges);
-  }
-
   // The change of each unknown, as a fraction of it.
-  std::vector<double> newton_direction() {
-    const auto variance = [](double mean) { return mean * (1 + mean); };
-    std::vector<double> with_hub(second_ + 1);
-    std::transform(unknowns_.begin(), unknowns_.end() - 1, with_hub.begin(), variance);
-    std::ranges::transform(means_.cells(), variances_.cells().begin(), variance);
+  std::vector<double> newton_direction() const {
     std::vector<double> change =
-        DegreeCovariance(split_, variances_, with_hub).solve(excess_, kStepTolerance);
+        DegreeCovariance(split_, means_, unknowns_).solve(misfit_.excess, kStepTolerance);
     change.back() += change[second_] + change[third_];
     for (std::size_t a = 0; a < change.size(); ++a) change[a] *= -(1 + unknowns_[a]);
     return change;
@@ -135,15 +108,15 @@ class NewtonFit {
   bool improve() {
     const std::vector<double> start = unknowns_;
     const std::vector<double> change = newton_direction();
-    const double merit = merit_;
-    const int halvings = residual_ > kResidualAccepted / 10 ? kMaxHalvings : 1;
+    const double squares = misfit_.squares;
+    const int halvings = misfit_.largest > kResidualAccepted / 10 ? kMaxHalvings : 1;
     double length = 1;
     for (int halving = 0; halving < halvings; ++halving, length /= 2) {
       std::vector<double> trial = start;
       for (std::size_t a = 0; a < trial.size(); ++a) {
         trial[a] *= std::clamp(1 + length * change[a], 1 / kMaxGrowth, kMaxGrowth);
       }
-      if (move_to(std::move(trial)) && merit_ < merit) return true;
+      if (move_to(std::move(trial)) && misfit_.squares < squares) return true;
     }
     move_to(start);
     return false;
@@ -155,16 +128,32 @@ class NewtonFit {
   std::vector<double> unknowns_;
   double shift_factor_ = 1;  // exp(-2 theta_hub)
   ClassMatrix means_;
-  ClassMatrix variances_;
-  std::vector<double> excess_;  // of the means over the degrees, in hub coordinates
-  double residual_ = 0;
-  double merit_ = 0;
+  Misfit misfit_;
 };
 
 }  // namespace
 
 GeometricFit fit_geometric(Classes classes) {
   return NewtonFit(classes).run();
+}
+
+void meet_degrees(Classes classes, ClassMatrix& means) {
+  const HubSplit split(classes);
+  double* hub_row = &means(split.hub_class, 0);
+  std::vector<double> with_hub(hub_row, hub_row + split.rest.size());
+  Misfit misfit(split, means, with_hub);
+  for (int step = 0; step < kMaxRefinements && misfit.largest > kResidualSought; ++step) {
+    const std::vector<double> x =
+        DegreeCovariance(split, means, with_hub).solve(misfit.excess, kStepTolerance);
+    for_each_class_pair(split.rest, [&](std::size_t a, std::size_t b) {
+      means(a, b) -= geometric_variance(means(a, b)) * (x[a] + x[b] + x.back());
+    });
+    for (std::size_t a = 0; a < with_hub.size(); ++a)
+      with_hub[a] -= geometric_variance(with_hub[a]) * x[a];
+    misfit = Misfit(split, means, with_hub);
+  }
+  require_degrees_met(misfit);
+  std::ranges::copy(with_hub, hub_row);
 }
 
 }  // namespace mgmoments::estimators

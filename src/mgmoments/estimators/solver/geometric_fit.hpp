@@ -23,4 +23,7 @@ struct GeometricFit {
 /// to 1e-10. Uses + - * / and sqrt alone, in a fixed order: the same bits on every machine.
 GeometricFit fit_geometric(Classes classes);
 
+/// Moves means that nearly meet the degrees until they do, each in proportion to its variance.
+void meet_degrees(Classes classes, ClassMatrix& means);
+
 }  // namespace mgmoments::estimators

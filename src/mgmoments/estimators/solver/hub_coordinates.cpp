@@ -1,8 +1,10 @@
 #include "mgmoments/estimators/solver/hub_coordinates.hpp"
 
+#include <algorithm>
 #include <array>
+#include <cmath>
+#include <functional>
 #include <numeric>
-#include <utility>
 
 namespace mgmoments::estimators {
 namespace {
@@ -13,25 +15,47 @@ double inner(const std::vector<double>& x, const std::vector<double>& y) {
   return std::inner_product(x.begin(), x.end(), y.begin(), 0.0);
 }
 
-// Adds scale * row to `out` and returns row . x, in four lanes that the compiler can vectorise.
+// Adds scale * entry(row) to `out` and returns entry(row) . x, in lanes that can be vectorised.
+template <typename Entry>
 double scatter_and_gather(const double* __restrict row, const double* __restrict x, double scale,
-                          double* __restrict out, std::size_t length) {
+                          double* __restrict out, std::size_t length, Entry entry) {
   constexpr std::size_t kLanes = 4;
   std::array<double, kLanes> sums{};
   std::size_t b = 0;
   for (; b + kLanes <= length; b += kLanes) {
 #pragma GCC unroll 4
     for (std::size_t lane = 0; lane < kLanes; ++lane) {
-      sums[lane] += row[b + lane] * x[b + lane];
-      out[b + lane] += row[b + lane] * scale;
+      sums[lane] += entry(row[b + lane]) * x[b + lane];
+      out[b + lane] += entry(row[b + lane]) * scale;
     }
   }
   double sum = (sums[0] + sums[1]) + (sums[2] + sums[3]);
   for (; b < length; ++b) {
-    sum += row[b] * x[b];
-    out[b] += row[b] * scale;
+    sum += entry(row[b]) * x[b];
+    out[b] += entry(row[b]) * scale;
   }
   return sum;
+}
+
+// For each class of the rest, the sum of entry(mean_ij) x_j over its partners j among the rest.
+template <typename Entry>
+std::vector<double> rest_product(const HubSplit& split, const ClassMatrix& means,
+                                 const std::vector<double>& x, Entry entry) {
+  const std::size_t count = split.rest.size();
+  std::vector<double> weighted(count);
+  for (std::size_t a = 0; a < count; ++a) weighted[a] = split.sizes[a] * x[a];
+  std::vector<double> product(count);
+  for (std::size_t a = 0; a < count; ++a) {
+    product[a] =
+        scatter_and_gather(&means(a, 0), weighted.data(), weighted[a], product.data(), a, entry);
+    if (split.sizes[a] > 1) product[a] += (split.sizes[a] - 1) * entry(means(a, a)) * x[a];
+  }
+  return product;
+}
+
+std::vector<double> variance_product(const HubSplit& split, const ClassMatrix& means,
+                                     const std::vector<double>& x) {
+  return rest_product(split, means, x, [](double mean) { return geometric_variance(mean); });
 }
 
 }  // namespace
@@ -45,28 +69,40 @@ HubSplit::HubSplit(Classes classes)
   for (const DegreeClass& entry : rest) sizes.push_back(static_cast<double>(entry.size));
 }
 
-std::vector<double> rest_product(const HubSplit& split, const ClassMatrix& matrix,
-                                 const std::vector<double>& x) {
-  const std::size_t count = split.rest.size();
-  std::vector<double> weighted(count);
-  for (std::size_t a = 0; a < count; ++a) weighted[a] = split.sizes[a] * x[a];
-  std::vector<double> product(count);
-  for (std::size_t a = 0; a < count; ++a) {
-    product[a] = scatter_and_gather(&matrix(a, 0), weighted.data(), weighted[a], product.data(), a);
-    if (split.sizes[a] > 1) product[a] += (split.sizes[a] - 1) * matrix(a, a) * x[a];
+Misfit::Misfit(const HubSplit& split, const ClassMatrix& means, std::span<const double> with_hub)
+    : excess(rest_product(split, means, std::vector(split.rest.size(), 1.0), std::identity{})) {
+  const auto count_in = [this](double relative_excess) {
+    squares += relative_excess * relative_excess;
+    largest = std::isnan(squares) ? squares : std::max(largest, std::abs(relative_excess));
+  };
+  double hub_excess = -split.hub_degree;
+  double rest_excess = -split.rest_edges;
+  double total_excess = 0;
+  for (std::size_t a = 0; a < split.rest.size(); ++a) {
+    const auto degree = static_cast<double>(split.rest[a].degree);
+    const double row_excess = excess[a] + with_hub[a] - degree;
+    hub_excess += split.sizes[a] * with_hub[a];
+    rest_excess += split.sizes[a] * excess[a] / 2;
+    excess[a] = split.sizes[a] * row_excess;
+    total_excess += excess[a];
+    count_in(row_excess / degree);
   }
-  return product;
+  // Either total follows from the other: trust the smaller, which has less rounding in it.
+  if (split.hub_degree < split.rest_edges) rest_excess = (total_excess - hub_excess) / 2;
+  excess.push_back(rest_excess);
+  count_in(hub_excess / split.hub_degree);
+  count_in(rest_excess / split.rest_edges);
 }
 
-DegreeCovariance::DegreeCovariance(const HubSplit& split, const ClassMatrix& variances,
-                                   std::vector<double> with_hub)
+DegreeCovariance::DegreeCovariance(const HubSplit& split, const ClassMatrix& means,
+                                   std::span<const double> with_hub)
     : split_(split),
-      variances_(variances),
-      with_hub_(std::move(with_hub)),
-      rest_sums_(rest_product(split, variances, std::vector(split.rest.size(), 1.0))) {
+      means_(means),
+      rest_sums_(variance_product(split, means, std::vector(split.rest.size(), 1.0))) {
   for (std::size_t a = 0; a < split.rest.size(); ++a) {
     const double size = split.sizes[a];
-    const double within = size > 1 ? (size - 1) * variances(a, a) : 0;
+    const double within = size > 1 ? (size - 1) * geometric_variance(means(a, a)) : 0;
+    with_hub_.push_back(geometric_variance(with_hub[a]));
     diagonal_.push_back(size * (with_hub_[a] + rest_sums_[a] + within));
     hub_variance_ += size * with_hub_[a];
   }
@@ -74,7 +110,7 @@ DegreeCovariance::DegreeCovariance(const HubSplit& split, const ClassMatrix& var
 }
 
 std::vector<double> DegreeCovariance::times(const std::vector<double>& x) const {
-  std::vector<double> product = rest_product(split_, variances_, x);
+  std::vector<double> product = variance_product(split_, means_, x);
   double all_pairs = 0;
   for (std::size_t a = 0; a < product.size(); ++a) {
     const double with_rest = product[a] + rest_sums_[a] * (x[a] + x.back());

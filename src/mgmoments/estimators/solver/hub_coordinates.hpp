@@ -1,11 +1,16 @@
 #pragma once
 
 #include <cstddef>
+#include <span>
 #include <vector>
 
 #include "mgmoments/estimators/class_pairs.hpp"
 
 namespace mgmoments::estimators {
+
+inline double geometric_variance(double mean) {
+  return mean * (1 + mean);
+}
 
 /// A degree sequence as one node of the largest degree, the hub, and all the rest.
 ///
@@ -22,13 +27,24 @@ struct HubSplit {
   double rest_edges = 0;      ///< those that miss the hub, the same in every graph
 };
 
-/// The covariance of the degrees when entries are independent, in a HubSplit's coordinates.
+/// How far the row sums of some means are from the degrees.
+struct Misfit {
+  /// Takes the means among the rest, and those with the hub, by class.
+  Misfit(const HubSplit& split, const ClassMatrix& means, std::span<const double> with_hub);
+  Misfit() = default;
+
+  std::vector<double> excess;  ///< in hub coordinates
+  double largest = 0;          ///< relative to the degree
+  double squares = 0;          ///< the sum of the squares of such ratios
+};
+
+/// The covariance of the degrees when entries are independent and geometric, in hub coordinates.
 /// Sums run in a fixed order, so results have the same bits on every machine.
 class DegreeCovariance {
  public:
-  /// Takes the variances of the entries among the rest, and of those with the hub.
-  DegreeCovariance(const HubSplit& split, const ClassMatrix& variances,
-                   std::vector<double> with_hub);
+  /// Takes means as Misfit does, and keeps a reference to them.
+  DegreeCovariance(const HubSplit& split, const ClassMatrix& means,
+                   std::span<const double> with_hub);
 
   /// Conjugate gradients, until the residual has shrunk by `tolerance`.
   std::vector<double> solve(std::vector<double> right_side, double tolerance) const;
@@ -38,15 +54,11 @@ class DegreeCovariance {
   std::vector<double> precondition(const std::vector<double>& residual) const;
 
   const HubSplit& split_;
-  const ClassMatrix& variances_;
-  std::vector<double> with_hub_;
+  const ClassMatrix& means_;
+  std::vector<double> with_hub_;   // variances
   std::vector<double> rest_sums_;  // of each row, without the hub
   std::vector<double> diagonal_;
   double hub_variance_ = 0;
 };
-
-/// For each class of the rest, the sum of matrix_ij x_j over its partners j among the rest.
-std::vector<double> rest_product(const HubSplit& split, const ClassMatrix& matrix,
-                                 const std::vector<double>& x);
 
 }  // namespace mgmoments::estimators

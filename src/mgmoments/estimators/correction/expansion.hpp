@@ -1,0 +1,23 @@
+#pragma once
+
+#include <vector>
+
+#include "mgmoments/core/moments.hpp"
+
+namespace mgmoments::estimators {
+
+/// What fixing the degrees exactly does to independent geometric entries, as the first terms of
+/// the Edgeworth series. docs/estimators.md derives them.
+struct Expansion {
+  ClassMatrix first_order;   ///< of the mean; its rows sum to 0
+  ClassMatrix second_order;  ///< likewise
+  ClassMatrix variance;      ///< to the same order
+  ClassMatrix leverage;      ///< v h: the share of an entry's variance that the degrees take away
+  ClassMatrix curvature;     ///< c = h / (1 - v h)
+};
+
+/// Takes the geometric means of five nodes or more, in ascending classes. Sizes are 1 or more and
+/// need not be whole, but the last is. Takes time cubic in their number.
+Expansion expand(const std::vector<double>& sizes, const ClassMatrix& means);
+
+}  // namespace mgmoments::estimators

@@ -1,0 +1,45 @@
+#pragma once
+
+#include <cstddef>
+#include <vector>
+
+#include "mgmoments/estimators/class_pairs.hpp"
+
+namespace mgmoments::estimators {
+
+/// A few classes that stand in for all, since omega2's corrections are smooth in the two degrees.
+/// The largest degrees are all knots, and the others have one for every tenth or so.
+class Knots {
+ public:
+  explicit Knots(Classes classes);
+
+  /// The class of each knot, ascending.
+  const std::vector<std::size_t>& classes() const { return classes_; }
+  /// Nodes between two knots are shared out to them, which keeps the nodes and the degree sum.
+  const std::vector<double>& sizes() const { return sizes_; }
+
+  /// For two classes, from values at pairs of knots: linear in each degree.
+  double interpolate(const ClassMatrix& values, std::size_t a, std::size_t b) const {
+    const Place& row = places_[a];
+    const Place& column = places_[b];
+    const auto along = [&](std::size_t knot) {
+      const double low = values(knot, column.below);
+      return low + column.fraction * (values(knot, column.above) - low);
+    };
+    const double low = along(row.below);
+    return low + row.fraction * (along(row.above) - low);
+  }
+
+ private:
+  struct Place {
+    std::size_t below = 0;
+    std::size_t above = 0;  // the same at a knot
+    double fraction = 0;
+  };
+
+  std::vector<std::size_t> classes_;
+  std::vector<double> sizes_;
+  std::vector<Place> places_;  // by class
+};
+
+}  // namespace mgmoments::estimators

@@ -1,0 +1,193 @@
+#include "mgmoments/estimators/omega2.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+#include <limits>
+#include <memory>
+#include <utility>
+
+#include "mgmoments/core/result.hpp"
+#include "mgmoments/estimators/correction/damped_geometric.hpp"
+#include "mgmoments/estimators/correction/expansion.hpp"
+#include "mgmoments/estimators/correction/knots.hpp"
+#include "mgmoments/estimators/exact.hpp"
+#include "mgmoments/estimators/reduction.hpp"
+#include "mgmoments/estimators/solver/geometric_fit.hpp"
+#include "mgmoments/estimators/solver/hub_coordinates.hpp"
+
+namespace mgmoments::estimators {
+namespace {
+
+// Where it matters the series alternates, so the truth lies short of its last term.
+constexpr double kSecondOrderWeight = 0.7;
+// The correction is scaled down if it would take more than this share of any mean.
+constexpr double kLargestCut = 0.75;
+// A count that is almost always at its limit falls short of it as a Poisson count would.
+constexpr double kMostCurvature = 1;
+// Tails are raised by exp(kTailMargin * their expected error), to serve as p-values.
+constexpr double kTailMargin = 4;
+constexpr double kErrorTrusted = 0.05;
+
+// The entries' laws at the pairs of knots, as ratios that vary slowly between them.
+struct KnotLaws {
+  ClassMatrix chi;        // over that of a geometric law with the same mean
+  ClassMatrix variance;   // likewise
+  ClassMatrix curvature;  // times that law's variance
+  ClassMatrix omega_error;
+  ClassMatrix chi_sigma_error;
+};
+
+class CorrectedFit {
+ public:
+  explicit CorrectedFit(Classes classes)
+      : classes_(classes.begin(), classes.end()), knots_(classes) {
+    GeometricFit fit = fit_geometric(classes);
+    const ClassMatrix means = means_at_knots(fit);
+    const Expansion expansion = expand(knots_.sizes(), means);
+    const ClassMatrix factors = correction_factors(means, expansion);
+    omega_ = std::move(fit.means);
+    for_each_class_pair(classes, [&](std::size_t a, std::size_t b) {
+      omega_(a, b) *= knots_.interpolate(factors, a, b);
+    });
+    meet_degrees(classes, omega_);
+    fit_laws(means, factors, expansion);
+  }
+
+  Moments moments() const {
+    Moments moments;
+    moments.omega = omega_;
+    moments.chi = tabulate(classes_, [&](std::size_t a, std::size_t b) {
+      const double mean = omega_(a, b);
+      return std::min({knots_.interpolate(laws_.chi, a, b) * mean / (1 + mean), mean, 1.0});
+    });
+    moments.sigma = tabulate(classes_, [&](std::size_t a, std::size_t b) {
+      return std::sqrt(knots_.interpolate(laws_.variance, a, b) * geometric_variance(omega_(a, b)));
+    });
+    return moments;
+  }
+
+  double upper_tail(std::size_t a, std::size_t b, Degree weight) const {
+    const double mean = omega_(a, b);
+    const double curvature = knots_.interpolate(laws_.curvature, a, b) / geometric_variance(mean);
+    const DampedGeometric law(mean, curvature, classes_[std::min(a, b)].degree);
+    const double error =
+        knots_.interpolate(laws_.chi_sigma_error, a, b) + chi_sigma_error_.mean_error;
+    return std::clamp(law.upper_tail(weight) * std::exp(kTailMargin * error),
+                      std::numeric_limits<double>::min(), 1.0);
+  }
+
+  Accuracy omega_error() const { return over_pairs(laws_.omega_error); }
+  Accuracy chi_sigma_error() const { return chi_sigma_error_; }
+
+ private:
+  template <typename Visit>
+  void for_each_knot_pair(Visit visit) const {
+    for (std::size_t a = 0; a < knots_.sizes().size(); ++a) {
+      const std::size_t end = knots_.sizes()[a] > 1 ? a + 1 : a;
+      for (std::size_t b = 0; b < end; ++b) visit(a, b);
+    }
+  }
+
+  ClassMatrix knot_matrix() const { return ClassMatrix(knots_.sizes().size(), kNoPair); }
+
+  ClassMatrix means_at_knots(const GeometricFit& fit) const {
+    ClassMatrix means = knot_matrix();
+    for_each_knot_pair([&](std::size_t a, std::size_t b) {
+      const std::size_t first = knots_.classes()[a];
+      means(a, b) = fit.means(first, knots_.classes()[b]);
+      // A class of one has pairs of its own once it stands in for its neighbours.
+      if (std::isnan(means(a, b))) means(a, b) = 1 / (1 / (fit.x[first] * fit.x[first]) - 1);
+    });
+    return means;
+  }
+
+  ClassMatrix correction_factors(const ClassMatrix& means, const Expansion& expansion) const {
+    ClassMatrix factors = knot_matrix();
+    double cut = kLargestCut;
+    for_each_knot_pair([&](std::size_t a, std::size_t b) {
+      factors(a, b) =
+          (expansion.first_order(a, b) + kSecondOrderWeight * expansion.second_order(a, b)) /
+          means(a, b);
+      cut = std::max(cut, -factors(a, b));
+    });
+    for (double& factor : factors.cells()) factor = 1 + factor * kLargestCut / cut;
+    return factors;
+  }
+
+  void fit_laws(const ClassMatrix& means, const ClassMatrix& factors, const Expansion& expansion) {
+    laws_ = {knot_matrix(), knot_matrix(), knot_matrix(), knot_matrix(), knot_matrix()};
+    for_each_knot_pair([&](std::size_t a, std::size_t b) {
+      double mean = omega_(knots_.classes()[a], knots_.classes()[b]);
+      if (std::isnan(mean)) mean = means(a, b) * factors(a, b);
+      const double curvature = std::min(expansion.curvature(a, b), kMostCurvature);
+      const DampedGeometric law(mean, curvature, classes_[knots_.classes()[b]].degree);
+      laws_.chi(a, b) = law.upper_tail(1) * (1 + mean) / mean;
+      laws_.variance(a, b) = law.variance() / geometric_variance(mean);
+      laws_.curvature(a, b) = curvature * geometric_variance(mean);
+      // The last term of the series, and the size to be expected of it, should it vanish by chance.
+      laws_.omega_error(a, b) = (std::abs(expansion.second_order(a, b)) +
+                                 expansion.leverage(a, b) * std::abs(expansion.first_order(a, b))) /
+                                mean;
+      // The law and the series reach the variance by different routes.
+      laws_.chi_sigma_error(a, b) =
+          laws_.omega_error(a, b) + std::abs(expansion.variance(a, b) / law.variance() - 1) / 2;
+    });
+    chi_sigma_error_ = over_pairs(laws_.chi_sigma_error);
+  }
+
+  Accuracy over_pairs(const ClassMatrix& errors) const {
+    const std::vector<double>& sizes = knots_.sizes();
+    Accuracy summary{0, 0};
+    double pairs = 0;
+    for_each_knot_pair([&](std::size_t a, std::size_t b) {
+      const double here = sizes[a] * (a == b ? (sizes[a] - 1) / 2 : sizes[b]);
+      pairs += here;
+      summary.mean_error += here * errors(a, b);
+      summary.max_error = std::max(summary.max_error, errors(a, b));
+    });
+    summary.mean_error /= pairs;
+    return summary;
+  }
+
+  std::vector<DegreeClass> classes_;
+  Knots knots_;
+  ClassMatrix omega_;
+  KnotLaws laws_;
+  Accuracy chi_sigma_error_;
+};
+
+void report_errors(Estimate& estimate, Accuracy omega, Accuracy chi_sigma) {
+  estimate.indicators = {{"omega_mean_error", omega.mean_error},
+                         {"omega_max_error", omega.max_error},
+                         {"chi_sigma_mean_error", chi_sigma.mean_error},
+                         {"chi_sigma_max_error", chi_sigma.max_error}};
+  if (chi_sigma.max_error <= kErrorTrusted) return;
+  estimate.notes.push_back(fmt::format(
+      "omega2 may be off by {:.1f}% in omega and by {:.1f}% in chi and sigma on its worst pair of "
+      "nodes: sampling is needed for better",
+      100 * omega.max_error, 100 * chi_sigma.max_error));
+}
+
+}  // namespace
+
+Estimate omega2(const DegreeSequence& degrees) {
+  const Reduction reduction(degrees, Reduction::Remove::kForcedEdgesToo);
+  if (node_count(reduction.classes()) <= 4) {
+    Estimate estimate = exact(degrees);
+    report_errors(estimate, {0, 0}, {0, 0});
+    return estimate;
+  }
+  const auto fit = std::make_shared<const CorrectedFit>(reduction.classes());
+  Estimate estimate{reduction.restore(fit->moments())};
+  estimate.moments.beta = row_sums(degrees.classes(), estimate.moments.chi);
+  estimate.law = reduction.restore(
+      EntryLaw{"damped geometric", false, [fit](std::size_t a, std::size_t b, Degree weight) {
+                 return fit->upper_tail(a, b, weight);
+               }});
+  report_errors(estimate, fit->omega_error(), fit->chi_sigma_error());
+  return estimate;
+}
+
+}  // namespace mgmoments::estimators
