@@ -6,6 +6,7 @@
 #include "mgmoments/bench/report/report.hpp"
 #include "mgmoments/cli/commands.hpp"
 #include "mgmoments/cli/options.hpp"
+#include "mgmoments/cli/summary_text.hpp"
 #include "mgmoments/cli/text_table.hpp"
 
 namespace mgmoments::cli {
@@ -25,8 +26,7 @@ void add_report_command(CLI::App& app, Context& context) {
   command.callback([arguments, &context] {
     const bench::WrittenReport written = bench::write_report(arguments->folder, context.monitor);
     if (arguments->json) {
-      const nlohmann::json json{{"page", written.page.string()}, {"tables", written.tables}};
-      fmt::print("{}\n", json.dump(2, ' ', false, nlohmann::json::error_handler_t::replace));
+      print_summary({{"page", written.page.string()}, {"tables", written.tables}}, true);
     } else {
       fmt::print("Wrote {}, and {} CSV files under figures/ beside it\n",
                  printable(written.page.string()), written.tables);

@@ -1,7 +1,5 @@
 #include "mgmoments/bench/report/report.hpp"
 
-#include <fmt/core.h>
-
 #include <algorithm>
 #include <fstream>
 #include <iterator>
@@ -16,8 +14,6 @@
 
 namespace mgmoments::bench::report {
 namespace {
-
-constexpr std::string_view kFiguresFolder = "figures";
 
 Json read_json(const std::filesystem::path& path) {
   std::ifstream stream(path);
@@ -55,7 +51,7 @@ std::string case_path(const Json& entry) {
   if (stem.find_first_not_of('.') == std::string::npos) {
     throw InputError("results.json gives '{}' as a ground truth's file", file.string());
   }
-  return fmt::format("{}/{}", kFiguresFolder, stem);
+  return "figures/" + stem;
 }
 
 TableFolder case_tables(const std::filesystem::path& folder, const Json& entry) {
@@ -85,7 +81,7 @@ std::vector<TableFolder> all_tables(const std::filesystem::path& folder, const J
   try {
     const auto& cases = results.at("cases").get_ref<const Json::array_t&>();
     std::vector<TableFolder> folders{
-        {std::string(kFiguresFolder), suite_tables(results.at("cases"))}};
+        {"figures/all-cases", suite_tables(results.at("cases"))}};
     for (const Json& entry : cases) {
       const auto done = static_cast<double>(folders.size() - 1);
       monitor.progress({"report", entry.at("name").get<std::string>(),

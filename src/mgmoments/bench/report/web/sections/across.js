@@ -41,7 +41,7 @@ function acrossFigure(tables) {
       points(errors, {x, y: 'wall_seconds', style: styleOfEstimator, tip, solid: true})],
   });
   return figure({
-    name: 'across-cases', title: 'Error and time against density and size', tables,
+    name: 'error-and-time', title: 'Error and time against density and size', tables,
     data: ['errors', 'truths'],
     caption: 'One mark for each estimator and case. A hollow mark is an error that its ground ' +
         'truth does not resolve: the true error may be far smaller.',

@@ -120,6 +120,7 @@ function errorMapSpec(each, tables, settings) {
 function errorMapFigure(each, tables) {
   if (!tables.has('error_map') || tables.suffixes('error_map', 'error_').length === 0) return null;
   const binned = tables.rows('error_map_bins').some((bin) => bin.degree_from < bin.degree_to);
+  const byNode = Object.values(each.estimators).some((score) => score.by_node);
   return figure({
     name: 'error-map', topic: 'Errors', title: 'Signed relative error in ω', tables,
     data: ['error_map', 'error_map_bins'], renderer: 'canvas',
@@ -128,6 +129,7 @@ function errorMapFigure(each, tables) {
         'equally strong at equal ratios; grey has no pair with ω > 0. A panel that is white on ' +
         'the shared scale shows its pattern on its own. ' +
         (binned ? 'Close degrees share a bin, whose colour is the mean over its node pairs. ' : '') +
+        (byNode ? 'A matrix given by node is averaged over each pair of degrees. ' : '') +
         'After Figure 1 of the paper.',
     spec: (settings) => errorMapSpec(each, tables, settings),
   });

@@ -6,8 +6,8 @@ const ERROR_REMARK = 'Errors are |estimate − truth| / truth, over pairs of dis
 
 /** One error of a score; `kind` is 'mean', 'max' or 'mass'. */
 function errorCell(errors, kind = 'mean') {
-  if (!errors) return '–';
-  const error = errors[`${kind}_error`];
+  const error = errors?.[`${kind}_error`];
+  if (error == null) return '–';
   if (errors[kind === 'mean' ? 'resolved' : `${kind}_resolved`]) return percent(error);
   const advice = kind === 'mean' && errors.resolving_accuracy ?
       ` To resolve it, ask for a mean error of ${number(errors.resolving_accuracy, 2)}.` : '';
@@ -16,16 +16,19 @@ function errorCell(errors, kind = 'mean') {
   return element('span', {class: 'unresolved', title}, 'not resolved');
 }
 
-const failureCell = (colspan, text, title = text) =>
-  element('td', {colspan, class: 'warning', title}, text);
+const STATUSES = {unconverged: 'not converged', failed: 'failed', not_run: 'not finished'};
+const caseFailure = ({status, error}) => `${STATUSES[status]}: ${error}`;
+const failureCell = (colspan, text) => element('td', {colspan, class: 'warning'}, text);
 
-const caseFailure = (each) => `${each.status === 'failed' ? 'Failed' : 'Not run'}: ${each.error}`;
+/** An estimator that gave no estimate: it failed, or was skipped as too large. */
+const refusal = ({skipped, error}, text) =>
+  element('span', {class: skipped ? 'unresolved' : 'warning', title: error}, text);
 
 function summaryRow(each, index) {
   const {truth, estimators = {}} = each;
   const lead = [
     [element('a', {href: `#case-${index + 1}`}, each.name),
-      truth && !truth.converged && element('div', {class: 'warning'}, 'not converged')],
+      truth && each.status !== 'done' && element('div', {class: 'warning'}, STATUSES[each.status])],
     count(each.nodes),
     count(each.edges),
   ];
@@ -33,7 +36,7 @@ function summaryRow(each, index) {
   const scores = estimatorNames.flatMap((name) => {
     if (!Object.hasOwn(estimators, name)) return ['–', '–'];
     const score = estimators[name];
-    if (score.error) return [element('span', {class: 'warning', title: score.error}, 'no estimate'), '–'];
+    if (score.error) return [refusal(score, score.skipped ? 'skipped' : 'failed'), '–'];
     return [errorCell(score), element('span', {class: 'muted'}, seconds(score.wall_seconds))];
   });
   return [...lead, ...scores, percent(truth.mean_se), percent(truth.noise_floor),
@@ -61,7 +64,7 @@ function estimatorTable(estimators) {
   ];
   return table(headers, Object.entries(estimators).map(([name, score]) => [
     [swatch(name), name],
-    ...(score.error ? [failureCell(8, score.error)] : [
+    ...(score.error ? [element('td', {colspan: 8}, refusal(score, score.error))] : [
       errorCell(score), errorCell(score, 'max'), errorCell(score, 'mass'),
       errorCell(score.chi), errorCell(score.chi, 'max'),
       errorCell(score.sigma), errorCell(score.sigma, 'max'),
@@ -90,6 +93,7 @@ function caseScores(each) {
     (owner.notes ?? []).map((note) => warning(`${name}: ${note}`)));
   return [
     about,
+    each.error && warning(caseFailure(each)),
     !truth.converged && warning('Not converged: this ground truth stopped short of the accuracy ' +
         'asked for, and its error bars may be too small.'),
     element('div', {class: 'sides'}, estimatorTable(estimators), truthTable(truth)),

@@ -6,6 +6,10 @@ const labelledTicks = (values, labels) => ({
   labelExpr: `${JSON.stringify(labels)}[indexof(${JSON.stringify(values)}, datum.value)] || ''`,
 });
 
+/** One value for the ticks in `chosen`, and another for the rest. */
+const byTick = (chosen, value, otherwise) =>
+  ({expr: `indexof(${JSON.stringify(chosen)}, datum.value) >= 0 ? ${value} : ${otherwise}`});
+
 const linearScale = (domain) => vega.scale('linear')().domain(domain);
 
 /** Each of `factors` times each `stride`-th power of ten, within a domain. */
@@ -55,7 +59,7 @@ function categoryAxis(names) {
     scale: {domain: [-0.5, names.length - 0.5], nice: false, zero: false, reverse: true},
     axis: {
       ...labelledTicks([...indices(names.length), ...borders], names.map((n) => shortened(n, 16))),
-      title: null, ticks: false, labelPadding: 6, gridOpacity: {expr: 'datum.label ? 0 : 1'},
+      title: null, ticks: false, labelPadding: 6, gridOpacity: byTick(borders, 1, 0),
       gridColor: '#d9dde2',
     },
   };
@@ -81,8 +85,7 @@ function fittedAxis(axis, values, room) {
     scale: {domain, nice: false, ...(log ? {type: 'log'} : {zero: false})},
     axis: {
       title, ...labelledTicks(distinct([...ticks, ...minor]), tickLabels(axis, ticks)),
-      labelOverlap: false,
-      tickSize: {expr: 'datum.label ? 5 : 2.5'}, gridOpacity: {expr: 'datum.label ? 1 : 0'},
+      labelOverlap: false, tickSize: byTick(ticks, 5, 2.5), gridOpacity: byTick(ticks, 1, 0),
     },
   };
 }

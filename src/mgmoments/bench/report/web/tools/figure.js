@@ -57,7 +57,7 @@ function figure({name, topic, title, caption, tables, data, spec, switches = {},
     drawingQueue = drawingQueue.then(draw);
   }
 
-  const fileName = [...tables.path.split('/').slice(1), name].join('-');
+  const fileName = `${tables.path.split('/').at(-1)}-${name}`;
   const download = (label, saveAs) =>
     button(label, () => drawingQueue.then(() => saveAs(view, fileName)));
   const node = element('figure', {'data-name': name, ...(topic && {'data-topic': topic})},

@@ -43,6 +43,7 @@ const FIGURE_CONFIG = {
     labelFontSize: 12, labelFlush: false, titleColor: INK, titleFontSize: 12.5,
     titleFontWeight: 'normal', titlePadding: 6,
   },
+  axisY: {labelFlush: 6},  // a label above the frame would lift its panel's title
   legend: {
     labelColor: INK, labelFontSize: 12, labelLimit: 260, symbolSize: 60, symbolOpacity: 1,
     symbolStrokeWidth: 1.5, titleColor: INK, titleFontSize: 12.5, titleFontWeight: 'normal',
