@@ -12,7 +12,7 @@ namespace mgmoments::estimators {
 namespace {
 
 constexpr std::int64_t kCheapWork = 500'000;
-constexpr std::int64_t kMostWork = 40'000'000;
+constexpr std::int64_t kMostWork = 25'000'000;
 
 // Moments, law and count for what a Reduction leaves.
 struct FreePart {

@@ -2,14 +2,39 @@
 
 #include <algorithm>
 #include <cmath>
-#include <limits>
 #include <memory>
+#include <mutex>
 #include <utility>
 
 #include "mgmoments/estimators/exact.hpp"
+#include "mgmoments/estimators/omega2.hpp"
 #include "mgmoments/estimators/reduction.hpp"
 
 namespace mgmoments::estimators {
+namespace {
+
+// A geometric tail is too high far out, but too low near the mean and wherever the mean is. To
+// serve as a p-value it is never let below omega2's, which is fitted on first use.
+class GeometricTails {
+ public:
+  GeometricTails(DegreeSequence degrees, ClassMatrix means)
+      : degrees_(std::move(degrees)), means_(std::move(means)) {}
+
+  double upper_tail(std::size_t a, std::size_t b, Degree weight) {
+    if (weight <= 0) return 1;
+    std::call_once(fitted_, [this] { floor_ = *omega2(degrees_).law; });
+    return std::max(std::exp(-static_cast<double>(weight) * std::log1p(1 / means_(a, b))),
+                    floor_.upper_tail(a, b, weight));
+  }
+
+ private:
+  DegreeSequence degrees_;
+  ClassMatrix means_;
+  std::once_flag fitted_;
+  EntryLaw floor_;
+};
+
+}  // namespace
 
 Moments omega1(const DegreeSequence& degrees) {
   if (degrees.has_single_graph()) {
@@ -43,15 +68,14 @@ std::vector<SolverStep> omega1_steps(const DegreeSequence& degrees) {
 }
 
 Estimate omega1_estimate(const DegreeSequence& degrees) {
-  if (degrees.has_single_graph()) return exact(degrees);
   Estimate estimate{omega1(degrees)};
-  estimate.law = {"geometric", false,
-                  [means = std::make_shared<const ClassMatrix>(estimate.moments.omega)](
-                      std::size_t a, std::size_t b, Degree weight) {
-                    if (weight <= 0) return 1.0;
-                    return std::max(
-                        std::exp(-static_cast<double>(weight) * std::log1p(1 / (*means)(a, b))),
-                        std::numeric_limits<double>::min());
+  if (degrees.has_single_graph()) {
+    estimate.law = exact(degrees).law;
+    return estimate;
+  }
+  const auto tails = std::make_shared<GeometricTails>(degrees, estimate.moments.omega);
+  estimate.law = {"geometric", false, [tails](std::size_t a, std::size_t b, Degree weight) {
+                    return tails->upper_tail(a, b, weight);
                   }};
   return estimate;
 }

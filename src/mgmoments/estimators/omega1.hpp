@@ -15,7 +15,7 @@ Moments omega1(const DegreeSequence& degrees);
 /// How the solver behind omega1 converges. Empty where there is a single graph.
 std::vector<SolverStep> omega1_steps(const DegreeSequence& degrees);
 
-/// omega1 with its geometric law.
+/// omega1 with its geometric law, whose tails are raised to omega2's where those are higher.
 Estimate omega1_estimate(const DegreeSequence& degrees);
 
 }  // namespace mgmoments::estimators

@@ -28,7 +28,8 @@ constexpr double kLargestCut = 0.75;
 constexpr double kMostCurvature = 1;
 // Tails are raised by exp(kTailMargin * their expected error), to serve as p-values.
 constexpr double kTailMargin = 4;
-constexpr double kErrorTrusted = 0.05;
+constexpr double kOmegaErrorTrusted = 0.05;
+constexpr double kChiSigmaErrorTrusted = 0.1;
 
 // The entries' laws at the pairs of knots, as ratios that vary slowly between them.
 struct KnotLaws {
@@ -72,10 +73,16 @@ class CorrectedFit {
     const double mean = omega_(a, b);
     const double curvature = knots_.interpolate(laws_.curvature, a, b) / geometric_variance(mean);
     const DampedGeometric law(mean, curvature, classes_[std::min(a, b)].degree);
-    const double error =
-        knots_.interpolate(laws_.chi_sigma_error, a, b) + chi_sigma_error_.mean_error;
-    return std::clamp(law.upper_tail(weight) * std::exp(kTailMargin * error),
-                      std::numeric_limits<double>::min(), 1.0);
+    double margin = kTailMargin *
+                    (knots_.interpolate(laws_.chi_sigma_error, a, b) + chi_sigma_error_.mean_error);
+    // c counts the rest of each row as Gaussian. If that is one heavy entry, it costs nothing.
+    const double excess = std::max(1.0, static_cast<double>(weight) - mean);
+    for (const std::size_t end : {a, b}) {
+      const double rest = static_cast<double>(classes_[end].degree) - mean;
+      margin += excess * (excess - 1) / (2 * geometric_variance(rest));
+    }
+    return std::clamp(law.upper_tail(weight) * std::exp(margin), std::numeric_limits<double>::min(),
+                      1.0);
   }
 
   Accuracy omega_error() const { return over_pairs(laws_.omega_error); }
@@ -126,13 +133,16 @@ class CorrectedFit {
       laws_.chi(a, b) = law.upper_tail(1) * (1 + mean) / mean;
       laws_.variance(a, b) = law.variance() / geometric_variance(mean);
       laws_.curvature(a, b) = curvature * geometric_variance(mean);
-      // The last term of the series, and the size to be expected of it, should it vanish by chance.
+      // Each error is a gap between two approximations, and what to expect should it be 0 by
+      // chance.
+      const double leverage = expansion.leverage(a, b);
       laws_.omega_error(a, b) = (std::abs(expansion.second_order(a, b)) +
-                                 expansion.leverage(a, b) * std::abs(expansion.first_order(a, b))) /
+                                 leverage * std::abs(expansion.first_order(a, b))) /
                                 mean;
-      // The law and the series reach the variance by different routes.
-      laws_.chi_sigma_error(a, b) =
-          laws_.omega_error(a, b) + std::abs(expansion.variance(a, b) / law.variance() - 1) / 2;
+      const double variance_error =
+          std::max(std::abs(expansion.variance(a, b) / law.variance() - 1),
+                   leverage * leverage * (1 - leverage));
+      laws_.chi_sigma_error(a, b) = laws_.omega_error(a, b) + variance_error / 2;
     });
     chi_sigma_error_ = over_pairs(laws_.chi_sigma_error);
   }
@@ -163,11 +173,12 @@ void report_errors(Estimate& estimate, Accuracy omega, Accuracy chi_sigma) {
                          {"omega_max_error", omega.max_error},
                          {"chi_sigma_mean_error", chi_sigma.mean_error},
                          {"chi_sigma_max_error", chi_sigma.max_error}};
-  if (chi_sigma.max_error <= kErrorTrusted) return;
-  estimate.notes.push_back(fmt::format(
-      "omega2 may be off by {:.1f}% in omega and by {:.1f}% in chi and sigma on its worst pair of "
-      "nodes: sampling is needed for better",
-      100 * omega.max_error, 100 * chi_sigma.max_error));
+  if (omega.max_error <= kOmegaErrorTrusted && chi_sigma.max_error <= kChiSigmaErrorTrusted) return;
+  estimate.notes.push_back(
+      fmt::format("on its worst pair of nodes omega2 may be off by {:.0f}% in omega and {:.0f}% in "
+                  "chi or sigma: "
+                  "sampling is needed to do better",
+                  100 * omega.max_error, 100 * chi_sigma.max_error));
 }
 
 }  // namespace

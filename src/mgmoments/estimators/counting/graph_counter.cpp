@@ -9,6 +9,9 @@
 namespace mgmoments::estimators {
 namespace {
 
+constexpr std::int64_t kWorkOfEdge = 16;
+constexpr std::int64_t kWorkOfNewSequence = 4;
+
 using Sequence = std::vector<DegreeClass>;
 
 // Counts by rank, with open addressing: std::unordered_map would take most of the time.
@@ -97,8 +100,6 @@ class GraphCounter {
   }
 
  private:
-  static constexpr std::int64_t kWorkOfNewSequence = 4;
-
   struct Frame {
     Sequence sequence;
     Degree edges = 0;
@@ -140,12 +141,22 @@ class GraphCounter {
   Sequence smaller_;
 };
 
+// Refuses the hopeless at once. Of the sequences under the input, the recursion was never seen to
+// skip a larger share than this allows for; it skips most with many nodes, or near a star.
+std::uint64_t most_sequences(Classes classes, std::int64_t max_work) {
+  const auto edges = static_cast<double>(edge_count(classes));
+  const double starness = edges / (edges - static_cast<double>(classes.back().degree));
+  const double skipped = 4 * static_cast<double>(node_count(classes)) * starness * starness;
+  return static_cast<std::uint64_t>(std::min(static_cast<double>(max_work) * skipped, 0x1p62));
+}
+
 }  // namespace
 
 std::optional<CountedGraphs> count_graphs(Classes classes, std::int64_t max_work) {
   const Degree edges = edge_count(classes);
-  if (edges > max_work / 32) return std::nullopt;
-  std::optional<SequenceRanks> ranks = SequenceRanks::under(classes, std::uint64_t{1} << 62);
+  if (edges > max_work / kWorkOfEdge) return std::nullopt;
+  std::optional<SequenceRanks> ranks =
+      SequenceRanks::under(classes, most_sequences(classes, max_work));
   if (!ranks) return std::nullopt;
 
   GraphCounter counter(std::move(*ranks), max_work);
