@@ -26,10 +26,10 @@ constexpr double kSecondOrderWeight = 0.7;
 constexpr double kLargestCut = 0.75;
 // A count that is almost always at its limit falls short of it as a Poisson count would.
 constexpr double kMostCurvature = 1;
-// Tails are raised by exp(kTailMargin * their expected error), to serve as p-values.
-constexpr double kTailMargin = 4;
+// To serve as p-values, tails are raised by this many times their expected error.
+constexpr double kTailMargin = 2;
 constexpr double kOmegaErrorTrusted = 0.05;
-constexpr double kChiSigmaErrorTrusted = 0.1;
+constexpr double kChiSigmaErrorTrusted = 0.15;
 
 // The entries' laws at the pairs of knots, as ratios that vary slowly between them.
 struct KnotLaws {
@@ -73,16 +73,19 @@ class CorrectedFit {
     const double mean = omega_(a, b);
     const double curvature = knots_.interpolate(laws_.curvature, a, b) / geometric_variance(mean);
     const DampedGeometric law(mean, curvature, classes_[std::min(a, b)].degree);
-    double margin = kTailMargin *
-                    (knots_.interpolate(laws_.chi_sigma_error, a, b) + chi_sigma_error_.mean_error);
+    // An error in the mean compounds with each multiple of it.
+    const double error =
+        knots_.interpolate(laws_.chi_sigma_error, a, b) + chi_sigma_error_.mean_error;
+    const double multiples = static_cast<double>(weight) / (1 + mean);
+    double margin = kTailMargin * error + std::min(kTailMargin * error, 1.0) * multiples;
     // c counts the rest of each row as Gaussian. If that is one heavy entry, it costs nothing.
     const double excess = std::max(1.0, static_cast<double>(weight) - mean);
     for (const std::size_t end : {a, b}) {
       const double rest = static_cast<double>(classes_[end].degree) - mean;
       margin += excess * (excess - 1) / (2 * geometric_variance(rest));
     }
-    return std::clamp(law.upper_tail(weight) * std::exp(margin), std::numeric_limits<double>::min(),
-                      1.0);
+    return std::clamp(std::exp(law.log_upper_tail(weight) + margin),
+                      std::numeric_limits<double>::min(), 1.0);
   }
 
   Accuracy omega_error() const { return over_pairs(laws_.omega_error); }
@@ -124,21 +127,23 @@ class CorrectedFit {
   }
 
   void fit_laws(const ClassMatrix& means, const ClassMatrix& factors, const Expansion& expansion) {
+    const auto nodes = static_cast<double>(node_count(classes_));
     laws_ = {knot_matrix(), knot_matrix(), knot_matrix(), knot_matrix(), knot_matrix()};
     for_each_knot_pair([&](std::size_t a, std::size_t b) {
       double mean = omega_(knots_.classes()[a], knots_.classes()[b]);
       if (std::isnan(mean)) mean = means(a, b) * factors(a, b);
       const double curvature = std::min(expansion.curvature(a, b), kMostCurvature);
       const DampedGeometric law(mean, curvature, classes_[knots_.classes()[b]].degree);
-      laws_.chi(a, b) = law.upper_tail(1) * (1 + mean) / mean;
+      laws_.chi(a, b) = std::exp(law.log_upper_tail(1)) * (1 + mean) / mean;
       laws_.variance(a, b) = law.variance() / geometric_variance(mean);
       laws_.curvature(a, b) = curvature * geometric_variance(mean);
       // Each error is a gap between two approximations, and what to expect should it be 0 by
       // chance.
       const double leverage = expansion.leverage(a, b);
-      laws_.omega_error(a, b) = (std::abs(expansion.second_order(a, b)) +
-                                 leverage * std::abs(expansion.first_order(a, b))) /
-                                mean;
+      const double first = std::abs(expansion.first_order(a, b)) / means(a, b);
+      const double few_nodes = classes_.size() > 1 ? leverage * (1 - leverage) / nodes : 0;
+      laws_.omega_error(a, b) = std::abs(expansion.second_order(a, b)) / mean +
+                                first * (leverage + first / 2) + few_nodes;
       const double variance_error =
           std::max(std::abs(expansion.variance(a, b) / law.variance() - 1),
                    leverage * leverage * (1 - leverage));

@@ -116,11 +116,11 @@ DampedGeometric::Part DampedGeometric::part_from(double first) const {
   return {mode, sums.zeroth, offset, sums.second / sums.zeroth - offset * offset};
 }
 
-double DampedGeometric::upper_tail(Degree weight) const {
+double DampedGeometric::log_upper_tail(Degree weight) const {
   const Part tail = part_from(static_cast<double>(weight));
   const double midway = (tail.mode + whole_.mode) / 2 - mean_;
   const double log_ratio = (tail.mode - whole_.mode) * (slope_ - curvature_ * midway);
-  return std::min(1.0, std::exp(log_ratio) * tail.mass / whole_.mass);
+  return log_ratio + std::log(tail.mass / whole_.mass);
 }
 
 }  // namespace mgmoments::estimators

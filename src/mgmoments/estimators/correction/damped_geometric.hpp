@@ -12,8 +12,8 @@ class DampedGeometric {
   DampedGeometric(double mean, double curvature, Degree limit);
 
   double variance() const { return whole_.variance; }
-  /// P(W >= weight), for 0 <= weight <= limit.
-  double upper_tail(Degree weight) const;
+  /// log P(W >= weight), for 0 <= weight <= limit.
+  double log_upper_tail(Degree weight) const;
 
  private:
   struct Part {

@@ -1,0 +1,157 @@
+#include "estimators/cases.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <bit>
+#include <cmath>
+#include <limits>
+#include <numeric>
+#include <utility>
+
+#include "mgmoments/core/random.hpp"
+#include "mgmoments/estimators/class_pairs.hpp"
+#include "mgmoments/estimators/exact.hpp"
+
+namespace mgmoments::estimators::cases {
+namespace {
+
+Degree up_to(RandomStream& random, Degree most) {
+  return 1 + static_cast<Degree>(random.below(static_cast<std::uint64_t>(most)));
+}
+
+// Every order of magnitude up to `most` is about as likely.
+Degree any_scale(RandomStream& random, Degree most) {
+  const auto bits = std::bit_width(static_cast<std::uint64_t>(most));
+  return up_to(random, std::max<Degree>(1, most >> random.below(bits)));
+}
+
+DegreeSequence draw_sequence(RandomStream& random, Degree most_nodes, Degree top,
+                             Degree most_light) {
+  std::vector<Degree> degrees(static_cast<std::size_t>(3 + any_scale(random, most_nodes)));
+  const Degree light = any_scale(random, most_light);
+  const bool skewed = random.below(2) == 0;
+  for (Degree& degree : degrees) degree = skewed ? any_scale(random, light) : up_to(random, light);
+  const Degree hub = up_to(random, top);
+  const bool alike = random.below(2) == 0;
+  for (auto hubs = random.below(4); hubs > 0; --hubs)
+    degrees.push_back(alike ? hub : up_to(random, top));
+
+  const Degree sum = std::accumulate(degrees.begin(), degrees.end(), Degree{0});
+  if (random.below(3) == 0 && sum <= kMaxDegree) {
+    degrees.push_back(sum - 2 * any_scale(random, sum / 4));
+  }
+  std::ranges::sort(degrees);
+  const Degree others = std::accumulate(degrees.begin(), degrees.end() - 1, Degree{0});
+  degrees.back() = std::min(degrees.back(), others - 2);
+  degrees.back() -= (degrees.back() + others) % 2;
+  return DegreeSequence(degrees);
+}
+
+}  // namespace
+
+DegreeSequence with_many(std::vector<Degree> others, std::size_t count, Degree degree) {
+  others.insert(others.end(), count, degree);
+  return DegreeSequence(std::move(others));
+}
+
+std::vector<DegreeSequence> hard_sequences(std::size_t seeded) {
+  const std::vector<std::vector<Degree>> named{
+      {0},
+      {0, 0},
+      {1, 1},
+      {5, 4, 3},
+      {4, 1, 1, 1, 1, 0},
+      {2, 2, 1, 1, 0},
+      {6, 2, 2, 2, 2},
+      {999, 500, 500, 1},
+      {500, 250, 250, 1, 1},
+      {70000, 70000, 2, 2},
+      {500, 500, 500, 500},
+      {9999999, 5000000, 5000000, 1},
+      {10000000, 10000000, 2, 2},
+      {kMaxDegree, kMaxDegree - 1, 2, 1},
+      {kMaxDegree, kMaxDegree, kMaxDegree, 1, 1},
+      {kMaxDegree, kMaxDegree / 2, kMaxDegree / 2, 3, 3, 2}};
+  std::vector<DegreeSequence> sequences(named.begin(), named.end());
+  sequences.push_back(with_many({}, 1000, 1));
+  sequences.push_back(with_many({998}, 1000, 1));
+  sequences.push_back(with_many({}, 6, kMaxDegree));
+  sequences.push_back(with_many({kMaxDegree, kMaxDegree}, 10000, 1));
+  sequences.push_back(with_many({kMaxDegree, kMaxDegree, kMaxDegree}, 10000, 100));
+  sequences.push_back(with_many({100'000'000 - 20000}, 10000, 10000));
+  RandomStream random(1, 0, Purpose::kTest);
+  for (std::size_t index = 0; index < seeded; ++index) {
+    const Degree top = any_scale(random, kMaxDegree);
+    sequences.push_back(draw_sequence(random, index % 8 == 0 ? 200 : 20, top, top));
+  }
+  return sequences;
+}
+
+std::vector<Counted> counted_sequences(std::size_t count) {
+  std::vector<Counted> counted;
+  RandomStream random(2, 0, Purpose::kTest);
+  while (counted.size() < count) {
+    const DegreeSequence degrees = counted.size() % 2 == 0 ? draw_sequence(random, 8, 40, 40)
+                                                           : draw_sequence(random, 250, 30, 4);
+    if (auto truth = exact_if_cheap(degrees)) counted.push_back({degrees, std::move(*truth)});
+  }
+  return counted;
+}
+
+std::vector<double> two_hub_law(Degree degree, Degree leaves) {
+  // Each hub picks its leaves, and the others pair up.
+  std::vector<double> law;
+  for (Degree weight = 0; weight <= degree; ++weight) {
+    const auto picked = static_cast<double>(degree - weight);
+    const double pairs = static_cast<double>(leaves) / 2 - picked;
+    law.push_back(-2 * std::lgamma(picked + 1) - std::lgamma(pairs + 1) - pairs * std::log(2.0));
+  }
+  const double top = std::ranges::max(law);
+  for (double& chance : law) chance = std::exp(chance - top);
+  const double total = std::accumulate(law.begin(), law.end(), 0.0);
+  for (double& chance : law) chance /= total;
+  return law;
+}
+
+Accuracy errors(const DegreeSequence& degrees, const ClassMatrix& found, const ClassMatrix& truth) {
+  Accuracy summary{0, 0};
+  double pairs = std::numeric_limits<double>::min();
+  for_each_class_pair(degrees.classes(), [&](std::size_t a, std::size_t b) {
+    if (truth(a, b) == 0) return;
+    const double error = std::abs(found(a, b) / truth(a, b) - 1);
+    pairs += static_cast<double>(degrees.pair_count(a, b));
+    summary.mean_error += static_cast<double>(degrees.pair_count(a, b)) * error;
+    summary.max_error =
+        std::isnan(summary.mean_error) ? summary.mean_error : std::max(summary.max_error, error);
+  });
+  summary.mean_error /= pairs;
+  return summary;
+}
+
+double degree_misfit(const DegreeSequence& degrees, const ClassMatrix& omega) {
+  const Classes classes = degrees.classes();
+  double largest = 0;
+  for (std::size_t a = 0; a < classes.size(); ++a) {
+    long double excess = -static_cast<long double>(classes[a].degree);
+    for (std::size_t b = 0; b < classes.size(); ++b) {
+      const std::size_t partners = classes[b].size - (a == b ? 1 : 0);
+      if (partners > 0) excess += static_cast<long double>(partners) * omega(a, b);
+    }
+    const auto misfit =
+        static_cast<double>(std::abs(excess) / std::max<Degree>(1, classes[a].degree));
+    if (std::isnan(misfit)) return misfit;
+    largest = std::max(largest, misfit);
+  }
+  return largest;
+}
+
+std::string describe(const DegreeSequence& degrees) {
+  std::string text;
+  for (std::size_t a = degrees.class_count(); a-- > 0 && text.size() < 200;) {
+    text += fmt::format("{} x {}, ", degrees.classes()[a].size, degrees.classes()[a].degree);
+  }
+  return text;
+}
+
+}  // namespace mgmoments::estimators::cases

@@ -1,0 +1,39 @@
+#pragma once
+
+#include <cstddef>
+#include <string>
+#include <vector>
+
+#include "mgmoments/core/degrees.hpp"
+#include "mgmoments/core/moments.hpp"
+#include "mgmoments/core/result.hpp"
+#include "mgmoments/estimators/estimate.hpp"
+
+namespace mgmoments::estimators::cases {
+
+/// `others`, and `count` nodes of that degree.
+DegreeSequence with_many(std::vector<Degree> others, std::size_t count, Degree degree);
+
+/// Near-stars, dominant hubs, leaves, few nodes and degrees up to the limit: named, then seeded.
+std::vector<DegreeSequence> hard_sequences(std::size_t seeded);
+
+struct Counted {
+  DegreeSequence degrees;
+  Estimate truth;
+};
+/// Seeded sequences of those kinds that exact counts quickly, with its answers.
+std::vector<Counted> counted_sequences(std::size_t count);
+
+/// The law of the entry between two nodes of one degree among so many leaves, in closed form.
+std::vector<double> two_hub_law(Degree degree, Degree leaves);
+
+/// The relative error, over the node pairs where the truth is positive.
+Accuracy errors(const DegreeSequence& degrees, const ClassMatrix& found, const ClassMatrix& truth);
+
+/// The largest |row sum - degree| / degree, summed in long double.
+double degree_misfit(const DegreeSequence& degrees, const ClassMatrix& omega);
+
+/// The largest classes, for failure messages.
+std::string describe(const DegreeSequence& degrees);
+
+}  // namespace mgmoments::estimators::cases
