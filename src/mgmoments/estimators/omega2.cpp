@@ -29,7 +29,7 @@ constexpr double kMostCurvature = 1;
 // To serve as p-values, tails are raised by this many times their expected error.
 constexpr double kTailMargin = 2;
 constexpr double kOmegaErrorTrusted = 0.05;
-constexpr double kChiSigmaErrorTrusted = 0.15;
+constexpr double kChiSigmaErrorTrusted = 0.12;
 
 // The entries' laws at the pairs of knots, as ratios that vary slowly between them.
 struct KnotLaws {
