@@ -63,4 +63,9 @@ bool is_read_option(std::string_view name);
 /// as "true" or "false". Throws InputError on an unknown name or a bad value.
 void set_read_option(ReadOptions& options, std::string_view name, std::string_view text);
 
+/// Throws InputError if an option is set whose flag is not among the `names`, such as
+/// "weight symmetrize". Every input takes format, one-mode and credit.
+void require_options_among(const ReadOptions& options, std::string_view names,
+                           std::string_view input);
+
 }  // namespace mgmoments::io

@@ -1,0 +1,130 @@
+#include "mgmoments/io/networks/formats/attributed_graph.hpp"
+
+#include <algorithm>
+
+#include "mgmoments/io/networks/attributes.hpp"
+#include "mgmoments/io/networks/builder.hpp"
+#include "mgmoments/io/text/strings.hpp"
+
+namespace mgmoments::io {
+
+std::optional<std::string_view> AttributedGraph::Column::take(std::size_t link) {
+  while (next < values.size() && values[next].link < link) ++next;
+  if (next < values.size() && values[next].link == link) return values[next].text;
+  return fallback;
+}
+
+NodeId AttributedGraph::node(std::string_view id) {
+  const NodeId index = ids_(id);
+  if (index == declared_.size()) {
+    declared_.push_back(false);
+    names_.emplace_back();
+    sides_.push_back(0);
+  }
+  return index;
+}
+
+AttributedGraph::Column& AttributedGraph::column(std::string_view name) {
+  const std::size_t index = column_names_(name);
+  if (index == columns_.size()) columns_.emplace_back();
+  return columns_[index];
+}
+
+void AttributedGraph::add_node(std::string_view id) {
+  if (id.empty()) throw InputError("a node has no id");
+  last_node_ = node(id);
+  if (declared_[last_node_]) throw InputError("the node {} is declared twice", shown(id));
+  declared_[last_node_] = true;
+}
+
+void AttributedGraph::set_node_attribute(std::string_view name, std::string_view value) {
+  const std::string key = folded(name);
+  if (key == "name" || (key == "label" && names_[last_node_].empty())) {
+    require_utf8(value);
+    names_[last_node_] = value;
+  }
+  // networkx marks the sides with "bipartite", and igraph with "type".
+  if (is_one_of(key, "bipartite type mode")) sides_[last_node_] = 1 + side_names_(value);
+}
+
+void AttributedGraph::add_edge(std::string_view source, std::string_view target,
+                               std::optional<bool> directed) {
+  if (source.empty() || target.empty()) throw InputError("an edge needs a source and a target");
+  links_.push_back({node(source), node(target), input_.line(), directed});
+}
+
+void AttributedGraph::set_edge_attribute(std::string_view name, std::string_view value) {
+  Column& into = column(name);
+  value = trimmed(value);
+  const std::size_t link = links_.size() - 1;
+  into.repeats = into.repeats || (!into.values.empty() && into.values.back().link == link);
+  into.numeric = into.numeric || parse_number(value);
+  into.values.push_back({link, std::string(value)});
+}
+
+void AttributedGraph::set_edge_default(std::string_view name, std::string_view value) {
+  column(name).fallback = trimmed(value);
+}
+
+void AttributedGraph::require_one_mode() const {
+  const auto crosses = [&](const Link& link) {
+    return sides_[link.source] + sides_[link.target] == 3;
+  };
+  if (!options_.one_mode && side_names_.size() == 2 && !links_.empty() &&
+      std::ranges::all_of(links_, crosses)) {
+    refuse_bipartite(fmt::format("every edge joins a node marked {} to one marked {}",
+                                 shown(side_names_.labels()[0]), shown(side_names_.labels()[1])),
+                     "if all nodes are of one kind, pass --one-mode yes");
+  }
+}
+
+Network AttributedGraph::finish(std::string_view format, bool directed) {
+  input_.blame_line(0);
+  require_options_among(options_, "weight weight-unit symmetrize from-time to-time", format);
+  require_one_mode();
+  std::vector<EdgeAttribute> attributes;
+  std::vector<Column*> candidates;
+  for (std::size_t index = 0; index < columns_.size(); ++index) {
+    const std::string& name = column_names_.labels()[index];
+    // Gephi keeps a copy of "weight" as "Weight".
+    bool is_copy = false;
+    if (folded(name) == "weight" && options_.weight.empty()) {
+      for (std::size_t other = 0; other < attributes.size(); ++other) {
+        is_copy = is_copy || (folded(attributes[other].name) == "weight" &&
+                              candidates[other]->values == columns_[index].values);
+      }
+    }
+    if (is_copy) continue;
+    attributes.push_back({name, columns_[index].numeric});
+    candidates.push_back(&columns_[index]);
+  }
+  const auto weight = choose_weight(attributes, options_);
+  const auto time = choose_time(attributes, options_);
+  if (weight && candidates[*weight]->repeats) {
+    throw InputError("an edge has several values of {}; choose another --weight, or none",
+                     shown(attributes[*weight].name));
+  }
+
+  NetworkBuilder builder(
+      options_,
+      fmt::format("{}, {}", format,
+                  weight ? "weights in " + shown(attributes[*weight].name) : "no weights"));
+  for (std::size_t index = 0; index < links_.size(); ++index) {
+    const Link& link = links_[index];
+    input_.blame_line(link.line);
+    for (const NodeId end : {link.source, link.target}) {
+      if (!declared_[end])
+        throw InputError("the node {} is not declared", shown(ids_.labels()[end]));
+    }
+    const auto when = time ? candidates[*time]->take(index) : std::nullopt;
+    if (!builder.admits(when.value_or(""))) continue;
+    const auto count = weight ? candidates[*weight]->take(index) : std::nullopt;
+    builder.add(link.source, link.target, count ? parse_weight(*count) : 1,
+                link.directed.value_or(directed));
+    if (when) builder.note_time(link.source, link.target, *when);
+  }
+  input_.blame_line(0);
+  return builder.finish(name_nodes(std::move(names_), std::move(ids_).take_labels()));
+}
+
+}  // namespace mgmoments::io

@@ -1,0 +1,41 @@
+#pragma once
+
+#include <filesystem>
+#include <optional>
+#include <string>
+
+#include "mgmoments/core/network.hpp"
+#include "mgmoments/io/networks/options.hpp"
+#include "mgmoments/io/text/input.hpp"
+
+namespace mgmoments::io {
+
+/// The format that the start of a file declares, or kAuto for a table. Throws InputError on one
+/// that is known and not read, such as JSON.
+NetworkFormat sniff_format(std::string_view head);
+
+Network read_matrix_market(TextInput& input, const ReadOptions& options);
+Network read_pajek(TextInput& input, const ReadOptions& options);
+Network read_gml(TextInput& input, const ReadOptions& options);
+/// GraphML or GEXF.
+Network read_graph_xml(TextInput& input, const ReadOptions& options);
+
+/// One simplex a line.
+Network read_simplex_lines(TextInput& input, const ReadOptions& options);
+
+/// NAME-nverts.txt, NAME-simplices.txt and NAME-times.txt, each perhaps gzipped.
+struct SimplexFiles {
+  std::string name;
+  std::filesystem::path sizes;
+  std::filesystem::path nodes;
+  std::optional<std::filesystem::path> times;
+};
+
+/// From any one of the files, their folder or their common start. Throws InputError if the set is
+/// incomplete, unless the path `may_be_alone` and is a file.
+std::optional<SimplexFiles> find_simplex_files(const std::filesystem::path& path,
+                                               bool may_be_alone);
+
+Network read_simplex_files(const SimplexFiles& files, const ReadOptions& options);
+
+}  // namespace mgmoments::io

@@ -1,0 +1,167 @@
+#include <algorithm>
+#include <pugixml.hpp>
+#include <utility>
+
+#include "mgmoments/io/networks/formats/attributed_graph.hpp"
+#include "mgmoments/io/networks/formats/formats.hpp"
+#include "mgmoments/io/text/strings.hpp"
+
+namespace mgmoments::io {
+namespace {
+
+constexpr int kMaxGmlNesting = 100;
+
+/// GML writes characters as XML does: &amp; and &#233;.
+std::string decode_gml_entities(std::string text) {
+  if (text.find('&') == std::string::npos) return text;
+  pugi::xml_document document;
+  document.load_string(("<a b=\"" + text + "\"/>").c_str(), pugi::parse_escapes);
+  return document.first_child().first_attribute().as_string(text.c_str());
+}
+
+class GmlReader {
+ public:
+  GmlReader(TextInput& input, const ReadOptions& options) : input_(input), graph_(input, options) {}
+
+  Network read() {
+    bool has_graph = false;
+    while (advance()) {
+      const std::string key = take_key();
+      if (key == "graph" && is_bracket('[')) {
+        if (std::exchange(has_graph, true)) {
+          throw InputError("a second graph starts here; save one network a file");
+        }
+        read_graph();
+      } else {
+        skip_value();
+      }
+    }
+    if (!has_graph) throw InputError("there is no 'graph [' in this GML file");
+    return graph_.finish("GML", directed_);
+  }
+
+ private:
+  using Entries = std::vector<std::pair<std::string, std::string>>;
+
+  /// Moves to the next token. False at the end.
+  bool advance() {
+    for (rest_ = trimmed(rest_); rest_.empty() || rest_.front() == '#'; rest_ = trimmed(rest_)) {
+      if (!input_.next_line(rest_)) return false;
+    }
+    quoted_ = rest_.front() == '"';
+    if (quoted_) {
+      read_string();
+      return true;
+    }
+    const auto is_mark = [](char c) { return c == '[' || c == ']'; };
+    const auto end = std::ranges::find_if(rest_, [&](char c) { return is_blank(c) || is_mark(c); });
+    token_.assign(rest_.begin(), is_mark(rest_.front()) ? end + 1 : end);
+    rest_.remove_prefix(token_.size());
+    return true;
+  }
+
+  void read_string() {
+    const std::size_t first_line = input_.line();
+    token_.clear();
+    rest_.remove_prefix(1);
+    while (rest_.find('"') == std::string_view::npos) {
+      token_.append(rest_).push_back('\n');
+      if (token_.size() > kMaxLineBytes || !input_.next_line(rest_)) {
+        input_.blame_line(first_line);
+        throw InputError("a quote is never closed");
+      }
+    }
+    token_.append(rest_.substr(0, rest_.find('"')));
+    rest_.remove_prefix(rest_.find('"') + 1);
+    token_ = decode_gml_entities(std::move(token_));
+  }
+
+  void require_token() {
+    if (!advance()) throw InputError("the file is cut short: a value or a ] is missing");
+  }
+
+  bool is_bracket(char bracket) const {
+    return !quoted_ && token_.size() == 1 && token_.front() == bracket;
+  }
+
+  /// Returns the token, which must be a key, and moves to its value.
+  std::string take_key() {
+    if (quoted_ || !(is_letter(token_.front()) || token_.front() == '_')) {
+      throw InputError("{} stands where a key is expected", shown(token_));
+    }
+    std::string key = token_;
+    require_token();
+    if (is_bracket(']')) throw InputError("the key {} has no value", shown(key));
+    return key;
+  }
+
+  void skip_value() {
+    for (int depth = is_bracket('[') ? 1 : 0; depth > 0;) {
+      require_token();
+      depth += static_cast<int>(is_bracket('[')) - static_cast<int>(is_bracket(']'));
+      if (depth > kMaxGmlNesting) {
+        throw InputError("lists are nested deeper than the limit of {}", kMaxGmlNesting);
+      }
+    }
+  }
+
+  /// Reads a list, less the lists within it, and blames the line on which it starts.
+  void read_entries() {
+    const std::size_t first_line = input_.line();
+    entries_.clear();
+    for (require_token(); !is_bracket(']'); require_token()) {
+      std::string key = take_key();
+      if (!is_bracket('[')) entries_.emplace_back(std::move(key), token_);
+      skip_value();
+    }
+    last_line_ = input_.line();
+    input_.blame_line(first_line);
+  }
+
+  /// Removes an entry, and returns its value.
+  std::string take_entry(std::string_view key) {
+    const auto found = std::ranges::find(entries_, key, &Entries::value_type::first);
+    if (found == entries_.end()) return {};
+    std::string value = std::move(found->second);
+    entries_.erase(found);
+    return value;
+  }
+
+  void read_graph() {
+    for (require_token(); !is_bracket(']'); require_token()) {
+      const std::string key = take_key();
+      if (key == "directed") directed_ = token_ != "0";
+      if (!is_bracket('[') || (key != "node" && key != "edge")) {
+        skip_value();
+        continue;
+      }
+      read_entries();
+      if (key == "node") {
+        graph_.add_node(take_entry("id"));
+        for (const auto& [name, value] : entries_) graph_.set_node_attribute(name, value);
+      } else {
+        const std::string source = take_entry("source");
+        graph_.add_edge(source, take_entry("target"), std::nullopt);
+        for (const auto& [name, value] : entries_) graph_.set_edge_attribute(name, value);
+      }
+      input_.blame_line(last_line_);
+    }
+  }
+
+  TextInput& input_;
+  AttributedGraph graph_;
+  std::string_view rest_;
+  std::string token_;
+  bool quoted_ = false;
+  bool directed_ = false;
+  Entries entries_;
+  std::size_t last_line_ = 0;
+};
+
+}  // namespace
+
+Network read_gml(TextInput& input, const ReadOptions& options) {
+  return GmlReader(input, options).read();
+}
+
+}  // namespace mgmoments::io

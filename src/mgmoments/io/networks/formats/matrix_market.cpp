@@ -1,0 +1,82 @@
+#include "mgmoments/io/networks/attributes.hpp"
+#include "mgmoments/io/networks/builder.hpp"
+#include "mgmoments/io/networks/formats/formats.hpp"
+#include "mgmoments/io/networks/formats/numbered_lines.hpp"
+#include "mgmoments/io/networks/node_index.hpp"
+
+namespace mgmoments::io {
+namespace {
+
+struct MarketBanner {
+  bool dense = false;
+  bool pattern = false;
+  bool symmetric = false;
+};
+
+MarketBanner read_market_banner(TextInput& input) {
+  std::string_view line;
+  std::string banner;
+  while (!banner.starts_with("matrixmarket") && input.next_line(line)) banner = folded(line);
+  for (const std::string layout : {"coordinate", "array"}) {
+    for (const std::string_view values : {"real", "double", "integer", "pattern"}) {
+      for (const std::string_view symmetry : {"general", "symmetric"}) {
+        if (banner.starts_with(fmt::format("matrixmarketmatrix{}{}{}", layout, values, symmetry))) {
+          return {layout == "array", values == "pattern", symmetry == "symmetric"};
+        }
+      }
+    }
+  }
+  throw InputError(
+      "the %%MatrixMarket line must declare a real, integer or pattern matrix that is general or "
+      "symmetric");
+}
+
+}  // namespace
+
+Network read_matrix_market(TextInput& input, const ReadOptions& options) {
+  require_unnamed_weights(options, "a Matrix Market file");
+  const MarketBanner banner = read_market_banner(input);
+  NumberedLines lines(input);
+  if (!lines.next() || lines.fields().size() != (banner.dense ? 2 : 3)) {
+    throw InputError("the line with the size of the matrix is missing or malformed");
+  }
+  const std::size_t side = parse_node_count(lines.fields()[0]);
+  const std::size_t columns = parse_node_count(lines.fields()[1]);
+  if (side != columns) refuse_bipartite(fmt::format("a matrix of {} by {}", side, columns));
+  if (lines.kind().find("bipartite") != std::string::npos) refuse_bipartite("its comments say so");
+  const auto declared = !banner.dense      ? parse_digits(lines.fields()[2])
+                        : banner.symmetric ? side * (side + 1) / 2
+                                           : side * side;
+  if (!declared) throw InputError("{} is not a number of entries", shown(lines.fields()[2]));
+
+  NetworkBuilder builder(options, "Matrix Market");
+  const std::size_t width = banner.dense ? 1 : banner.pattern ? 2 : 3;
+  std::uint64_t entries = 0;
+  NodeId row = 0;
+  NodeId column = 0;
+  while (lines.next()) {
+    if (++entries > *declared)
+      throw InputError("there are more entries than the {} declared", *declared);
+    const std::size_t given = lines.fields().size();
+    if (given != width && !(options.ignores_weights() && given > width)) {
+      throw InputError("the entry has {}, and the first line declares {}", count_of(given, "field"),
+                       width);
+    }
+    const double value = banner.pattern ? 1 : parse_weight(lines.fields()[width - 1]);
+    if (!banner.dense) {
+      row = lines.node(0, side);
+      column = lines.node(1, side);
+    }
+    builder.add_cell(row, column, value);
+    if (banner.dense && ++row == side) {
+      ++column;
+      row = banner.symmetric ? column : 0;
+    }
+  }
+  if (entries < *declared) {
+    throw InputError("the file is cut short, at {} of {} entries", entries, *declared);
+  }
+  return builder.finish(labels_from_one(side));
+}
+
+}  // namespace mgmoments::io

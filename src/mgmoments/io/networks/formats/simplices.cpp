@@ -1,0 +1,172 @@
+#include <algorithm>
+#include <set>
+#include <system_error>
+
+#include "mgmoments/io/networks/builder.hpp"
+#include "mgmoments/io/networks/formats/formats.hpp"
+#include "mgmoments/io/networks/node_index.hpp"
+#include "mgmoments/io/text/strings.hpp"
+#include "mgmoments/io/text/table_reader.hpp"
+
+namespace mgmoments::io {
+namespace {
+
+constexpr std::size_t kMaxSimplexNodes = 10'000;
+constexpr std::string_view kSimplexRule = "simplices, with one edge for each pair in each";
+
+void require_simplex_size(std::size_t size) {
+  if (size > kMaxSimplexNodes) {
+    throw InputError("a simplex of {} nodes is above the limit of {}", size, kMaxSimplexNodes);
+  }
+}
+
+void add_simplex(std::vector<NodeId>& members, NetworkBuilder& builder) {
+  std::ranges::sort(members);
+  members.erase(std::ranges::unique(members).begin(), members.end());
+  for (std::size_t high = 1; high < members.size(); ++high) {
+    for (std::size_t low = 0; low < high; ++low) builder.add(members[low], members[high], 1, false);
+  }
+  members.clear();
+}
+
+/// A file of one value a line.
+class SimplexColumn {
+ public:
+  explicit SimplexColumn(const std::filesystem::path& path) : input_(path) {}
+
+  /// Hands the next value to `use`, whose errors name this file and line. False at the end.
+  template <typename Use>
+  bool next(Use use) {
+    return input_.locating_errors([&] {
+      for (std::string_view line; input_.next_line(line);) {
+        line = trimmed(line);
+        if (line.empty() || line.starts_with('#')) continue;
+        use(line);
+        return true;
+      }
+      return false;
+    });
+  }
+
+  template <typename Use>
+  void require_next(Use use) {
+    if (!next(use)) throw InputError("{}: ends before the last simplex", input_.name());
+  }
+
+  /// Requires the end of the file, and returns its checksum.
+  std::string close() {
+    next([](std::string_view) { throw InputError("goes on after the last simplex"); });
+    return input_.checksum();
+  }
+
+ private:
+  TextInput input_;
+};
+
+/// What stands before "-nverts.txt" and its like in a path.
+std::optional<std::string> simplex_stem(std::string_view path) {
+  if (path.ends_with(".gz")) path.remove_suffix(3);
+  for (const std::string_view ending : {"-nverts.txt", "-simplices.txt", "-times.txt"}) {
+    if (path.ends_with(ending)) return std::string(path.substr(0, path.size() - ending.size()));
+  }
+  return std::nullopt;
+}
+
+std::optional<std::filesystem::path> find_simplex_part(const std::string& stem, const char* part) {
+  std::error_code ignored;
+  for (const char* ending : {".txt", ".txt.gz"}) {
+    std::filesystem::path path = fmt::format("{}-{}{}", stem, part, ending);
+    if (std::filesystem::exists(path, ignored)) return path;
+  }
+  return std::nullopt;
+}
+
+}  // namespace
+
+Network read_simplex_lines(TextInput& input, const ReadOptions& options) {
+  require_options_among(options, "weight-unit", "a list of simplices without times");
+  NetworkBuilder builder(options, std::string(kSimplexRule));
+  NodeIndex nodes;
+  std::vector<NodeId> members;
+  for (TableReader table(input, TableReader::Rows::kRagged); table.next();) {
+    require_simplex_size(table.fields().size());
+    for (const std::string_view label : table.fields()) {
+      if (!label.empty()) members.push_back(nodes(label));
+    }
+    add_simplex(members, builder);
+  }
+  return builder.finish(std::move(nodes).take_labels());
+}
+
+std::optional<SimplexFiles> find_simplex_files(const std::filesystem::path& path,
+                                               bool may_be_alone) {
+  std::error_code ignored;
+  std::set<std::string> stems;
+  const bool is_folder = std::filesystem::is_directory(path, ignored);
+  if (is_folder) {
+    for (const auto& entry : std::filesystem::directory_iterator(path, ignored)) {
+      if (auto stem = simplex_stem(entry.path().string())) stems.insert(*stem);
+    }
+    if (stems.size() != 1) {
+      throw InputError("{}: is a folder, and holds no single set of simplex files", path.string());
+    }
+  } else if (!std::filesystem::exists(path, ignored)) {
+    stems.insert(path.string());
+  } else if (auto stem = simplex_stem(path.string())) {
+    stems.insert(*stem);
+  } else {
+    return std::nullopt;
+  }
+  const std::string& stem = *stems.begin();
+  const auto sizes = find_simplex_part(stem, "nverts");
+  const auto nodes = find_simplex_part(stem, "simplices");
+  if (!sizes && (!nodes || may_be_alone) && !is_folder) return std::nullopt;
+  if (!sizes || !nodes) {
+    throw InputError(
+        "{}: the simplex file {}-{}.txt is missing; to read one file alone, pass --format",
+        path.string(), stem, sizes ? "simplices" : "nverts");
+  }
+  return SimplexFiles{std::filesystem::path(stem).filename().string(), *sizes, *nodes,
+                      find_simplex_part(stem, "times")};
+}
+
+Network read_simplex_files(const SimplexFiles& files, const ReadOptions& options) {
+  require_options_among(options, files.times ? "weight-unit from-time to-time" : "weight-unit",
+                        files.times ? "simplices" : "simplices without a file of times");
+  NetworkBuilder builder(options, std::string(kSimplexRule));
+  SimplexColumn sizes(files.sizes);
+  SimplexColumn labels(files.nodes);
+  std::optional<SimplexColumn> times;
+  if (files.times) times.emplace(*files.times);
+
+  NodeIndex nodes;
+  std::vector<NodeId> members;
+  std::size_t size = 0;
+  const auto take_size = [&](std::string_view text) {
+    size = parse_node_count(text);
+    require_simplex_size(size);
+  };
+  while (sizes.next(take_size)) {
+    bool admitted = true;
+    if (times) times->require_next([&](std::string_view time) { admitted = builder.admits(time); });
+    for (std::size_t member = 0; member < size; ++member) {
+      labels.require_next([&](std::string_view label) {
+        if (admitted) members.push_back(nodes(label));
+      });
+    }
+    add_simplex(members, builder);
+  }
+  std::string checksums = sizes.close();
+  checksums += labels.close();
+  if (times) checksums += times->close();
+  try {
+    Network network = builder.finish(std::move(nodes).take_labels());
+    network.provenance.name = files.name;
+    network.provenance.checksum = checksum_of(checksums);
+    return network;
+  } catch (const InputError& error) {
+    throw InputError("{}: {}", files.name, error.what());
+  }
+}
+
+}  // namespace mgmoments::io

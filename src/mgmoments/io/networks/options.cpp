@@ -1,0 +1,144 @@
+#include "mgmoments/io/networks/options.hpp"
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <algorithm>
+#include <array>
+#include <initializer_list>
+
+#include "mgmoments/core/error.hpp"
+#include "mgmoments/io/text/strings.hpp"
+
+namespace mgmoments::io {
+namespace {
+
+/// The names are in the order of the enumerators.
+template <typename Choice>
+Choice choose_by_name(std::string_view text, std::initializer_list<std::string_view> names) {
+  const auto found = std::ranges::find(names, trimmed(text));
+  if (found == names.end()) {
+    throw InputError("{} is not one of {}", shown(text), fmt::join(names, ", "));
+  }
+  return static_cast<Choice>(found - names.begin());
+}
+
+bool parse_yes_or_no(std::string_view text) {
+  return choose_by_name<int>(text, {"yes", "no", "true", "false"}) % 2 == 0;
+}
+
+std::vector<ColumnRole> parse_column_roles(std::string_view text) {
+  std::vector<ColumnRole> roles;
+  for (std::size_t start = 0; start <= text.size();) {
+    const std::string_view name = text.substr(start, text.find(',', start) - start);
+    roles.push_back(
+        choose_by_name<ColumnRole>(name, {"source", "target", "weight", "time", "skip"}));
+    start += name.size() + 1;
+  }
+  const auto count = [&](ColumnRole role) { return std::ranges::count(roles, role); };
+  if (count(ColumnRole::kSource) != 1 || count(ColumnRole::kTarget) != 1 ||
+      count(ColumnRole::kWeight) > 1 || count(ColumnRole::kTime) > 1) {
+    throw InputError("name one source, one target, and at most one weight and one time");
+  }
+  return roles;
+}
+
+Instant parse_window_end(std::string_view text) {
+  const auto instant = parse_instant(trimmed(text));
+  if (!instant) throw InputError("{} is no number, nor a date such as 2013-12-06", shown(text));
+  return *instant;
+}
+
+constexpr std::array kReadOptions = {
+    ReadOption{"format", "NAME",
+               "auto, degrees, edges, matrix, mtx, pajek, gml, graphml, gexf or simplices",
+               [](ReadOptions& options, std::string_view text) {
+                 options.format = choose_by_name<NetworkFormat>(
+                     text, {"auto", "degrees", "edges", "matrix", "mtx", "pajek", "gml", "graphml",
+                            "gexf", "simplices"});
+               }},
+    ReadOption{"columns", "ROLES",
+               "An edge list's columns, such as time,source,target; also weight and skip",
+               [](ReadOptions& options, std::string_view text) {
+                 options.columns = parse_column_roles(text);
+               }},
+    ReadOption{"header", "yes|no", "Whether a table's first row is a header",
+               [](ReadOptions& options, std::string_view text) {
+                 options.header = parse_yes_or_no(text);
+               }},
+    ReadOption{"weight", "NAME|none", "The column or attribute that counts parallel edges",
+               [](ReadOptions& options, std::string_view text) {
+                 if (trimmed(text).empty()) throw InputError("give a name, or none");
+                 options.weight = trimmed(text);
+               }},
+    ReadOption{"weight_unit", "X", "The weight that one edge is worth; the rest is rounded",
+               [](ReadOptions& options, std::string_view text) {
+                 const double unit = parse_number(trimmed(text)).value_or(0);
+                 if (unit <= 0) throw InputError("{} is not a number above 0", shown(text));
+                 options.weight_unit = unit;
+               }},
+    ReadOption{"symmetrize", "sum|max", "How the two directions of a pair become one weight",
+               [](ReadOptions& options, std::string_view text) {
+                 options.symmetrize = choose_by_name<Symmetrize>(text, {"sum", "max"});
+               }},
+    ReadOption{"from_time", "TIME", "Keep edges from this time on: a number or an ISO date",
+               [](ReadOptions& options, std::string_view text) {
+                 options.from_time = parse_window_end(text);
+               }},
+    ReadOption{"to_time", "TIME", "Keep edges up to this time, inclusive",
+               [](ReadOptions& options, std::string_view text) {
+                 options.to_time = parse_window_end(text);
+               }},
+    ReadOption{"one_mode", "yes|no", "Read a network that looks bipartite as one kind of node",
+               [](ReadOptions& options, std::string_view text) {
+                 options.one_mode = parse_yes_or_no(text);
+               }},
+    ReadOption{"credit", "TEXT", "Who collected the data; results and reports keep it",
+               [](ReadOptions& options, std::string_view text) {
+                 require_utf8(text);
+                 options.credit = text;
+               }},
+};
+
+}  // namespace
+
+std::string ReadOption::flag() const {
+  std::string flag = "--" + std::string(name);
+  std::ranges::replace(flag, '_', '-');
+  return flag;
+}
+
+std::span<const ReadOption> read_options() {
+  return kReadOptions;
+}
+
+bool is_read_option(std::string_view name) {
+  return std::ranges::find(kReadOptions, name, &ReadOption::name) != kReadOptions.end();
+}
+
+void set_read_option(ReadOptions& options, std::string_view name, std::string_view text) {
+  const auto option = std::ranges::find(kReadOptions, name, &ReadOption::name);
+  if (option == kReadOptions.end()) throw InputError("unknown reading option {}", shown(name));
+  try {
+    option->set(options, text);
+  } catch (const InputError& error) {
+    throw InputError("{}: {}", option->flag(), error.what());
+  }
+}
+
+void require_options_among(const ReadOptions& options, std::string_view names,
+                           std::string_view input) {
+  const auto check = [&](bool given, std::string_view name) {
+    if (given && !is_one_of(name, names))
+      throw InputError("--{} does not apply to {}", name, input);
+  };
+  check(!options.columns.empty(), "columns");
+  check(options.header.has_value(), "header");
+  check(!options.weight.empty(), "weight");
+  check(options.weight_unit.has_value(), "weight-unit");
+  check(options.symmetrize.has_value(), "symmetrize");
+  check(options.from_time.has_value(), "from-time");
+  check(options.to_time.has_value(), "to-time");
+}
+
+}  // namespace mgmoments::io

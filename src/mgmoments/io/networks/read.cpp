@@ -1,0 +1,76 @@
+#include "mgmoments/io/networks/read.hpp"
+
+#include <utility>
+
+#include "mgmoments/io/networks/formats/formats.hpp"
+#include "mgmoments/io/networks/tables/header.hpp"
+#include "mgmoments/io/networks/tables/tables.hpp"
+
+namespace mgmoments::io {
+namespace {
+
+Network read_table_network(TextInput& input, const ReadOptions& options) {
+  TableReader table(
+      input, options.header == false ? TableReader::Rows::kRagged : TableReader::Rows::kRegular);
+  if (table.sample().empty()) throw InputError("the file is empty: it holds no degrees or edges");
+  if (options.header != false) skip_to_header(table);
+  const NetworkFormat format =
+      options.format == NetworkFormat::kAuto ? classify_table(table, options) : options.format;
+  if (format == NetworkFormat::kDegrees) return read_degree_list(table, options);
+  if (format == NetworkFormat::kMatrix) return read_adjacency_matrix(table, options);
+  return read_edge_list(table, options);
+}
+
+Network read_in_format(TextInput& input, const std::string& name, const ReadOptions& options) {
+  NetworkFormat format = options.format;
+  if (format == NetworkFormat::kAuto) {
+    format =
+        name.starts_with("hyperedges-") ? NetworkFormat::kSimplices : sniff_format(input.peek());
+  }
+  switch (format) {
+    case NetworkFormat::kMatrixMarket:
+      return read_matrix_market(input, options);
+    case NetworkFormat::kPajek:
+      return read_pajek(input, options);
+    case NetworkFormat::kGml:
+      return read_gml(input, options);
+    case NetworkFormat::kGraphMl:
+    case NetworkFormat::kGexf:
+      return read_graph_xml(input, options);
+    case NetworkFormat::kSimplices:
+      return read_simplex_lines(input, options);
+    default:
+      return read_table_network(input, options);
+  }
+}
+
+Network read_text_network(TextInput& input, const ReadOptions& options) {
+  return input.locating_errors([&] {
+    std::string name = std::filesystem::path(input.name()).filename().string();
+    Network network = read_in_format(input, name, options);
+    network.provenance.name = std::move(name);
+    network.provenance.checksum = input.checksum();
+    network.provenance.credit = options.credit;
+    return network;
+  });
+}
+
+}  // namespace
+
+Network read_network(const std::filesystem::path& path, const ReadOptions& options) {
+  if (options.format == NetworkFormat::kAuto || options.format == NetworkFormat::kSimplices) {
+    const bool may_be_alone = options.format == NetworkFormat::kSimplices;
+    if (const auto files = find_simplex_files(path, may_be_alone)) {
+      return read_simplex_files(*files, options);
+    }
+  }
+  TextInput input(path);
+  return read_text_network(input, options);
+}
+
+Network parse_network(std::string name, std::string bytes, const ReadOptions& options) {
+  TextInput input(std::move(name), std::move(bytes));
+  return read_text_network(input, options);
+}
+
+}  // namespace mgmoments::io

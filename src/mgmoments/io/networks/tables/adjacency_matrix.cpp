@@ -1,0 +1,56 @@
+#include <array>
+
+#include "mgmoments/io/networks/attributes.hpp"
+#include "mgmoments/io/networks/builder.hpp"
+#include "mgmoments/io/networks/node_index.hpp"
+#include "mgmoments/io/networks/tables/tables.hpp"
+#include "mgmoments/io/text/matrix_scan.hpp"
+#include "mgmoments/io/text/strings.hpp"
+
+namespace mgmoments::io {
+
+Network read_adjacency_matrix(TableReader& table, const ReadOptions& options) {
+  struct Cell {
+    NodeId row;
+    NodeId column;
+    double value;
+  };
+  std::vector<Cell> cells;
+  std::vector<std::size_t> line_of_row;
+  // NA may fill the diagonal and one triangle.
+  std::array<bool, 2> has_gaps{};
+  const auto keep = [&](std::size_t row, std::size_t column, std::string_view text) {
+    if (text == "0") return;
+    if (row >= kMaxNodes) throw InputError("there are more rows than the limit of {}", kMaxNodes);
+    if (!is_digit(text.front()) && is_missing(text)) {
+      if (row != column) has_gaps[row < column] = true;
+      if (has_gaps[0] && has_gaps[1]) throw InputError("a weight is missing; write 0 for no edge");
+      return;
+    }
+    const double value = parse_table_number(text, table, options);
+    if (value == 0) return;
+    cells.push_back({static_cast<NodeId>(row), static_cast<NodeId>(column), value});
+    line_of_row.resize(row + 1, table.input().line());
+  };
+  MatrixAxes axes = scan_matrix(table, detect_frame(table, options.header), keep);
+  if (axes.rows != axes.columns) {
+    throw InputError(
+        "{} rows of {} numbers are no adjacency matrix. A bipartite network is refused, since this "
+        "model would join nodes of one side; for an edge list, name the columns with --columns",
+        axes.rows, axes.columns);
+  }
+  if (axes.row_of_column.empty()) refuse_bipartite("its rows and columns have different labels");
+  require_unnamed_weights(options, "an adjacency matrix", "header");
+  require_distinct_labels(axes.labels);
+
+  NetworkBuilder builder(options,
+                         axes.labels.empty() ? "adjacency matrix" : "adjacency matrix with labels");
+  for (const Cell& cell : cells) {
+    table.input().blame_line(line_of_row[cell.row]);
+    builder.add_cell(cell.row, static_cast<NodeId>(axes.row_of_column[cell.column]), cell.value);
+  }
+  table.input().blame_line(0);
+  return builder.finish(axes.labels.empty() ? index_labels(axes.rows) : std::move(axes.labels));
+}
+
+}  // namespace mgmoments::io

@@ -1,0 +1,33 @@
+#pragma once
+
+#include <cstddef>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "mgmoments/io/networks/options.hpp"
+#include "mgmoments/io/text/table_reader.hpp"
+
+namespace mgmoments::io {
+
+/// What each column of an edge list holds.
+struct EdgeColumns {
+  std::size_t source = 0;
+  std::size_t target = 1;
+  std::optional<std::size_t> weight;
+  std::optional<std::size_t> time;
+  std::optional<std::size_t> direction;   ///< Gephi's Type: Directed or Undirected
+  std::optional<std::size_t> dictionary;  ///< networkx's {'weight': 3}
+  std::string weight_key;                 ///< in that dictionary; empty for none
+  std::string time_key;
+  bool directed = false;
+  std::size_t least_width = 2;
+  std::size_t most_width = 2;
+  std::vector<std::string> header;  ///< the header row, which joined files repeat
+  std::string description;
+};
+
+/// Takes the header row off the table. Throws InputError where the columns are ambiguous.
+EdgeColumns find_edge_columns(TableReader& table, const ReadOptions& options);
+
+}  // namespace mgmoments::io

@@ -1,0 +1,114 @@
+#include "mgmoments/io/text/fields.hpp"
+
+#include "mgmoments/io/text/strings.hpp"
+
+namespace mgmoments::io {
+namespace {
+
+bool is_dictionary_field(std::string_view rest, std::size_t index) {
+  return index >= 2 && rest.starts_with('{') && trimmed(rest).ends_with('}');
+}
+
+/// Where a comment starts in a field such as "16# the first": only ever after a number.
+std::size_t comment_after_number(std::string_view field) {
+  const std::size_t hash = field.find('#');
+  if (hash == std::string_view::npos || !parse_number(trimmed(field.substr(0, hash)))) {
+    return std::string_view::npos;
+  }
+  const bool joined = hash + 1 < field.size() && is_digit(field[hash + 1]);
+  return joined && !is_blank(field[hash - 1]) ? std::string_view::npos : hash;
+}
+
+}  // namespace
+
+bool Dialect::is_comment(std::string_view line) const {
+  if (line.starts_with('#')) {
+    return !hash_labels || line.size() == 1 || is_blank(line[1]) || line[1] == '#';
+  }
+  return line.starts_with('%') || line.starts_with("// ");
+}
+
+bool FieldSplitter::split(std::string_view line) {
+  fields_.clear();
+  unquoted_.clear();
+  if (unquoted_.capacity() < line.size()) unquoted_.reserve(line.size());
+  return dialect_.is_spaced() ? split_spaced(line) : split_delimited(line);
+}
+
+FieldSplitter::Quote FieldSplitter::take_quoted(std::string_view& rest) {
+  const std::size_t start = unquoted_.size();
+  const auto ends_at = [&](std::size_t at) { return at == rest.size() || ends_field(rest[at]); };
+  for (std::size_t at = 1; at < rest.size(); ++at) {
+    const bool quote_follows = at + 1 < rest.size() && rest[at + 1] == '"';
+    const bool escaped = rest[at] == '\\' && quote_follows && !ends_at(at + 2) &&
+                         (dialect_.is_spaced() || dialect_.delimiter == '\t');
+    if (escaped || (rest[at] == '"' && quote_follows)) {
+      ++at;
+    } else if (rest[at] == '"') {
+      ++at;
+      while (!ends_at(at) && is_blank(rest[at])) ++at;
+      if (!ends_at(at)) {
+        // As in "Weird Al" Yankovic. Across lines, it is a stray quote that has met another.
+        unquoted_.resize(start);
+        return rest.find('\n') < at ? Quote::kOpen : Quote::kLiteral;
+      }
+      fields_.push_back(trimmed(std::string_view(unquoted_).substr(start)));
+      rest.remove_prefix(at);
+      return Quote::kClosed;
+    }
+    unquoted_ += rest[at];
+  }
+  return Quote::kOpen;
+}
+
+bool FieldSplitter::split_spaced(std::string_view rest) {
+  while (true) {
+    while (!rest.empty() && is_blank(rest.front())) rest.remove_prefix(1);
+    if (rest.empty()) return true;
+    if (!is_digit(rest.front())) {
+      if (rest.starts_with("% ") || (rest.front() == '#' && dialect_.is_comment(rest))) return true;
+      if (is_dictionary_field(rest, fields_.size())) {
+        fields_.push_back(trimmed(rest));
+        return true;
+      }
+      const Quote quote = rest.front() == '"' ? take_quoted(rest) : Quote::kLiteral;
+      if (quote == Quote::kOpen) return false;
+      if (quote == Quote::kClosed) continue;
+    }
+    std::size_t size = 0;
+    bool has_hash = false;
+    for (; size < rest.size() && !is_blank(rest[size]); ++size) has_hash |= rest[size] == '#';
+    const std::size_t hash = has_hash ? comment_after_number(rest.substr(0, size)) : size;
+    fields_.emplace_back(rest.data(), std::min(hash, size));
+    if (hash < size) return true;
+    rest.remove_prefix(size);
+  }
+}
+
+bool FieldSplitter::split_delimited(std::string_view rest) {
+  for (;; rest.remove_prefix(1)) {
+    while (!rest.empty() && !ends_field(rest.front()) && is_blank(rest.front())) {
+      rest.remove_prefix(1);
+    }
+    if (is_dictionary_field(rest, fields_.size())) {
+      fields_.push_back(trimmed(rest));
+      return true;
+    }
+    const Quote quote = rest.starts_with('"') ? take_quoted(rest) : Quote::kLiteral;
+    if (quote == Quote::kOpen) return false;
+    if (quote == Quote::kLiteral) {
+      std::size_t size = 0;
+      bool has_hash = false;
+      for (; size < rest.size() && rest[size] != dialect_.delimiter; ++size) {
+        has_hash |= rest[size] == '#';
+      }
+      const std::size_t hash = has_hash ? comment_after_number(rest.substr(0, size)) : size;
+      fields_.push_back(trimmed(rest.substr(0, std::min(hash, size))));
+      if (hash < size) return true;
+      rest.remove_prefix(size);
+    }
+    if (rest.empty()) return true;
+  }
+}
+
+}  // namespace mgmoments::io

@@ -1,0 +1,49 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace mgmoments::io {
+
+/// How a table's lines are written.
+struct Dialect {
+  char delimiter = ' ';      ///< a space stands for any run of blanks
+  bool hash_labels = false;  ///< #word is a label, as a hashtag is, and no comment
+
+  bool is_spaced() const { return delimiter == ' '; }
+  bool is_comment(std::string_view line) const;
+};
+
+/// From the first lines of a table.
+Dialect detect_dialect(std::string_view text);
+
+/// Splits lines into trimmed fields. Quotes are those of RFC 4180 and R. From the third field on,
+/// a Python dictionary is one field. A comment at the end of a line is left out.
+class FieldSplitter {
+ public:
+  explicit FieldSplitter(Dialect dialect = {}) : dialect_(dialect) {}
+
+  const Dialect& dialect() const { return dialect_; }
+
+  /// False if a quote is still open at the end of the line.
+  bool split(std::string_view line);
+
+  /// They last as long as the line does, and until the next split.
+  std::vector<std::string_view>& fields() { return fields_; }
+
+ private:
+  enum class Quote { kClosed, kOpen, kLiteral };
+  Quote take_quoted(std::string_view& rest);
+  bool split_spaced(std::string_view rest);
+  bool split_delimited(std::string_view rest);
+  bool ends_field(char c) const {
+    return dialect_.is_spaced() ? c == ' ' || c == '\t' : c == dialect_.delimiter;
+  }
+
+  Dialect dialect_;
+  std::vector<std::string_view> fields_;
+  std::string unquoted_;
+};
+
+}  // namespace mgmoments::io

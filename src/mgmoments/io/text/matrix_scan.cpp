@@ -1,0 +1,136 @@
+#include "mgmoments/io/text/matrix_scan.hpp"
+
+#include <algorithm>
+#include <limits>
+#include <numeric>
+#include <unordered_map>
+
+#include "mgmoments/io/text/strings.hpp"
+
+namespace mgmoments::io {
+namespace {
+
+using AxisLabels = std::span<const std::string>;
+
+/// The labels that programs give by default: 0, 1, ... or 1, 2, ..., perhaps after V or X.
+bool are_serial(AxisLabels labels) {
+  const auto count_from = [&](std::size_t number) {
+    return std::ranges::all_of(labels, [&](std::string_view label) {
+      if (label.starts_with('V') || label.starts_with('X')) label.remove_prefix(1);
+      return parse_digits(label) == number++;
+    });
+  };
+  return count_from(0) || count_from(1);
+}
+
+/// R rewrites the column "East Asia" as East.Asia, and "7" as X7.
+bool is_same_but_for_r(const std::string& row, const std::string& column) {
+  return folded(row) == folded(column) || folded("X" + row) == folded(column);
+}
+
+void match_axes(std::vector<std::string> row_labels, std::vector<std::string> column_labels,
+                MatrixAxes& axes) {
+  std::unordered_map<std::string_view, std::size_t> row_named;
+  for (std::size_t row = 0; row < row_labels.size(); ++row) row_named.emplace(row_labels[row], row);
+  for (const std::string& label : column_labels) {
+    if (auto row = row_named.extract(label)) axes.row_of_column.push_back(row.mapped());
+  }
+  if (axes.row_of_column.size() != axes.rows) {
+    axes.row_of_column.clear();
+    if (!std::ranges::equal(row_labels, column_labels, is_same_but_for_r)) {
+      if (row_labels.empty() || (are_serial(row_labels) && !are_serial(column_labels))) {
+        row_labels = std::move(column_labels);
+      } else if (!are_serial(column_labels)) {
+        return;
+      }
+    }
+    axes.row_of_column.resize(axes.rows);
+    std::iota(axes.row_of_column.begin(), axes.row_of_column.end(), 0);
+  }
+  axes.labels = std::move(row_labels);
+}
+
+/// Whether a first row of numbers holds labels.
+bool has_numeric_header(const TableReader& table) {
+  const std::span<const TableRow> rows = table.sample();
+  const AxisLabels first = rows.front().fields;
+  const AxisLabels second = rows[1].fields;
+  if (parse_cell(first.front()) || first.size() < second.size()) {
+    if (first.size() + 1 == second.size() && table.dialect().is_spaced()) return true;
+    return are_serial(first) && (!table.sample_is_whole() || rows.size() == first.size() + 1);
+  }
+  // An empty corner may be the start of an empty diagonal.
+  if (is_missing(first.front()) && second.size() > 1 && is_missing(second[1])) {
+    return second.size() > 2 && is_missing(second[2]) && is_word(second[0]);
+  }
+  const bool names_second_row = std::ranges::find(first.subspan(1), second[0]) != first.end();
+  if (is_word(first.front()) && is_word(second[0])) return false;
+  return are_serial(first.subspan(1)) || names_second_row;
+}
+
+}  // namespace
+
+MatrixFrame detect_frame(const TableReader& table, std::optional<bool> header) {
+  const std::span<const TableRow> rows = table.sample();
+  if (rows.size() < 2) return {};
+  const AxisLabels first = rows.front().fields;
+  MatrixFrame frame;
+  frame.has_header =
+      header.value_or(std::ranges::any_of(first.subspan(1), is_word) || has_numeric_header(table));
+  frame.has_row_labels = is_word(rows.back().fields.front());
+  if (frame.has_header && !frame.has_row_labels) {
+    const bool has_corner =
+        table.sample_is_whole()
+            ? rows.size() == first.size()
+            : is_word(first.front()) && (!is_word(first.back()) || is_word(rows[1].fields[0]));
+    frame.has_row_labels = first.front().empty() || first.size() < table.width() || has_corner;
+  }
+  return frame;
+}
+
+MatrixAxes scan_matrix(TableReader& table, MatrixFrame frame, const CellVisitor& visit) {
+  std::vector<std::string> column_labels;
+  std::vector<std::string> row_labels;
+  if (frame.has_header && table.next()) {
+    std::ranges::for_each(table.fields(), require_utf8);
+    column_labels.assign(table.fields().begin(), table.fields().end());
+  }
+  const std::size_t first_cell = frame.has_row_labels ? 1 : 0;
+  MatrixAxes axes;
+  std::size_t least_width = std::numeric_limits<std::size_t>::max();
+  std::size_t shortest_line = 0;
+  for (; table.next(); ++axes.rows) {
+    const std::vector<std::string_view>& fields = table.fields();
+    if (frame.has_row_labels) require_utf8(row_labels.emplace_back(fields.front()));
+    for (std::size_t field = first_cell; field < fields.size(); ++field) {
+      if (!fields[field].empty()) visit(axes.rows, field - first_cell, fields[field]);
+    }
+    axes.columns = std::max(axes.columns, fields.size() - first_cell);
+    if (table.written_width() - first_cell < least_width) {
+      least_width = table.written_width() - first_cell;
+      shortest_line = table.input().line();
+    }
+  }
+  if (axes.rows == 0) throw InputError("holds no matrix");
+  // A lower triangle leaves its last column empty.
+  const bool header_fits = !frame.has_header || column_labels.size() >= axes.rows;
+  if (axes.columns < axes.rows && least_width >= axes.rows && header_fits &&
+      (frame.has_header || axes.columns + 1 == axes.rows)) {
+    axes.columns = axes.rows;
+  }
+  if (least_width < axes.columns) {
+    table.input().blame_line(shortest_line);
+    throw InputError("the row has {} cells, and others have {}", least_width, axes.columns);
+  }
+  if (frame.has_header && frame.has_row_labels && column_labels.size() == axes.columns + 1) {
+    column_labels.erase(column_labels.begin());
+  }
+  if (frame.has_header && column_labels.size() != axes.columns) {
+    throw InputError("the header names {} columns, and the rows have {}", column_labels.size(),
+                     axes.columns);
+  }
+  if (axes.rows == axes.columns) match_axes(std::move(row_labels), std::move(column_labels), axes);
+  return axes;
+}
+
+}  // namespace mgmoments::io

@@ -1,0 +1,95 @@
+#include "mgmoments/io/text/strings.hpp"
+
+#include <algorithm>
+#include <boost/locale/utf.hpp>
+#include <charconv>
+#include <cmath>
+
+#include "mgmoments/core/error.hpp"
+
+namespace mgmoments::io {
+namespace {
+
+/// Steps over one character, and says whether it was well formed.
+bool skip_utf8_character(const char*& next, const char* end) {
+  namespace utf = boost::locale::utf;
+  return utf::is_valid_codepoint(utf::utf_traits<char>::decode(next, end));
+}
+
+}  // namespace
+
+std::string folded(std::string_view name) {
+  std::string result;
+  for (const char c : name) {
+    if (!is_letter(c) && !is_digit(c)) continue;
+    result += c >= 'A' && c <= 'Z' ? static_cast<char>(c - 'A' + 'a') : c;
+  }
+  return result;
+}
+
+bool is_one_of(std::string_view word, std::string_view words) {
+  while (!words.empty()) {
+    const std::string_view first = words.substr(0, words.find(' '));
+    if (first == word) return true;
+    words.remove_prefix(std::min(words.size(), first.size() + 1));
+  }
+  return false;
+}
+
+std::string shown(std::string_view text) {
+  std::string result = "'";
+  const char* end = text.data() + text.size();
+  for (const char* next = text.data(); next != end;) {
+    if (result.size() > 60) return result + "...'";
+    const char* start = next;
+    if (skip_utf8_character(next, end) && static_cast<unsigned char>(*start) >= ' ') {
+      result.append(start, next);
+    } else {
+      result += '?';
+    }
+  }
+  return result + "'";
+}
+
+void require_utf8(std::string_view text) {
+  const char* end = text.data() + text.size();
+  for (const char* next = text.data(); next != end;) {
+    if (!skip_utf8_character(next, end)) {
+      throw InputError(
+          "{} is not UTF-8: save the file as UTF-8, or convert it, as with iconv -f WINDOWS-1252 "
+          "-t UTF-8",
+          shown(text));
+    }
+  }
+}
+
+std::optional<double> parse_number(std::string_view text) {
+  if (const auto whole = parse_digits(text)) return static_cast<double>(*whole);
+  if (text.starts_with('+') && !text.starts_with("+-")) text.remove_prefix(1);
+  double value = 0;
+  const char* end = text.data() + text.size();
+  const auto parsed = std::from_chars(text.data(), end, value);
+  if (parsed.ec != std::errc{} || parsed.ptr != end || !std::isfinite(value)) return std::nullopt;
+  return value;
+}
+
+std::optional<double> parse_cell(std::string_view text) {
+  if (const auto value = parse_number(text)) return value;
+  const std::size_t comma = text.find(',');
+  if (comma == std::string_view::npos || comma == 0 || comma + 1 == text.size()) {
+    return std::nullopt;
+  }
+  std::string pointed(text);
+  pointed[comma] = '.';
+  return parse_number(pointed);
+}
+
+bool is_missing(std::string_view text) {
+  return text.empty() || is_one_of(text, "NA N/A n/a #N/A NaN nan -nan NULL null None - .");
+}
+
+bool is_word(std::string_view text) {
+  return !parse_cell(text) && !is_missing(text);
+}
+
+}  // namespace mgmoments::io

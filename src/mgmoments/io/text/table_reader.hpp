@@ -1,0 +1,74 @@
+#pragma once
+
+#include <cstddef>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "mgmoments/io/text/fields.hpp"
+#include "mgmoments/io/text/input.hpp"
+#include "mgmoments/io/text/table.hpp"
+
+namespace mgmoments::io {
+
+/// Streams the rows that read_table gives. It reads a sample ahead, so that the caller can work
+/// out what the table holds before taking its first row.
+class TableReader {
+ public:
+  /// Only a table of regular rows can have a title told from them.
+  enum class Rows { kRegular, kRagged };
+
+  explicit TableReader(TextInput& input, Rows rows = Rows::kRegular);
+
+  TextInput& input() { return input_; }
+  const Dialect& dialect() const { return splitter_.dialect(); }
+  /// The comments above the first row, without their marks.
+  const std::vector<std::string>& comments() const { return comments_; }
+  /// How many rows were skipped as a title.
+  std::size_t title_rows() const { return title_rows_; }
+
+  /// The first of the rows that are left.
+  std::span<const TableRow> sample() const { return std::span(sample_).subspan(next_sample_); }
+  bool sample_is_whole() const { return sample_is_whole_; }
+  /// The commonest number of fields in the sample.
+  std::size_t width() const { return width_; }
+  /// Whether most of a column's values in the sample, past any heading, are numbers.
+  bool is_numeric(std::size_t column) const { return column < numeric_.size() && numeric_[column]; }
+  /// Whether the row has words, and no number, in the numeric columns.
+  bool is_heading(const TableRow& row) const;
+  /// Whether the sample's row `index` starts with a field that starts a later row too.
+  bool recurs(std::size_t index) const;
+  /// Drops rows from the front of the sample.
+  void skip_titles(std::size_t rows);
+
+  /// Moves to the next row, and makes errors name its line. False at the end.
+  bool next();
+  const std::vector<std::string_view>& fields() { return splitter_.fields(); }
+  /// The row's fields with the empty trailing ones.
+  std::size_t written_width() const { return written_width_; }
+
+ private:
+  bool read_row();
+  void split_row(std::string_view line);
+  void pass_comment(std::string_view comment);
+  void drop_margin();
+  void survey_columns();
+  bool starts_with_title() const;
+
+  TextInput& input_;
+  FieldSplitter splitter_;
+  std::string joined_lines_;
+  std::vector<std::string> comments_;
+  std::vector<TableRow> sample_;
+  std::vector<std::size_t> sample_widths_;
+  std::vector<bool> numeric_;
+  std::size_t next_sample_ = 0;
+  std::size_t title_rows_ = 0;
+  std::size_t margin_ = 0;
+  std::size_t width_ = 0;
+  std::size_t written_width_ = 0;
+  bool sample_is_whole_ = false;
+};
+
+}  // namespace mgmoments::io
