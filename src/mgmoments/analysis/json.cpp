@@ -1,6 +1,8 @@
 #include <nlohmann/json.hpp>
 
 #include "mgmoments/analysis/communities.hpp"
+#include "mgmoments/analysis/draw_files.hpp"
+#include "mgmoments/analysis/significance.hpp"
 #include "mgmoments/analysis/surprising_edges.hpp"
 
 namespace mgmoments::analysis {
@@ -49,6 +51,30 @@ nlohmann::ordered_json to_json(const EdgeAnalysis& analysis, const Network& netw
                                                      {"z", row.z},
                                                      {"p", row.p},
                                                      {"q", row.q}});
+  }
+  return json;
+}
+
+nlohmann::ordered_json to_json(const runs::DrawRecord& record) {
+  return {{"draws", record.count},
+          {"seed", record.seed},
+          {"sampler", record.sampler},
+          {"chains", record.chains},
+          {"spacing", record.spacing}};
+}
+
+nlohmann::ordered_json to_json(const SignificanceAnalysis& analysis) {
+  nlohmann::ordered_json json = to_json(analysis.draws);
+  for (const StatisticTest& test : analysis.tests) {
+    json["statistics"][test.name] = {{"observed", test.observed},
+                                     {"mean", test.mean},
+                                     {"sd", test.sd},
+                                     {"z", test.z},
+                                     {"p_value", test.p_value},
+                                     {"p_upper", test.p_upper},
+                                     {"p_lower", test.p_lower},
+                                     {"draws", test.defined}};
+    if (!test.null.empty()) json["statistics"][test.name]["null"] = test.null;
   }
   return json;
 }

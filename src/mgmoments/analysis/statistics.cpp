@@ -16,12 +16,6 @@ double largest_weight(const Multigraph& graph) {
   return static_cast<double>(largest);
 }
 
-/// Filled only if a statistic that reads it is chosen.
-struct ModularityTerms {
-  std::optional<ModularityNull> null;
-  NullFactors factors;
-};
-
 }  // namespace
 
 double degree_assortativity(const Multigraph& graph) {
@@ -51,7 +45,24 @@ double degree_assortativity(const Multigraph& graph) {
 
 Statistics builtin_statistics(const DegreeSequence& degrees, const std::function<NullModel()>& null,
                               const StatisticChoices& choices) {
-  const auto terms = std::make_shared<ModularityTerms>();
+  const std::string optimised = "modularity";
+  const std::string held_fixed = "partition_modularity";
+  const auto asked_for = [&](const std::string& name) {
+    return std::ranges::count(choices.names, name) > 0;
+  };
+  if (asked_for(held_fixed) && !choices.partition) {
+    throw InputError("the statistic {} needs a partition", held_fixed);
+  }
+  std::string null_name;
+  std::shared_ptr<const ModularityNull> matrix;
+  NullFactors factors;
+  if (choices.names.empty() || asked_for(optimised) || choices.partition) {
+    const NullModel model = null();
+    null_name = model.name;
+    matrix = std::make_shared<const ModularityNull>(modularity_null(degrees, model));
+    factors = factor_null(*matrix);
+  }
+
   Statistics all("statistic");
   all.add({"assortativity", degree_assortativity});
   all.add({"triangles",
@@ -60,27 +71,22 @@ Statistics builtin_statistics(const DegreeSequence& degrees, const std::function
   all.add({"distinct_edges",
            [](const Multigraph& graph) { return static_cast<double>(graph.edges().size()); }});
   all.add({"max_weight", largest_weight});
-  all.add({"modularity", [terms, seed = choices.seed](const Multigraph& graph) {
-             return optimised_modularity(graph, *terms->null, terms->factors, seed);
-           }});
-  const std::string held_fixed = "partition_modularity";
+  const auto optimise = [matrix, factors, seed = choices.seed](const Multigraph& graph) {
+    return optimised_modularity(graph, *matrix, factors, seed);
+  };
+  all.add({optimised, optimise, false, null_name});
   std::vector<std::string> names = choices.names.empty() ? all.names() : choices.names;
   if (choices.partition) {
-    all.add({held_fixed, [terms, partition = *choices.partition](const Multigraph& graph) {
-               return terms->null->modularity(graph, partition);
-             }});
+    const auto score = [matrix, partition = *choices.partition](const Multigraph& graph) {
+      return matrix->modularity(graph, partition);
+    };
+    all.add({held_fixed, score, false, null_name});
     names.push_back(held_fixed);
-  } else if (std::ranges::count(names, held_fixed) > 0) {
-    throw InputError("the statistic {} needs a partition", held_fixed);
   }
 
   Statistics chosen("statistic");
   for (const std::string& name : names) {
     if (!chosen.contains(name)) chosen.add(all.at(name));
-  }
-  if (chosen.contains("modularity") || chosen.contains(held_fixed)) {
-    terms->null = modularity_null(degrees, null());
-    terms->factors = factor_null(*terms->null);
   }
   return chosen;
 }

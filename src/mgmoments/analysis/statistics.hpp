@@ -18,6 +18,7 @@ struct Statistic {
   std::function<double(const Multigraph&)> compute;
   /// If false, `compute` is called from many threads at once.
   bool calling_thread_only = false;
+  std::string null = {};  ///< for a modularity, the name of the null matrix in it
 };
 
 using Statistics = Registry<Statistic>;

@@ -7,6 +7,7 @@
 #include <tuple>
 
 #include "mgmoments/analysis/monitored.hpp"
+#include "mgmoments/estimators/exact.hpp"
 #include "mgmoments/io/tables/csv_writer.hpp"
 
 namespace mgmoments::analysis {
@@ -41,15 +42,28 @@ std::vector<KeyedEdge> sorted_by_kind(const Multigraph& graph, const DegreeSeque
   return keyed;
 }
 
-ScoredEdge scored(const Edge& edge, const DegreeSequence& degrees,
-                  const estimators::Estimate& estimate) {
+estimators::EntryLaw law_for_tails(const DegreeSequence& degrees, const NullModel& null) {
+  if (!null.estimate.law) {
+    throw InputError(
+        "the null {} has no law for an edge's weight, so it gives no p-values: use auto, omega1, "
+        "omega2 or exact",
+        null.name);
+  }
+  if (!null.estimate.law->exact) {
+    if (const auto counted = estimators::exact_if_cheap(degrees)) return *counted->law;
+  }
+  return *null.estimate.law;
+}
+
+ScoredEdge scored(const Edge& edge, const DegreeSequence& degrees, const Moments& moments,
+                  const estimators::EntryLaw& law) {
   const std::size_t a = degrees.class_of(edge.source);
   const std::size_t b = degrees.class_of(edge.target);
   constexpr double kUndefined = std::numeric_limits<double>::quiet_NaN();
-  const double omega = estimate.moments.omega(a, b);
-  const double sigma = estimate.moments.sigma.empty() ? kUndefined : estimate.moments.sigma(a, b);
+  const double omega = moments.omega(a, b);
+  const double sigma = moments.sigma.empty() ? kUndefined : moments.sigma(a, b);
   const double z = sigma > 0 ? (static_cast<double>(edge.weight) - omega) / sigma : kUndefined;
-  return {edge, omega, sigma, z, estimate.law->upper_tail(a, b, edge.weight)};
+  return {edge, omega, sigma, z, law.upper_tail(a, b, edge.weight)};
 }
 
 /// Unobserved pairs have p = 1, so they come last and only enlarge the count.
@@ -67,16 +81,11 @@ void set_q_values(std::vector<ScoredEdge>& edges, std::uint64_t node_pairs) {
 EdgeAnalysis surprising_edges(const Network& network, const NullModel& null,
                               const EdgeOptions& options, const Monitor& monitor) {
   const Multigraph& graph = observed_graph(network);
-  if (!null.estimate.law) {
-    throw InputError(
-        "the null {} has no law for an edge's weight, so it gives no p-values: use auto, omega1, "
-        "omega2 or exact",
-        null.name);
-  }
   if (!(options.false_discovery_rate > 0 && options.false_discovery_rate < 1)) {
     throw InputError("the false discovery rate must lie between 0 and 1: got {}",
                      options.false_discovery_rate);
   }
+  const estimators::EntryLaw law = law_for_tails(network.degrees, null);
 
   const std::vector<KeyedEdge> keyed = sorted_by_kind(graph, network.degrees);
   std::vector<EdgeKind> kinds;
@@ -89,7 +98,7 @@ EdgeAnalysis surprising_edges(const Network& network, const NullModel& null,
                   const auto rest = std::span(kinds).subspan(task * kKindsPerTask);
                   for (EdgeKind& kind : rest.first(std::min(kKindsPerTask, rest.size()))) {
                     kind.scores = scored(graph.edges()[keyed[kind.begin].index], network.degrees,
-                                         null.estimate);
+                                         null.estimate.moments, law);
                   }
                 });
   std::ranges::sort(kinds, {}, [](const EdgeKind& kind) {
@@ -98,8 +107,8 @@ EdgeAnalysis surprising_edges(const Network& network, const NullModel& null,
 
   const std::uint64_t nodes = graph.node_count();
   EdgeAnalysis analysis{.null = null.name,
-                        .law = null.estimate.law->name,
-                        .exact = null.estimate.law->exact,
+                        .law = law.name,
+                        .exact = law.exact,
                         .node_pairs = nodes * (nodes - 1) / 2,
                         .false_discovery_rate = options.false_discovery_rate,
                         .edges = {},

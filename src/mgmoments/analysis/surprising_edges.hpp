@@ -39,7 +39,8 @@ struct EdgeAnalysis {
   std::string tails() const { return exact ? "exact" : "approximate: " + law; }
 };
 
-/// Throws InputError for a bare degree sequence, or a null with no entry law.
+/// Tails come from counting where that is cheap, and else from the null's entry law. Throws
+/// InputError for a bare degree sequence, or a null with no such law.
 EdgeAnalysis surprising_edges(const Network& network, const NullModel& null,
                               const EdgeOptions& options = {}, const Monitor& monitor = {});
 

@@ -1,0 +1,52 @@
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <string>
+
+#include "mgmoments/core/monitor.hpp"
+#include "mgmoments/core/multigraph.hpp"
+#include "mgmoments/samplers/registry.hpp"
+
+namespace mgmoments::runs {
+
+inline constexpr std::uint64_t kMaxDraws = 100'000'000;
+
+struct DrawOptions {
+  std::uint64_t count = 1;
+  std::string sampler = "auto";
+  std::uint64_t seed = 1;
+  int threads = 0;  ///< 0: every core; never changes the draws
+};
+
+/// How the draws were made.
+struct DrawRecord {
+  std::uint64_t count = 0;
+  std::uint64_t seed = 0;
+  std::string sampler;
+  std::uint64_t chains = 0;   ///< draw i comes from chain i mod chains
+  std::uint64_t spacing = 0;  ///< the sampler's steps between two draws of one chain
+};
+
+using DrawCallback = std::function<void(std::uint64_t index, const Multigraph&)>;
+
+/// What to do with each draw. Either may be left empty.
+struct DrawVisitor {
+  /// Called from many threads at once, in any order.
+  DrawCallback in_parallel = {};
+  /// Called afterwards, from the calling thread, by ascending index.
+  DrawCallback in_order = {};
+};
+
+/// Throws InputError for options that for_each_draw() would refuse.
+void check_options(const DegreeSequence& degrees, const DrawOptions& options,
+                   const samplers::Registry& samplers);
+
+/// Nearly independent, uniformly random multigraphs with these degrees. Warm-up measures how long
+/// the slowest entries take to mix, and the spacing is a multiple of that. A smaller count gives
+/// the first draws of a larger one. Throws Interrupted if a stop is requested.
+DrawRecord for_each_draw(const DegreeSequence& degrees, const DrawOptions& options,
+                         const samplers::Registry& samplers, const DrawVisitor& visitor,
+                         const Monitor& monitor = {});
+
+}  // namespace mgmoments::runs
