@@ -29,7 +29,8 @@ Pairs = Iterable[tuple[int, int]]
 def planted(name: str, groups: int, mixing: float) -> Pairs:
     """Pairs off the stubs of a real degree sequence, mostly within random groups."""
     pools: list[list[int]] = [[] for _ in range(groups + 1)]
-    for node, degree in enumerate((ROOT / f"data/degrees/{name}.txt").read_text().split()):
+    lines = (ROOT / f"data/degrees/{name}.txt").read_text().splitlines()
+    for node, degree in enumerate(line for line in lines if not line.startswith("#")):
         own = random.randrange(groups)
         for _ in range(int(degree)):
             pools[groups if random.random() < mixing else own].append(node)

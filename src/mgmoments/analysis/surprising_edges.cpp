@@ -1,6 +1,7 @@
 #include "mgmoments/analysis/surprising_edges.hpp"
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 #include <limits>
 #include <span>
@@ -133,10 +134,18 @@ void write_edges_csv(std::ostream& stream, const EdgeAnalysis& analysis,
   const std::string tails = io::csv_text(analysis.tails());
   io::CsvWriter csv(stream);
   csv.header({"source", "target", "weight", "omega", "sigma", "z", "p", "q", "tails"});
+  std::array<double, 5> scores{};
+  std::string scores_text;
   for (const ScoredEdge& row : analysis.edges) {
+    // In a large network most rows repeat the scores of the row before.
+    if (const std::array next{row.omega, row.sigma, row.z, row.p, row.q}; next != scores) {
+      scores = next;
+      scores_text.clear();
+      for (const double score : scores) scores_text.append(io::csv_number(score)).push_back(',');
+      scores_text += tails;
+    }
     csv.verbatim(fields[row.edge.source]).verbatim(fields[row.edge.target]);
-    csv.integer(row.edge.weight).number(row.omega).number(row.sigma).number(row.z);
-    csv.number(row.p).number(row.q).verbatim(tails).end_row();
+    csv.integer(row.edge.weight).verbatim(scores_text).end_row();
   }
 }
 

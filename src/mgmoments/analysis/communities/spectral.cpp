@@ -3,6 +3,7 @@
 #include <Eigen/Core>
 #include <algorithm>
 #include <cmath>
+#include <limits>
 #include <numeric>
 #include <utility>
 
@@ -12,6 +13,7 @@ namespace mgmoments::analysis {
 namespace {
 
 constexpr double kEigenpairTolerance = 1e-4;
+constexpr int kFounderCandidates = 3;
 constexpr double kLeastRelativeGain = 1e-9;
 
 /// The groups' vectors, in blocks laid out so that one pass gives a node's product with each.
@@ -57,14 +59,23 @@ GroupId largest_product(std::span<const double> products) {
   return static_cast<GroupId>(std::ranges::max_element(products) - products.begin());
 }
 
-/// Each node joins the nearest of `groups` random nodes.
+/// Each node joins the nearest of `groups` random nodes. Two founders in one community would keep
+/// it split, so each is the one of a few candidates that is least like the earlier ones.
 Partition seeded_groups(const Embedding& vectors, std::span<const NodeId> nodes, std::size_t groups,
                         std::size_t dimensions, RandomStream& random) {
   std::vector<NodeId> founders(nodes.size());
   std::iota(founders.begin(), founders.end(), 0);
   GroupVectors seeds(groups, dimensions);
   for (GroupId group = 0; group < groups; ++group) {
-    std::swap(founders[group], founders[group + random.below(nodes.size() - group)]);
+    double least_alike = std::numeric_limits<double>::infinity();
+    for (int attempt = 0; attempt < (group == 0 ? 1 : kFounderCandidates); ++attempt) {
+      NodeId& candidate = founders[group + random.below(nodes.size() - group)];
+      const auto products = seeds.products(vectors.row(nodes[candidate]));
+      const double alike = std::ranges::max(products.first(std::max(group, 1U)));
+      if (alike >= least_alike) continue;
+      least_alike = alike;
+      std::swap(founders[group], candidate);
+    }
     seeds.add(group, vectors.row(nodes[founders[group]]), 1);
   }
   Partition partition;
