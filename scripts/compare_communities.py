@@ -81,7 +81,7 @@ def compare(program: str, path: Path) -> None:
             (row["source"], row["target"], float(row["weight"])) for row in csv.DictReader(file)
         ]
     graph = igraph.Graph.TupleList(rows, weights=True)
-    seeds = [f"--seed={seed}" for seed in range(5 if len(rows) < 500_000 else 1)]
+    seeds = [f"--seed={seed}" for seed in range(7 if len(rows) < 500_000 else 1)]
     cells = [
         cell([ours(program, path, seed, "--starts=1") for seed in seeds]),
         cell([ours(program, path, seed) for seed in seeds]),

@@ -28,6 +28,8 @@ constexpr std::size_t kMaxCoreStartsPerStart = 8;
 /// Gains in Q that are worth another pass: to a start, and to the partition that won.
 constexpr double kRoughGain = 1e-3;
 constexpr double kFineGain = 1e-4;
+/// The winner gets more passes anyway, so the first starts, which every search pays for, make one.
+constexpr double kOnePass = std::numeric_limits<double>::infinity();
 
 enum class SearchStage : std::uint64_t { kSpectral, kMoves, kCores, kPolish };
 
@@ -173,7 +175,8 @@ class CommunitySearch {
     Partition partition = start >= kFixedStarts && start % 2 == 0
                               ? random_groups(graph.size(), 2 + random.below(few), random)
                               : singletons(graph.size());
-    partition = refine(graph, std::move(partition), GroupCount::kFree, kRoughGain, random);
+    partition = refine(graph, std::move(partition), GroupCount::kFree,
+                       start < kFreeStarts ? kOnePass : kRoughGain, random);
     if (!options_.groups) return partition;
     return refine(graph, with_group_count(graph, std::move(partition), *options_.groups), count(),
                   kRoughGain, random);
@@ -213,7 +216,7 @@ class CommunitySearch {
       const std::scoped_lock lock(cores_mutex);
       cores = intersection(cores, partition);
     });
-    if (starts > 1) {
+    if (group_count(cores) > group_count(best.partition())) {
       const Partition combined = from_cores(graph, cores, starts);
       best.offer(starts, graph.quality(combined), combined);
     }
