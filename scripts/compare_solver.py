@@ -57,7 +57,7 @@ def peer(degrees: Floats) -> tuple[float, float]:
         seconds.append(time.process_time() - start)
     distinct, first, counts = np.unique(degrees, return_index=True, return_counts=True)
     chi = scale[0, 0] * np.outer(theta[first], theta[first])
-    return min(seconds), residual(chi / (1 - chi), distinct, counts)
+    return min(seconds), residual(chi / (1 - chi), distinct, counts.astype(np.float64))
 
 
 def main() -> None:

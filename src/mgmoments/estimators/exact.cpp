@@ -17,8 +17,8 @@ constexpr std::int64_t kMostWork = 25'000'000;
 // Moments, law and count for what a Reduction leaves.
 struct FreePart {
   Count graphs{1};
-  Moments moments = {};
-  decltype(EntryLaw::upper_tail) upper_tail = {};
+  Moments moments;
+  decltype(EntryLaw::upper_tail) upper_tail;
 };
 
 // Four nodes without forced edges have equal degrees, and a row is any way to share one out.

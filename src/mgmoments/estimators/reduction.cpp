@@ -14,8 +14,8 @@ Reduction::Reduction(const DegreeSequence& degrees, Remove remove) : original_(d
   std::map<Degree, std::size_t> sizes;
   for (std::size_t a = 0; a < original_.size(); ++a) {
     Degree degree = original_[a].degree;
-    for (std::size_t b = original_.size(); b-- > 0 && forced_weight(a, b) > 0;) {
-      degree -= forced_weight(a, b) * static_cast<Degree>(partner_count(original_, a, b));
+    for (std::size_t b = original_.size(); b > 0 && forced_weight(a, b - 1) > 0; --b) {
+      degree -= forced_weight(a, b - 1) * static_cast<Degree>(partner_count(original_, a, b - 1));
     }
     left.push_back(degree);
     if (degree > 0) sizes[degree] += original_[a].size;

@@ -95,7 +95,8 @@ DampedGeometric::DampedGeometric(double mean, double curvature, Degree limit)
     (excess > 0 ? too_high : too_low) = slope_;
     const double logit_excess = std::log(below / mean * (limit_ - mean) / above);
     slope_ -= logit_excess * below * above / (limit_ * whole_.variance);
-    if (!(too_low < slope_ && slope_ < too_high)) slope_ = (too_low + too_high) / 2;
+    const bool bracketed = too_low < slope_ && slope_ < too_high;
+    if (!bracketed) slope_ = (too_low + too_high) / 2;
   }
   throw std::runtime_error("an entry's law did not reach its mean");
 }
