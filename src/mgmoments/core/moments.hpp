@@ -5,6 +5,7 @@
 #include <string_view>
 #include <vector>
 
+#include "mgmoments/core/degrees.hpp"
 #include "mgmoments/core/symmetric_matrix.hpp"
 
 namespace mgmoments {
@@ -14,6 +15,9 @@ using ClassMatrix = SymmetricMatrix<double>;
 
 /// What a ClassMatrix holds where no such pair exists: in the own cell of a class of one.
 inline constexpr double kNoPair = std::numeric_limits<double>::quiet_NaN();
+
+/// For each class, the sum of one node's row.
+std::vector<double> row_sums(const DegreeSequence& degrees, const ClassMatrix& matrix);
 
 /// The moments of the entries of W. What a method does not give is left empty.
 struct Moments {

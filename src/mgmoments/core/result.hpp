@@ -23,7 +23,8 @@ struct StreamRange {
   std::uint64_t seed = 0;
   std::uint64_t chains = 0;  ///< numbered from 0
   std::uint64_t rounds = 0;  ///< measuring rounds, after warm-up
-  std::uint64_t draws = 0;   ///< for each chain
+  std::uint64_t draws = 0;   ///< for each chain, after warm-up
+  std::uint64_t warm_up_draws = 0;
 };
 
 /// A run as it stood after one measuring round. Times include warm-up.

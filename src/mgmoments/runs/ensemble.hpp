@@ -1,0 +1,66 @@
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <memory>
+#include <span>
+#include <string_view>
+#include <vector>
+
+#include "mgmoments/runs/setup.hpp"
+#include "mgmoments/samplers/statistics/mixing.hpp"
+
+namespace mgmoments::runs {
+
+/// Is shown each named array of a state in turn, to copy it out or to fill it.
+using StateVisitor = std::function<void(std::string_view name, std::span<std::byte> bytes)>;
+
+/// The chains of a Setup and their sums, spread over threads and ranks. Every rank makes each call.
+class Ensemble {
+ public:
+  /// `setup` and `ranks` must outlive this. Without `start`, the chains start apart at random.
+  Ensemble(const Setup& setup, int threads, Ranks& ranks, samplers::StartingGraph start = {});
+
+  struct Work {
+    std::uint64_t draws = 0;
+    bool probe = false;
+    bool measure = false;
+  };
+  /// Returns the share of the time that went on moves.
+  double advance(const Work& work);
+
+  /// Adds the present graphs to the tallies with no heavy corner, moving no chain.
+  void measure_in_place();
+  void clear_tallies();
+  void next_probe_window();
+
+  /// Those of all blocks on rank 0, and none elsewhere.
+  std::span<const samplers::Tally> gather_tallies();
+  std::span<const samplers::ProbeLog> gather_probes();
+
+  /// The visitor is called on rank 0 alone.
+  void save(const StateVisitor& write);
+  void restore(const StateVisitor& read);
+
+  /// One of this rank's blocks.
+  samplers::Block& block(std::size_t index) { return *blocks_[index - first_block_]; }
+
+ private:
+  int owner(std::size_t block) const;
+  /// Runs the task on this rank's blocks, by their place among them.
+  void for_own_blocks(const std::function<void(std::size_t)>& task) const;
+  template <typename Sums>
+  std::span<const Sums> gather(std::vector<Sums>& sums, const std::function<Sums()>& make);
+  void visit_state(bool saving, const StateVisitor& visit);
+
+  const Setup& setup_;
+  int threads_;
+  Ranks& ranks_;
+  std::size_t first_block_ = 0;
+  std::vector<std::unique_ptr<samplers::Block>> blocks_;
+  /// Of this rank's blocks, followed on rank 0 by copies of the others'.
+  std::vector<samplers::Tally> tallies_;
+  std::vector<samplers::ProbeLog> probes_;
+};
+
+}  // namespace mgmoments::runs

@@ -1,0 +1,28 @@
+#include "mgmoments/runs/sample.hpp"
+
+#include "mgmoments/runs/drive.hpp"
+#include "mgmoments/runs/truth.hpp"
+
+namespace mgmoments::runs {
+
+void check_options(const DegreeSequence& degrees, const SampleOptions& options,
+                   const samplers::Registry& samplers) {
+  const Setup accepted(degrees, options, samplers);
+}
+
+bool meets(const Result& result, const SampleOptions& options) {
+  if (!result.sampling) return false;
+  if (result.degrees.has_single_graph()) return true;
+  if (options.draws) return result.sampling->streams.front().draws >= *options.draws;
+  return result.converged && within(result.sampling->accuracy, options.accuracy);
+}
+
+Result sample(const Network& network, const SampleOptions& options,
+              const samplers::Registry& samplers, const Monitor& monitor) {
+  const Stopwatch started;
+  Run run(network, options, samplers);
+  drive(run, started, monitor);
+  return run.result();
+}
+
+}  // namespace mgmoments::runs

@@ -1,0 +1,73 @@
+#include "mgmoments/runs/setup.hpp"
+
+#include <unistd.h>
+
+#include <algorithm>
+#include <utility>
+
+#include "mgmoments/core/error.hpp"
+#include "mgmoments/estimators/omega1.hpp"
+
+namespace mgmoments::runs {
+namespace {
+
+constexpr std::uint64_t kMostChains = 1 << 20;
+
+void check_ranges(const SampleOptions& options) {
+  const auto require_positive = [](double value, std::string_view name) {
+    if (!(value > 0)) throw InputError("{} must be above 0, not {}", name, value);
+  };
+  require_positive(options.accuracy.mean_error, "the mean error");
+  require_positive(options.accuracy.max_error, "the largest error");
+  require_positive(options.time_limit.value_or(1), "the time limit");
+  require_positive(static_cast<double>(options.draws.value_or(1)), "the number of draws");
+  if (options.chains && (*options.chains == 0 || *options.chains > kMostChains)) {
+    throw InputError("the chains must number from 1 to {}, not {}", kMostChains, *options.chains);
+  }
+}
+
+double tally_bytes(const Setup& setup) {
+  return static_cast<double>(samplers::Tally::bytes_needed(setup.tally)) *
+         static_cast<double>(setup.block_count());
+}
+
+}  // namespace
+
+Setup::Setup(const DegreeSequence& degrees, const SampleOptions& options,
+             const samplers::Registry& samplers)
+    : seed(options.seed) {
+  check_ranges(options);
+  const bool named = options.sampler != samplers::kAutoSampler;
+  const samplers::Sampler* chosen =
+      named ? &samplers.at(options.sampler) : &samplers.entries().at(0);
+  if (!degrees.has_single_graph()) {
+    auto [sorted_degrees, nodes] = samplers::rank_by_degree(degrees);
+    input_node = std::move(nodes);
+    ClassMatrix fitted = estimators::omega1(sorted_degrees).omega;
+    problem = std::make_unique<samplers::Problem>(std::move(sorted_degrees), std::move(fitted));
+    chosen = &samplers::choose_sampler(samplers, options.sampler, *problem);
+    plan = chosen->plan(*problem);
+  }
+  sampler = chosen->name;
+  stream_version = chosen->stream_version;
+  if (!has_chains()) return;
+
+  const samplers::Design& design = plan->design();
+  const std::uint64_t wanted =
+      std::max(kLeastChains, options.chains.value_or(design.default_chains));
+  chains =
+      (wanted + design.chains_per_block - 1) / design.chains_per_block * design.chains_per_block;
+  tally = {problem->class_count(), design.chains_per_block, design.controls, false};
+  constexpr double kPairedAbove = 4e8;
+  tally.paired = tally.chains % 2 == 0 && tally_bytes(*this) > kPairedAbove;
+
+  const double memory =
+      static_cast<double>(sysconf(_SC_PHYS_PAGES)) * static_cast<double>(sysconf(_SC_PAGESIZE));
+  if (tally_bytes(*this) > memory) {
+    throw InputError(
+        "the sums of {} chains for {} distinct degrees need {:.1f} GB, and this machine has {:.1f}",
+        chains, problem->class_count(), tally_bytes(*this) / 1e9, memory / 1e9);
+  }
+}
+
+}  // namespace mgmoments::runs

@@ -1,0 +1,35 @@
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "mgmoments/runs/sample.hpp"
+
+namespace mgmoments::runs {
+
+/// Fewer would make a standard error too small whenever a run stops on it.
+inline constexpr std::uint64_t kLeastChains = 32;
+
+/// All that the input and the options settle before any chain moves.
+struct Setup {
+  /// Throws InputError for options that cannot be met. Costs one fit of omega1.
+  Setup(const DegreeSequence& degrees, const SampleOptions& options,
+        const samplers::Registry& samplers);
+
+  /// False where the degrees allow a single graph, and `problem` and `plan` are null.
+  bool has_chains() const { return plan != nullptr; }
+  std::size_t block_count() const { return has_chains() ? chains / tally.chains : 0; }
+
+  std::string sampler;  ///< never "auto"
+  std::uint64_t stream_version = 0;
+  std::uint64_t seed = 0;
+  std::uint64_t chains = 0;        ///< those asked for, raised to kLeastChains and to whole blocks
+  std::vector<NodeId> input_node;  ///< of each of the problem's nodes
+  std::unique_ptr<samplers::Problem> problem;
+  std::unique_ptr<samplers::Plan> plan;
+  samplers::Tally::Shape tally;  ///< of each block
+};
+
+}  // namespace mgmoments::runs

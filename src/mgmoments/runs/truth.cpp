@@ -1,0 +1,105 @@
+#include "mgmoments/runs/truth.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+#include <limits>
+#include <utility>
+
+#include "mgmoments/core/version.hpp"
+#include "mgmoments/samplers/statistics/diagnostics.hpp"
+
+namespace mgmoments::runs {
+namespace {
+
+constexpr double kFixedSamples = std::numeric_limits<double>::infinity();
+
+template <typename Value>
+ClassMatrix matrix_of(const DegreeSequence& degrees, const Value& value) {
+  ClassMatrix matrix(degrees.class_count());
+  for (std::size_t a = 0; a < matrix.side(); ++a) {
+    for (std::size_t b = 0; b <= a; ++b) {
+      matrix(a, b) = degrees.pair_count(a, b) > 0 ? value(a, b) : kNoPair;
+    }
+  }
+  return matrix;
+}
+
+ClassMatrix with_isolated(ClassMatrix matrix, const DegreeSequence& degrees, double value) {
+  if (matrix.side() == degrees.class_count()) return matrix;
+  return matrix_of(
+      degrees, [&](std::size_t a, std::size_t b) { return b == 0 ? value : matrix(a - 1, b - 1); });
+}
+
+}  // namespace
+
+Result blank_truth(const Network& network, const Setup& setup) {
+  Sampling sampling;
+  sampling.stream_version = setup.stream_version;
+  return {.labels = network.labels,
+          .degrees = network.degrees,
+          .provenance = network.provenance,
+          .method = setup.sampler,
+          .moments = {},
+          .program_version = std::string(program_version()),
+          .indicators = {},
+          .notes = {},
+          .sampling = std::move(sampling)};
+}
+
+void fill_single_graph(Result& result) {
+  const DegreeSequence& degrees = result.degrees;
+  const auto constant = [&](double value) {
+    return matrix_of(degrees, [=](std::size_t, std::size_t) { return value; });
+  };
+  Moments& moments = result.moments;
+  moments.omega = matrix_of(degrees, [&](std::size_t a, std::size_t b) {
+    return static_cast<double>(degrees.single_graph_weight(a, b));
+  });
+  moments.chi = matrix_of(
+      degrees, [&](std::size_t a, std::size_t b) { return std::min(1.0, moments.omega(a, b)); });
+  moments.sigma = constant(0);
+  moments.beta = row_sums(degrees, moments.chi);
+  Sampling& sampling = *result.sampling;
+  sampling.standard_errors = {moments.sigma, moments.sigma, moments.sigma, {}};
+  sampling.rhat = constant(1);
+  sampling.effective_samples = constant(kFixedSamples);
+  sampling.accuracy = {0, 0};
+}
+
+void fill_from_summary(samplers::Summary summary, Result& result) {
+  const DegreeSequence& degrees = result.degrees;
+  Sampling& sampling = *result.sampling;
+  for (const auto& [name, matrix] : kMomentFields) {
+    result.moments.*matrix = with_isolated(std::move(summary.moments.*matrix), degrees, 0);
+    sampling.standard_errors.*matrix =
+        with_isolated(std::move(summary.standard_errors.*matrix), degrees, 0);
+  }
+  result.moments.beta = row_sums(degrees, result.moments.chi);
+  sampling.rhat = with_isolated(std::move(summary.rhat), degrees, 1);
+  sampling.effective_samples =
+      with_isolated(std::move(summary.effective_samples), degrees, kFixedSamples);
+  sampling.accuracy = summary.accuracy;
+}
+
+std::vector<std::string> shortcomings(const samplers::Summary& summary, bool past_warm_up) {
+  if (!past_warm_up) {
+    return {"stopped during warm-up: the moments may be further off than their errors say"};
+  }
+  std::vector<std::string> notes;
+  if (summary.max_rhat > samplers::kMostRhat) {
+    notes.push_back(fmt::format("the chains have not mixed: the largest R-hat is {:.2f}, above {}",
+                                summary.max_rhat, samplers::kMostRhat));
+  }
+  if (!std::isfinite(summary.accuracy.max_error)) {
+    notes.emplace_back("some pairs have never been seen: their omega is not 0, but unknown");
+  }
+  return notes;
+}
+
+bool within(const Accuracy& reached, const Accuracy& wanted) {
+  return reached.mean_error <= wanted.mean_error && reached.max_error <= wanted.max_error;
+}
+
+}  // namespace mgmoments::runs

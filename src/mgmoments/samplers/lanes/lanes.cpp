@@ -1,0 +1,170 @@
+#include "mgmoments/samplers/lanes/lanes.hpp"
+
+#include <algorithm>
+#include <limits>
+
+#include "mgmoments/core/error.hpp"
+#include "mgmoments/samplers/lanes/kernels.hpp"
+#include "mgmoments/samplers/statistics/control_model.hpp"
+
+namespace mgmoments::samplers {
+namespace {
+
+using lanes::kLanes;
+
+/// The cost of measuring a pair with its controls, in lines turned.
+constexpr double kMeasuringCost = 3;
+
+/// Enough for an edge to be replaced between draws, more often than not.
+std::size_t sweeps_per_draw(const Sweep& sweep) {
+  return static_cast<std::size_t>(std::min(2.5 / sweep.partner_presence() + 0.5, 64.0));
+}
+
+double lines_per_draw(const Problem& problem, const Sweep& sweep) {
+  return static_cast<double>(triangle_size(problem.node_count())) *
+         (static_cast<double>(sweeps_per_draw(sweep)) + kMeasuringCost);
+}
+
+struct LanesSchedule {
+  explicit LanesSchedule(const Problem& source)
+      : problem(source),
+        all(problem, 0, 0),
+        sweeps(sweeps_per_draw(all)),
+        corner(choose_heavy_corner(problem, 0, lines_per_draw(problem, all))),
+        heavy(problem, problem.classes.first(corner.first_class), 0) {}
+
+  const Problem& problem;
+  Sweep all;
+  std::size_t sweeps;
+  HeavyCorner corner;
+  Sweep heavy;
+};
+
+template <typename Weight>
+class LanesBlock final : public Block {
+ public:
+  LanesBlock(const LanesSchedule& schedule, std::uint64_t seed, std::uint64_t first_chain,
+             const StartingGraph& start)
+      : schedule_(schedule),
+        line_random_(seed, first_chain, Purpose::kSchedule),
+        weights_(triangle_size(schedule.problem.node_count()) * kLanes) {
+    for (std::size_t engine = 0; engine < lanes::Engines::kCount; ++engine) {
+      RandomStream random(seed, first_chain + engine, Purpose::kMoves);
+      for (auto& word : engines_.words) word[engine] = random();
+    }
+    // Scattering into one chain's own triangle misses the cache far less than into the lanes.
+    std::vector<Weight> lane_weights(weights_.size() / kLanes);
+    for (std::size_t lane = 0; lane < kLanes; ++lane) {
+      for (const auto& [i, j, weight] : start(first_chain + lane)) {
+        lane_weights[triangle_index(i, j)] += static_cast<Weight>(weight);
+      }
+      for (std::size_t cell = 0; cell < lane_weights.size(); ++cell) {
+        weights_[cell * kLanes + lane] = std::exchange(lane_weights[cell], Weight{0});
+      }
+    }
+  }
+
+  void advance() override {
+    for (std::size_t sweep = 0; sweep < schedule_.sweeps; ++sweep) run(schedule_.all);
+  }
+
+  void measure(Tally& tally) override {
+    const Partition& classes = schedule_.problem.classes;
+    lanes::add_controlled_sums(weights_.data(), classes, tally);
+    for (std::size_t repeat = 0; repeat < schedule_.corner.repeats; ++repeat) {
+      run(schedule_.heavy);
+      lanes::add_plain_sums(weights_.data(), classes, schedule_.corner.first_class, tally);
+    }
+  }
+
+  void probe(Tally& tally) const override {
+    lanes::add_plain_sums(weights_.data(), schedule_.problem.bands, 0, tally);
+  }
+
+  std::vector<Edge> edges(std::size_t chain) const override {
+    std::vector<Edge> present;
+    for (NodeId j = 1; j < schedule_.problem.node_count(); ++j) {
+      const Weight* row = &weights_[triangle_size(j) * kLanes + chain];
+      std::size_t count = present.size();
+      present.resize(count + j);
+      for (NodeId i = 0; i < j; ++i) {
+        present[count] = {i, j, row[i * kLanes]};
+        count += row[i * kLanes] > 0 ? 1 : 0;
+      }
+      present.resize(count);
+    }
+    return present;
+  }
+
+  std::vector<std::span<std::byte>> state() override {
+    return {bytes_of_value(engines_), bytes_of_value(line_random_), bytes_of(weights_)};
+  }
+
+ private:
+  void run(const Sweep& sweep) {
+    sweep.run(line_random_, [this](std::span<const Line> lines) {
+      lanes::turn_lines(lines, weights_.data(), engines_);
+    });
+  }
+
+  lanes::Engines engines_{};
+  const LanesSchedule& schedule_;
+  RandomStream line_random_;
+  LargeVector<Weight> weights_;
+};
+
+class LanesPlan final : public Plan {
+ public:
+  explicit LanesPlan(LanesSchedule schedule)
+      : Plan({.chains_per_block = kLanes,
+              .default_chains = default_chains(lines_per_draw(schedule.problem, schedule.all)),
+              .controls = true,
+              .heavy = schedule.corner}),
+        schedule_(std::move(schedule)) {}
+
+  std::unique_ptr<Block> make_block(std::uint64_t seed, std::uint64_t first_chain,
+                                    const StartingGraph& start) const override {
+    // No weight passes the second largest degree, and no line's length passes it by more than one.
+    const std::vector<Degree>& degrees = schedule_.problem.degrees.degrees();
+    if (degrees[degrees.size() - 2] < std::numeric_limits<std::uint16_t>::max()) {
+      return std::make_unique<LanesBlock<std::uint16_t>>(schedule_, seed, first_chain, start);
+    }
+    return std::make_unique<LanesBlock<std::int32_t>>(schedule_, seed, first_chain, start);
+  }
+
+ private:
+  /// More chains use more cores, but each must be warmed up.
+  static std::size_t default_chains(double lines) {
+    return lines < 3e4 ? 128 : lines < 1e6 ? 64 : 32;
+  }
+
+  LanesSchedule schedule_;
+};
+
+double lanes_cost(const Problem& problem) {
+  if (problem.node_count() > lanes::kMostNodes) return std::numeric_limits<double>::infinity();
+  constexpr double kNanosecondsPerLine = 0.3;
+  const double sweeps = 2.5 / Sweep(problem, 0, 0).partner_presence();
+  return kNanosecondsPerLine * static_cast<double>(triangle_size(problem.node_count())) *
+         (sweeps + kMeasuringCost);
+}
+
+std::unique_ptr<Plan> plan_lanes(const Problem& problem) {
+  if (problem.node_count() > lanes::kMostNodes) {
+    throw InputError("lanes holds every pair, and {} nodes are more than its limit of {}",
+                     problem.node_count(), lanes::kMostNodes);
+  }
+  return std::make_unique<LanesPlan>(LanesSchedule(problem));
+}
+
+}  // namespace
+
+Sampler lanes_sampler() {
+  return {.name = "lanes",
+          .description = "chains in vector lanes, for dense networks",
+          .stream_version = 1,
+          .cost = lanes_cost,
+          .plan = plan_lanes};
+}
+
+}  // namespace mgmoments::samplers

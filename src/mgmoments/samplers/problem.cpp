@@ -1,0 +1,64 @@
+#include "mgmoments/samplers/problem.hpp"
+
+#include <algorithm>
+#include <utility>
+
+namespace mgmoments::samplers {
+
+Problem::Problem(DegreeSequence sorted_degrees, ClassMatrix mean_weights)
+    : degrees(std::move(sorted_degrees)),
+      classes(partition_by_class(degrees)),
+      bands(partition_by_band(degrees)),
+      fitted(std::move(mean_weights)),
+      rows(class_count()) {
+  std::vector<double> presence_variance(class_count());
+  for (std::size_t a = 0; a < class_count(); ++a) {
+    if (degrees.pair_count(a, a) == 0) fitted(a, a) = 0;
+    for (std::size_t b = 0; b <= a; ++b) {
+      const double mean = fitted(a, b);
+      const double presence = mean / (1 + mean);
+      const auto add = [&](std::size_t row, double count) {
+        rows[row].neighbours += count * presence;
+        rows[row].weight_variance += count * mean * (1 + mean);
+        presence_variance[row] += count * presence * (1 - presence);
+      };
+      add(a, partners(a, b));
+      if (b < a) add(b, partners(b, a));
+      distinct_edges += static_cast<double>(degrees.pair_count(a, b)) * presence;
+    }
+  }
+  for (std::size_t a = 0; a < class_count(); ++a) {
+    RowFit& row = rows[a];
+    // The fixed degree explains part of the variance of the neighbour count.
+    row.neighbour_spread = std::max(
+        0.0, presence_variance[a] / (row.neighbours * row.neighbours) - 1 / row.weight_variance);
+  }
+}
+
+Degree Problem::most_weight(std::size_t a, std::size_t b) const {
+  const std::vector<DegreeClass>& all = degrees.classes();
+  std::size_t largest_other = all.size() - 1;
+  while (all[largest_other].size <= std::size_t{largest_other == a} + (largest_other == b)) {
+    --largest_other;
+  }
+  return std::min({all[a].degree, all[b].degree, degrees.edge_count() - all[largest_other].degree});
+}
+
+bool Problem::has_fixed_means() const {
+  const std::vector<DegreeClass>& all = degrees.classes();
+  return all.size() == 1 || (all.size() == 2 && (all[0].size == 1 || all[1].size == 1));
+}
+
+Ranking rank_by_degree(const DegreeSequence& degrees) {
+  std::vector<NodeId> nodes;
+  for (NodeId node = 0; node < degrees.node_count(); ++node) {
+    if (degrees.degrees()[node] > 0) nodes.push_back(node);
+  }
+  const auto degree_of = [&](NodeId node) { return degrees.degrees()[node]; };
+  std::ranges::stable_sort(nodes, {}, degree_of);
+  std::vector<Degree> sorted(nodes.size());
+  std::ranges::transform(nodes, sorted.begin(), degree_of);
+  return {DegreeSequence(std::move(sorted)), std::move(nodes)};
+}
+
+}  // namespace mgmoments::samplers

@@ -1,0 +1,38 @@
+#include "mgmoments/samplers/registry.hpp"
+
+#include <limits>
+
+#include "mgmoments/samplers/lanes/lanes.hpp"
+#include "mgmoments/samplers/sparse/sparse.hpp"
+#include "mgmoments/samplers/swap/swap.hpp"
+
+namespace mgmoments::samplers {
+
+Registry builtin_samplers() {
+  Registry registry("sampler");
+  registry.add(swap_sampler());
+  registry.add(lanes_sampler());
+  registry.add(sparse_sampler());
+  return registry;
+}
+
+const Sampler& choose_sampler(const Registry& registry, std::string_view name,
+                              const Problem& problem) {
+  if (name != kAutoSampler) return registry.at(name);
+  const Sampler* cheapest = nullptr;
+  double least_cost = std::numeric_limits<double>::infinity();
+  for (const Sampler& sampler : registry.entries()) {
+    if (!sampler.cost) continue;
+    if (const double cost = sampler.cost(problem); cost < least_cost) {
+      cheapest = &sampler;
+      least_cost = cost;
+    }
+  }
+  if (cheapest == nullptr) {
+    throw InputError("{} nodes and {} edges are too many for every sampler", problem.node_count(),
+                     problem.degrees.edge_count());
+  }
+  return *cheapest;
+}
+
+}  // namespace mgmoments::samplers

@@ -1,0 +1,97 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <functional>
+#include <memory>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "mgmoments/core/multigraph.hpp"
+#include "mgmoments/samplers/problem.hpp"
+#include "mgmoments/samplers/tally.hpp"
+
+namespace mgmoments::samplers {
+
+/// A fixed number of independent chains, each of which keeps the uniform law on the loopless,
+/// vertex-labelled multigraphs of a Problem. One thread works on a block at a time.
+class Block {
+ public:
+  virtual ~Block() = default;
+
+  /// Makes the moves that lie between two draws.
+  virtual void advance() = 0;
+
+  /// Adds one draw to a tally over Problem::classes, as the plan's Design describes.
+  virtual void measure(Tally& tally) = 0;
+
+  /// Adds the current graphs to a tally over Problem::bands, which has no controls.
+  virtual void probe(Tally& tally) const = 0;
+
+  /// One chain's distinct edges, in any order.
+  virtual std::vector<Edge> edges(std::size_t chain) const = 0;
+
+  /// All that changes as the chains run. Copying these bytes out and back resumes them.
+  virtual std::vector<std::span<std::byte>> state() = 0;
+};
+
+/// The classes from `first_class` up, whose pairs with each other the controls do little for. Each
+/// draw stirs them among themselves and adds their plain sums again, `repeats` more times.
+struct HeavyCorner {
+  std::size_t first_class = 0;
+  std::size_t repeats = 0;
+
+  bool holds(std::size_t a, std::size_t b) const {
+    return repeats > 0 && a >= first_class && b >= first_class;
+  }
+};
+
+/// What the driver must know of a plan.
+struct Design {
+  std::size_t chains_per_block = 1;
+  std::size_t default_chains = 32;
+  bool controls = false;  ///< whether measure() adds them
+  HeavyCorner heavy;
+};
+
+/// The starting graph of a chain. A pair may be listed more than once.
+using StartingGraph = std::function<std::vector<Edge>(std::uint64_t chain)>;
+
+/// How one sampler treats one Problem, which must outlive it. Immutable, and shared by its blocks.
+class Plan {
+ public:
+  explicit Plan(const Design& design) : design_(design) {}
+  virtual ~Plan() = default;
+
+  const Design& design() const { return design_; }
+
+  virtual std::unique_ptr<Block> make_block(std::uint64_t seed, std::uint64_t first_chain,
+                                            const StartingGraph& start) const = 0;
+
+ private:
+  Design design_;
+};
+
+struct Sampler {
+  std::string name;
+  std::string description;
+  /// Raised whenever a seed stops giving the bits that it gave.
+  std::uint64_t stream_version = 1;
+  /// Rough nanoseconds for one chain's draw, by which "auto" chooses. Without it, never chosen.
+  std::function<double(const Problem&)> cost;
+  /// Quick, and throws InputError for a problem too large for this sampler.
+  std::function<std::unique_ptr<Plan>(const Problem&)> plan;
+};
+
+template <typename Range>
+std::span<std::byte> bytes_of(Range& range) {
+  return std::as_writable_bytes(std::span(range));
+}
+
+template <typename Value>
+std::span<std::byte> bytes_of_value(Value& value) {
+  return std::as_writable_bytes(std::span(&value, 1));
+}
+
+}  // namespace mgmoments::samplers

@@ -1,0 +1,225 @@
+#include "mgmoments/samplers/sparse/sparse.hpp"
+
+#include <algorithm>
+#include <limits>
+
+#include "mgmoments/core/error.hpp"
+#include "mgmoments/samplers/measure_edges.hpp"
+#include "mgmoments/samplers/sparse/fringe_moves.hpp"
+#include "mgmoments/samplers/statistics/control_model.hpp"
+#include "mgmoments/samplers/sweep.hpp"
+
+namespace mgmoments::samplers {
+namespace {
+
+constexpr double kMostStubs = 1e9;
+constexpr std::size_t kSparseChainsPerBlock = 2;  // so that a Tally can pair them
+constexpr std::size_t kCoreSweeps = 3;
+
+/// The core takes the classes whose edges to the hubs are likely enough for sweeps to move them, as
+/// long as its triangle stays in proportion to the edges.
+std::size_t choose_core_class(const Problem& problem) {
+  const std::size_t top = problem.class_count() - 1;
+  const std::size_t second = problem.classes.part_of(problem.node_count() - 2);
+  const double most_pairs = std::min(2 * problem.distinct_edges + 100, 1e9);
+  std::size_t core_class = problem.class_count();
+  for (; core_class > 0; --core_class) {
+    const std::size_t a = core_class - 1;
+    const NodeId members = problem.node_count() - problem.classes.first(a);
+    const bool suits = members == 1 || problem.fitted(a, members == 2 ? top : second) >= 0.2 ||
+                       problem.fitted(a, top) >= 2;
+    if (!suits || static_cast<double>(triangle_size(members)) > most_pairs) break;
+  }
+  return core_class;
+}
+
+/// One chain's draw, in lines turned.
+double sparse_draw_cost(const Problem& problem, std::size_t core_class) {
+  double fringe_stubs = 0;
+  for (std::size_t a = 0; a < core_class; ++a) {
+    const auto& [degree, nodes] = problem.degrees.classes()[a];
+    const auto stubs = static_cast<double>(degree);
+    fringe_stubs +=
+        static_cast<double>(nodes) * stubs * (1 + stubs / 200);  // long rows scan slower
+  }
+  const NodeId members = problem.node_count() - problem.classes.first(core_class);
+  return 7 * fringe_stubs + 4 * problem.distinct_edges +
+         static_cast<double>(kCoreSweeps * triangle_size(members) +
+                             triangle_size(problem.class_count()));
+}
+
+struct SparseSchedule {
+  SparseSchedule(const Problem& source, std::size_t core_class)
+      : problem(source),
+        layout(problem, core_class),
+        core(problem, layout.first_core_node(), layout.first_core_node()),
+        corner(choose_heavy_corner(problem, core_class, sparse_draw_cost(problem, core_class))),
+        heavy(problem, problem.classes.first(corner.first_class), layout.first_core_node()) {
+    std::vector<double> neighbours;
+    std::vector<double> squares;
+    for (NodeId node = layout.first_core_node(); node < problem.node_count(); ++node) {
+      neighbours.push_back(problem.rows[problem.classes.part_of(node)].neighbours);
+      squares.push_back(neighbours.back() * neighbours.back());
+      exchanges += static_cast<std::size_t>(neighbours.back()) + 1;
+    }
+    odds = {Lottery(neighbours), Lottery(squares)};
+  }
+
+  const Problem& problem;
+  StubLayout layout;
+  Sweep core;
+  HeavyCorner corner;
+  Sweep heavy;
+  fringe::CoreOdds odds;
+  std::size_t exchanges = 0;  ///< proposed between the fringe and the core in each draw
+};
+
+class SparseChain {
+ public:
+  SparseChain(const SparseSchedule& schedule, const RandomStream& random,
+              const std::vector<Edge>& start)
+      : schedule_(schedule), graph_(schedule.layout, start), random_(random) {}
+
+  /// The kinds of move take turns, since each passes weight on to the next.
+  void advance() {
+    const std::uint64_t stubs = schedule_.layout.fringe_stubs();
+    const NodeId members = schedule_.layout.core_size();
+    for (std::uint64_t part = 0; part < kCoreSweeps; ++part) {
+      const auto first = static_cast<Stub>(stubs * part / kCoreSweeps);
+      const auto end = static_cast<Stub>(stubs * (part + 1) / kCoreSweeps);
+      fringe::trade_mates(graph_, first, end, random_);
+      if (members >= 3) fringe::change_members(graph_, first, end, schedule_.odds, random_);
+      if (members >= 2 && stubs > 0) {
+        fringe::exchange_with_core(graph_, schedule_.exchanges / kCoreSweeps + 1, schedule_.odds,
+                                   random_);
+      }
+      run(schedule_.core);
+    }
+  }
+
+  void measure(std::size_t chain, Tally& tally) {
+    const Partition& classes = schedule_.problem.classes;
+    add_controlled_sums(edges(), classes, chain, tally);
+    const NodeId first_member =
+        classes.first(schedule_.corner.first_class) - schedule_.layout.first_core_node();
+    for (std::size_t repeat = 0; repeat < schedule_.corner.repeats; ++repeat) {
+      run(schedule_.heavy);
+      graph_.list_core_edges(first_member, listing());
+      add_plain_sums(listing(), classes, chain, tally);
+    }
+  }
+
+  /// Valid until this thread next lists a graph.
+  const std::vector<Edge>& edges() const {
+    graph_.list_edges(listing());
+    return listing();
+  }
+
+  std::vector<std::span<std::byte>> state() {
+    return {bytes_of_value(random_), bytes_of(graph_.mate), bytes_of(graph_.in_use),
+            bytes_of(graph_.core)};
+  }
+
+ private:
+  static std::vector<Edge>& listing() {
+    thread_local std::vector<Edge> edges;
+    return edges;
+  }
+
+  void run(const Sweep& sweep) {
+    sweep.run(random_, [this](std::span<const Line> lines) {
+      turn_lines(lines, graph_.core.data(), random_);
+    });
+  }
+
+  const SparseSchedule& schedule_;
+  StubGraph graph_;
+  RandomStream random_;
+};
+
+class SparseBlock final : public Block {
+ public:
+  SparseBlock(const SparseSchedule& schedule, std::uint64_t seed, std::uint64_t first_chain,
+              const StartingGraph& start)
+      : bands_(schedule.problem.bands) {
+    for (std::uint64_t chain = first_chain; chain < first_chain + kSparseChainsPerBlock; ++chain) {
+      chains_.emplace_back(schedule, RandomStream(seed, chain, Purpose::kMoves), start(chain));
+    }
+  }
+
+  void advance() override {
+    for (SparseChain& chain : chains_) chain.advance();
+  }
+
+  void measure(Tally& tally) override {
+    for (std::size_t chain = 0; chain < chains_.size(); ++chain)
+      chains_[chain].measure(chain, tally);
+  }
+
+  void probe(Tally& tally) const override {
+    for (std::size_t chain = 0; chain < chains_.size(); ++chain) {
+      add_plain_sums(chains_[chain].edges(), bands_, chain, tally);
+    }
+  }
+
+  std::vector<Edge> edges(std::size_t chain) const override { return chains_[chain].edges(); }
+
+  std::vector<std::span<std::byte>> state() override {
+    std::vector<std::span<std::byte>> all;
+    for (SparseChain& chain : chains_) std::ranges::copy(chain.state(), std::back_inserter(all));
+    return all;
+  }
+
+ private:
+  const Partition& bands_;
+  LargeVector<SparseChain> chains_;
+};
+
+class SparsePlan final : public Plan {
+ public:
+  explicit SparsePlan(SparseSchedule schedule)
+      : Plan({.chains_per_block = kSparseChainsPerBlock,
+              .default_chains = 32,
+              .controls = true,
+              .heavy = schedule.corner}),
+        schedule_(std::move(schedule)) {}
+
+  std::unique_ptr<Block> make_block(std::uint64_t seed, std::uint64_t first_chain,
+                                    const StartingGraph& start) const override {
+    return std::make_unique<SparseBlock>(schedule_, seed, first_chain, start);
+  }
+
+ private:
+  SparseSchedule schedule_;
+};
+
+double sparse_cost(const Problem& problem) {
+  const std::size_t core_class = choose_core_class(problem);
+  if (StubLayout::stubs_needed(problem, core_class) > kMostStubs) {
+    return std::numeric_limits<double>::infinity();
+  }
+  constexpr double kNanosecondsPerLine = 4;
+  return kNanosecondsPerLine * sparse_draw_cost(problem, core_class);
+}
+
+}  // namespace
+
+std::unique_ptr<Plan> plan_sparse(const Problem& problem, std::size_t core_class) {
+  if (const double stubs = StubLayout::stubs_needed(problem, core_class); stubs > kMostStubs) {
+    throw InputError("sparse would list {:.0f} ends of edges, more than its limit of {:.0f}", stubs,
+                     kMostStubs);
+  }
+  return std::make_unique<SparsePlan>(SparseSchedule(problem, core_class));
+}
+
+Sampler sparse_sampler() {
+  return {.name = "sparse",
+          .description = "a dense core of hubs and lists for the rest, for large sparse networks",
+          .stream_version = 1,
+          .cost = sparse_cost,
+          .plan = [](const Problem& problem) {
+            return plan_sparse(problem, choose_core_class(problem));
+          }};
+}
+
+}  // namespace mgmoments::samplers

@@ -1,0 +1,16 @@
+#pragma once
+
+#include <cstdint>
+#include <vector>
+
+#include "mgmoments/core/multigraph.hpp"
+#include "mgmoments/samplers/problem.hpp"
+
+namespace mgmoments::samplers {
+
+/// A random graph near the fitted model. From chain to chain the hubs' distinct neighbours range
+/// from well below the fit to well above it, so chains that agree later have forgotten their
+/// starts. A pair may be listed more than once.
+std::vector<Edge> dispersed_start(const Problem& problem, std::uint64_t seed, std::uint64_t chain);
+
+}  // namespace mgmoments::samplers

@@ -1,0 +1,99 @@
+#include "mgmoments/samplers/statistics/mixing.hpp"
+
+#include <algorithm>
+
+#include "mgmoments/samplers/statistics/diagnostics.hpp"
+
+namespace mgmoments::samplers {
+namespace {
+
+/// One probe in every chain, about a common origin.
+struct ProbeSummary {
+  std::vector<double> means;
+  std::vector<double> drifts;  ///< the newer windows' mean less the older ones'
+  double mean_square = 0;
+  double draws = 0;
+};
+
+ProbeSummary summarize_probe(std::span<const ProbeLog> logs, std::size_t probe) {
+  const double origin = logs.front().series(0, probe, 0).origin;
+  ProbeSummary summary;
+  for (const ProbeLog& log : logs) {
+    for (std::size_t chain = 0; chain < log.chains(); ++chain) {
+      std::array<double, 2> sums{};
+      std::array<double, 2> counts{};
+      for (std::size_t window = 0; window < ProbeLog::kWindows; ++window) {
+        const ProbeLog::Series& series = log.series(window, probe, chain);
+        const double shift = series.origin - origin;
+        const std::size_t half = 2 * window / ProbeLog::kWindows;
+        sums[half] += series.sum + shift * series.count;
+        counts[half] += series.count;
+        summary.mean_square += series.squares + shift * (2 * series.sum + shift * series.count);
+      }
+      summary.draws = counts[0] + counts[1];
+      summary.means.push_back((sums[0] + sums[1]) / summary.draws);
+      summary.drifts.push_back(sums[1] / counts[1] - sums[0] / counts[0]);
+    }
+  }
+  summary.mean_square /= summary.draws * static_cast<double>(summary.means.size());
+  return summary;
+}
+
+/// A probe that is the same in nearly all chains is a rare event, whose R-hat is noise.
+bool tells_chains_apart(std::vector<double> means) {
+  const auto middle = means.begin() + std::ssize(means) / 2;
+  std::ranges::nth_element(means, middle);
+  return 4 * std::ranges::count(means, *middle) <= 3 * std::ssize(means);
+}
+
+}  // namespace
+
+ProbeLog::ProbeLog(std::size_t bands, std::size_t chains)
+    : chains_(chains), probes_(2 * triangle_size(bands)), series_(kWindows * probes_ * chains_) {}
+
+void ProbeLog::next_window() {
+  const auto kept = std::shift_left(series_.begin(), series_.end(),
+                                    std::ssize(series_) / std::ptrdiff_t{kWindows});
+  std::fill(kept, series_.end(), Series{});
+}
+
+void ProbeLog::add(const Tally& draw) {
+  Series* series = &series_[(kWindows - 1) * probes_ * chains_];
+  for (std::size_t a = 0; a < draw.shape().parts; ++a) {
+    for (std::size_t b = 0; b <= a; ++b) {
+      for (const Sum sum : {kWeight, kPresence}) {
+        for (const double value : std::span(draw.cell(a, b) + draw.slot(sum, 0), chains_)) {
+          if (series->count == 0) series->origin = value;
+          const double offset = value - series->origin;
+          series->count += 1;
+          series->sum += offset;
+          series->squares += offset * offset;
+          ++series;
+        }
+      }
+    }
+  }
+}
+
+Mixing judge_mixing(std::span<const ProbeLog> logs) {
+  constexpr double kMostDrift = 4;  // standard errors; a false alarm only prolongs the warm-up
+  Mixing mixing;
+  for (std::size_t probe = 0; probe < logs.front().probes(); ++probe) {
+    const ProbeSummary summary = summarize_probe(logs, probe);
+    const MeanWithError drift = mean_with_error(summary.drifts);
+    if (drift.mean * drift.mean > kMostDrift * kMostDrift * drift.variance) mixing.mixed = false;
+    if (!tells_chains_apart(summary.means)) continue;
+
+    const MeanWithError means = mean_with_error(summary.means);
+    const auto chains = static_cast<double>(summary.means.size());
+    mixing.max_rhat =
+        std::max(mixing.max_rhat, rhat(means, summary.mean_square, chains, summary.draws));
+    mixing.autocorrelation_time =
+        std::max(mixing.autocorrelation_time,
+                 autocorrelation_time(means, summary.mean_square, chains, summary.draws));
+  }
+  mixing.mixed = mixing.mixed && mixing.max_rhat <= kMostRhat;
+  return mixing;
+}
+
+}  // namespace mgmoments::samplers
