@@ -123,7 +123,7 @@ def test_a_result_file_is_a_null_for_its_own_degrees_only(mgmoments, karate):
     assert "omega2" in mgmoments("communities", "karate.csv", "--null=omega9", status=2).stderr
 
 
-@pytest.mark.parametrize("command", ["communities", "edges"])
+@pytest.mark.parametrize("command", ["communities", "edges", "test"])
 def test_a_bare_degree_sequence_is_named_as_the_cause(mgmoments, root, command):
     refused = mgmoments(command, root / "data/degrees/high-school-subset.txt", status=2)
     assert "bare degree sequence" in refused.stderr

@@ -38,9 +38,8 @@ struct DrawVisitor {
   DrawCallback in_order = {};
 };
 
-/// Throws InputError for options that for_each_draw() would refuse.
-void check_options(const DegreeSequence& degrees, const DrawOptions& options,
-                   const samplers::Registry& samplers);
+/// Throws InputError for a count out of range or an unknown sampler.
+void check_draw_options(const DrawOptions& options, const samplers::Registry& samplers);
 
 /// Nearly independent, uniformly random multigraphs with these degrees. Warm-up measures how long
 /// the slowest entries take to mix, and the spacing is a multiple of that. A smaller count gives

@@ -1,0 +1,143 @@
+#include "mgmoments/analysis/draw_files.hpp"
+
+#include <fmt/format.h>
+
+#include <boost/algorithm/string/predicate.hpp>
+#include <charconv>
+#include <limits>
+#include <map>
+#include <mutex>
+#include <ostream>
+
+#include "mgmoments/core/error.hpp"
+#include "mgmoments/io/output_file.hpp"
+#include "mgmoments/io/tables/csv_writer.hpp"
+
+namespace mgmoments::analysis {
+namespace {
+
+namespace fs = std::filesystem;
+
+constexpr std::string_view kEdgeListHeader = "source,target,weight\n";
+constexpr std::string_view kDrawPrefix = "draw-";
+constexpr std::string_view kDrawSuffix = ".csv";
+
+class EdgeListText {
+ public:
+  explicit EdgeListText(const std::vector<std::string>& labels) {
+    fields_.reserve(labels.size());
+    for (const std::string& label : labels) fields_.push_back(io::csv_text(label) + ',');
+  }
+
+  std::string rows(const Multigraph& graph, std::string_view row_start) const {
+    constexpr std::size_t kWeightBytes = std::numeric_limits<Degree>::digits10 + 2;
+    std::size_t bytes = graph.edges().size() * (row_start.size() + kWeightBytes);
+    for (const Edge& edge : graph.edges()) {
+      bytes += fields_[edge.source].size() + fields_[edge.target].size();
+    }
+    std::string text(bytes, '\0');
+    char* end = text.data();
+    for (const Edge& edge : graph.edges()) {
+      end = std::ranges::copy(row_start, end).out;
+      end = std::ranges::copy(fields_[edge.source], end).out;
+      end = std::ranges::copy(fields_[edge.target], end).out;
+      end = std::to_chars(end, end + kWeightBytes, edge.weight).ptr;
+      *end++ = '\n';
+    }
+    text.resize(end - text.data());
+    return text;
+  }
+
+ private:
+  std::vector<std::string> fields_;
+};
+
+/// Formats draws in parallel, and hands their rows to `write` in order.
+runs::DrawRecord draw_as_text(const Network& network, const runs::DrawOptions& options,
+                              const samplers::Registry& samplers, const Monitor& monitor,
+                              bool numbered,
+                              const std::function<void(std::uint64_t, const std::string&)>& write) {
+  const EdgeListText text(network.labels);
+  std::mutex mutex;
+  std::map<std::uint64_t, std::string> waiting;
+  const auto format = [&](std::uint64_t draw, const Multigraph& graph) {
+    std::string rows = text.rows(graph, numbered ? fmt::format("{},", draw) : "");
+    const std::scoped_lock lock(mutex);
+    waiting.emplace(draw, std::move(rows));
+  };
+  const auto hand_over = [&](std::uint64_t draw, const Multigraph&) {
+    write(draw, waiting.extract(draw).mapped());
+  };
+  return runs::for_each_draw(network.degrees, options, samplers, {format, hand_over}, monitor);
+}
+
+bool is_draw_file(const fs::directory_entry& entry) {
+  const std::string stem = entry.path().stem().string();
+  return entry.path().extension() == kDrawSuffix && stem.starts_with(kDrawPrefix) &&
+         stem.size() > kDrawPrefix.size() &&
+         stem.find_first_not_of("0123456789", kDrawPrefix.size()) == std::string::npos;
+}
+
+std::vector<fs::path> draws_to_replace(const DrawDestination& folder) {
+  std::error_code error;
+  if (!fs::exists(folder.path, error)) {
+    const fs::path parent = fs::absolute(folder.path / "..").lexically_normal();
+    if (fs::is_directory(parent, error)) return {};
+    throw InputError("cannot make {}: its folder does not exist", folder.path.string());
+  }
+  const fs::directory_iterator entries(folder.path, error);
+  if (error) {
+    throw InputError("cannot put draws in {} ({}): give a folder, or a name that ends in .csv",
+                     folder.path.string(), error.message());
+  }
+  std::vector<fs::path> earlier;
+  for (const fs::directory_entry& entry : entries) {
+    if (!is_draw_file(entry)) continue;
+    io::OutputFile(entry.path(), folder.replace).require_distinct_from(folder.input);
+    earlier.push_back(entry.path());
+  }
+  return earlier;
+}
+
+}  // namespace
+
+runs::DrawRecord write_draws_csv(std::ostream& stream, const Network& network,
+                                 const runs::DrawOptions& options,
+                                 const samplers::Registry& samplers, const Monitor& monitor) {
+  return draw_as_text(network, options, samplers, monitor, true,
+                      [&](std::uint64_t draw, const std::string& rows) {
+                        if (draw == 0) stream << "draw," << kEdgeListHeader;
+                        if (!(stream << rows)) throw std::runtime_error("cannot write the draws");
+                      });
+}
+
+runs::DrawRecord write_draws(const DrawDestination& destination, const Network& network,
+                             const runs::DrawOptions& options, const samplers::Registry& samplers,
+                             const Monitor& monitor) {
+  runs::check_draw_options(options, samplers);
+  if (boost::iequals(destination.path.extension().string(), kDrawSuffix)) {
+    const io::OutputFile output(destination.path, destination.replace);
+    output.require_distinct_from(destination.input);
+    runs::DrawRecord record;
+    output.write_stream([&](std::ostream& stream) {
+      record = write_draws_csv(stream, network, options, samplers, monitor);
+    });
+    return record;
+  }
+
+  const std::vector<fs::path> earlier = draws_to_replace(destination);
+  const std::size_t digits = fmt::formatted_size("{}", options.count - 1);
+  const auto write = [&](std::uint64_t draw, const std::string& rows) {
+    if (draw == 0) {
+      fs::create_directory(destination.path);
+      for (const fs::path& path : earlier) fs::remove(path);
+    }
+    const std::string name = fmt::format("{}{:0{}}{}", kDrawPrefix, draw, digits, kDrawSuffix);
+    io::OutputFile(destination.path / name, false).write_stream([&](std::ostream& stream) {
+      stream << kEdgeListHeader << rows;
+    });
+  };
+  return draw_as_text(network, options, samplers, monitor, false, write);
+}
+
+}  // namespace mgmoments::analysis
