@@ -20,7 +20,7 @@ Result result_with_every_field() {
   };
   const auto moments = [&] { return Moments{matrix(), matrix(), matrix(), {next++, -1, next++}}; };
   Sampling sampling{moments(), matrix(), matrix(), {0.01, 0.02}, 7, {}, {}, {}, {1, 2, 3, 4}};
-  sampling.streams = {{UINT64_MAX, 32, 5, 100}, {0, 64, 6, 200}};
+  sampling.streams = {{UINT64_MAX, 32, 5, 100, 11, 0}, {0, 64, 6, 200, 12, 1}};
   sampling.history = {{10, {0.3, HUGE_VAL}, 1.5, 2.5, 3.5}, {20, {0.1, 0.2}, 1.1, 4.5, 5.5}};
   sampling.traces = {{2, 1, {0.7, 0.8}, {0, 0}}, {1, 1, {}, {}}};
   return {{"Zoë", "", "=a, b ", std::string(300, 'x'), "e"},
@@ -58,8 +58,8 @@ std::string every_field(const Result& result) {
           fmt::format("{}\n", std::tie(rhat.cells(), effective.cells(), accuracy.mean_error,
                                        accuracy.max_error, stream_version, warm_up, moves,
                                        measuring, reducing));
-  for (const auto& [seed, chains, rounds, draws] : streams) {
-    text += fmt::format("{} {} {} {}\n", seed, chains, rounds, draws);
+  for (const auto& [seed, chains, rounds, draws, warm_up_draws, merges] : streams) {
+    text += fmt::format("{} {} {} {} {} {}\n", seed, chains, rounds, draws, warm_up_draws, merges);
   }
   for (const auto& [draws, reached, max_rhat, round_wall, round_cpu] : history) {
     text += fmt::format("{} {} {} {} {} {}\n", draws, reached.mean_error, reached.max_error,

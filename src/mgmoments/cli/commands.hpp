@@ -3,6 +3,7 @@
 #include <CLI/CLI.hpp>
 
 #include "mgmoments/core/monitor.hpp"
+#include "mgmoments/runs/ranks.hpp"
 
 namespace mgmoments::cli {
 
@@ -11,6 +12,7 @@ enum class ExitStatus { kDone = 0, kFailed = 1, kBadInput = 2, kStoppedShort = 3
 /// What main() lends to every command. A command that throws need not set `status`.
 struct Context {
   Monitor monitor;
+  runs::Ranks* ranks = nullptr;  ///< for SampleOptions
   ExitStatus status = ExitStatus::kDone;
 };
 

@@ -9,15 +9,19 @@
 #include "mgmoments/cli/signals.hpp"
 #include "mgmoments/core/error.hpp"
 #include "mgmoments/core/version.hpp"
+#include "mgmoments/runs/mpi_ranks.hpp"
+#include "mgmoments/runs/shared_run.hpp"
 
 namespace mgmoments::cli {
 namespace {
 
-ExitStatus dispatch(int argc, char** argv, ProgressDisplay& display) {
+ExitStatus dispatch(int argc, char** argv, ProgressDisplay& display, runs::Ranks& ranks) {
   CLI::App app("Moments of uniformly random multigraphs with fixed degrees", "mgmoments");
-  app.set_version_flag("--version", std::string(program_version()));
+  app.set_version_flag(
+      "--version", std::string(program_version()) + (runs::built_with_mpi() ? " with MPI" : ""));
   app.require_subcommand(0, 1);
   Context context;
+  context.ranks = &ranks;
   context.monitor.progress = [&](const Progress& progress) { display.show(progress); };
   context.monitor.note = [&](std::string_view note) { display.note(note); };
   context.monitor.stop_requested = stop_requested;
@@ -44,6 +48,15 @@ ExitStatus dispatch(int argc, char** argv, ProgressDisplay& display) {
   return context.status;
 }
 
+/// Rank 0 runs the command. The other ranks only lend it their cores, and it tells them when to
+/// stop.
+ExitStatus run_on_rank(int argc, char** argv, ProgressDisplay& display, runs::Ranks& ranks) {
+  if (ranks.leads()) return dispatch(argc, argv, display, ranks);
+  allow_time_to_save();
+  runs::serve_runs(ranks, samplers::builtin_samplers());
+  return ExitStatus::kDone;
+}
+
 ExitStatus run_program(int argc, char** argv) {
   install_signal_handlers();
   ProgressDisplay display;
@@ -51,8 +64,9 @@ ExitStatus run_program(int argc, char** argv) {
     display.note("mgmoments: " + cause);
     return status;
   };
+  const auto ranks = runs::join_ranks([&](std::string_view note) { display.note(note); });
   try {
-    return dispatch(argc, argv, display);
+    return run_on_rank(argc, argv, display, *ranks);
   } catch (const Interrupted&) {
     display.show({});
     die_by_signal();

@@ -38,7 +38,7 @@ void set_handler(int signal, void (*handler)(int)) {
 }
 
 void on_stop_signal(int signal) {
-  if (!stop_is_polled) die_by(signal);
+  if (!stop_is_polled && !saves_when_stopped) die_by(signal);
   if (stop_signal != 0) {
     // `timeout` and job schedulers send a signal twice over; only a person means the second.
     if (signal == SIGINT && milliseconds_now() - stop_milliseconds > 250) die_by(signal);

@@ -50,7 +50,7 @@ void print_summary(const nlohmann::ordered_json& summary, bool as_json) {
     const std::string& key = item.key();
     std::string name =
         spaced_key(key.ends_with("_seconds") ? key.substr(0, key.size() - 7) + "time" : key);
-    if (key == "runs" || key == "notes") {
+    if (key == "runs" || key == "notes" || key == "differences") {
       for (const auto& line : item.value()) {
         table.add_row({name, summary_value(key, line)});
         name.clear();

@@ -25,6 +25,7 @@ struct StreamRange {
   std::uint64_t rounds = 0;  ///< measuring rounds, after warm-up
   std::uint64_t draws = 0;   ///< for each chain, after warm-up
   std::uint64_t warm_up_draws = 0;
+  std::uint64_t merges = 0;  ///< how often, after this run, the last two results were pooled
 };
 
 /// A run as it stood after one measuring round. Times include warm-up.

@@ -53,6 +53,7 @@ nlohmann::ordered_json summarize(const Result& result) {
     for (const StreamRange& stream : sampling->streams) {
       auto& run = summary["runs"].emplace_back();
       for (const auto& [name, member] : layout::kStreamCounts) run[name] = stream.*member;
+      run.erase("merges");  // of use to verify alone
     }
   }
   if (!result.indicators.empty()) summary["indicators"] = result.indicators;

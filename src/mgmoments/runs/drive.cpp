@@ -29,26 +29,21 @@ void note_idle_cores(const Run& run, const Monitor& monitor) {
 
 }  // namespace
 
-void drive(Run& run, const Stopwatch& started, const Monitor& monitor,
+void drive(SharedRun& shared, const Stopwatch& started, const Monitor& monitor,
            const std::function<void()>& after_step) {
   constexpr double kLongRunSeconds = 10;
-  const bool leads = run.ranks().leads();
-  if (leads) note_chain_count(run, monitor);
+  const Run& run = shared.run();
+  note_chain_count(run, monitor);
   bool is_long = false;
   while (!run.finished()) {
-    bool stop = false;
-    if (leads) {
-      monitor.progress(run.progress());
-      const auto& limit = run.options().time_limit;
-      stop = monitor.stop_requested() || (limit && started.wall_seconds() >= *limit);
-      if (!is_long && started.wall_seconds() > kLongRunSeconds) {
-        is_long = true;
-        note_idle_cores(run, monitor);
-      }
+    monitor.progress(run.progress());
+    const auto& limit = run.options().time_limit;
+    if (monitor.stop_requested() || (limit && started.wall_seconds() >= *limit)) return;
+    if (!is_long && started.wall_seconds() > kLongRunSeconds) {
+      is_long = true;
+      note_idle_cores(run, monitor);
     }
-    run.ranks().broadcast(samplers::bytes_of_value(stop));
-    if (stop) return;
-    run.step();
+    shared.step();
     if (after_step) after_step();
   }
 }

@@ -2,6 +2,7 @@
 
 #include <cstddef>
 #include <span>
+#include <string_view>
 
 namespace mgmoments::runs {
 
@@ -19,6 +20,9 @@ class Ranks {
 
   /// Only ranks `from` and `to`, which differ, call this, and `to` ends with the bytes of `from`.
   virtual void transfer(std::span<std::byte> /*bytes*/, int /*from*/, int /*to*/) {}
+
+  /// Ends every rank, after a failure that leaves them out of step. A single one carries on.
+  virtual void abort(std::string_view /*cause*/) {}
 
   bool leads() const { return rank() == 0; }
 };

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <filesystem>
+#include <optional>
 
 #include "mgmoments/core/error.hpp"
 #include "mgmoments/runs/sample.hpp"
@@ -12,8 +13,8 @@ struct FileOptions {
   bool resume = false;
   /// Replace an existing file. With `resume`, only one that cannot be carried on.
   bool force = false;
-  /// Wall seconds between checkpoints; more where writing them would slow the run.
-  double checkpoint_seconds = 30;
+  /// Wall seconds between checkpoints. By default 30, or more where they would take 5% of the time.
+  std::optional<double> checkpoint_seconds = std::nullopt;
 };
 
 /// The file to resume is sound, but is not this run: other degrees, seed, sampler, chains or
@@ -23,9 +24,14 @@ class OtherRunError : public InputError {
   using InputError::InputError;
 };
 
+/// Throws what sample_to_file() would about the file at `path`, if there is one, on resuming.
+void check_resumable(const Network& network, const SampleOptions& options,
+                     const std::filesystem::path& path, const samplers::Registry& samplers);
+
 /// sample(), saved to `path` with checkpoints on the way. After any interruption, resuming ends
 /// with the bits of a run never interrupted. A stop or the time limit saves and returns what was
 /// reached, marked as not converged. Notes say when a file is reused or resumed.
+/// Only rank 0 calls this, while the others are in serve_runs().
 Result sample_to_file(const Network& network, const SampleOptions& options,
                       const std::filesystem::path& path, const FileOptions& file_options,
                       const samplers::Registry& samplers, const Monitor& monitor = {});

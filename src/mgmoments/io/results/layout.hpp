@@ -31,6 +31,8 @@ inline constexpr auto kStreamCounts = std::to_array<Field<StreamRange, std::uint
     {"chains", &StreamRange::chains},
     {"rounds", &StreamRange::rounds},
     {"draws", &StreamRange::draws},
+    {"warm_up_draws", &StreamRange::warm_up_draws},
+    {"merges", &StreamRange::merges},
 });
 
 inline constexpr auto kPhases = std::to_array<Field<PhaseSeconds, double>>({

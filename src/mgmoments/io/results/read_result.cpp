@@ -4,6 +4,7 @@
 
 #include "mgmoments/core/error.hpp"
 #include "mgmoments/io/hdf5/reader.hpp"
+#include "mgmoments/io/results/export.hpp"
 #include "mgmoments/io/results/layout.hpp"
 #include "mgmoments/io/results/result_file.hpp"
 #include "mgmoments/io/tables/node_tables.hpp"
@@ -82,13 +83,10 @@ std::vector<Trace> read_traces(const hdf5::Reader& file, std::size_t side) {
 
 Sampling read_sampling(const hdf5::Reader& file, std::size_t side) {
   Sampling sampling;
-  sampling.standard_errors = read_moments(file, "_se", side);
-  for (const auto& [name, member] : layout::kDiagnostics) {
-    sampling.*member = read_class_matrix(file, name, side);
-  }
   sampling.accuracy = {file.attribute<double>("mean_se"), file.attribute<double>("max_se")};
   sampling.stream_version = file.attribute<std::uint64_t>("stream_version");
   sampling.streams.resize(file.attribute_size("seed"));
+  if (sampling.streams.empty()) file.damaged("it names no seed");
   for (const auto& [name, member] : layout::kStreamCounts) {
     const auto counts = file.attribute<std::uint64_t>(name, sampling.streams.size());
     for (std::size_t run = 0; run < counts.size(); ++run) {
@@ -110,7 +108,7 @@ Sampling read_sampling(const hdf5::Reader& file, std::size_t side) {
   return sampling;
 }
 
-void read_record(const hdf5::Reader& file, Result& result) {
+void read_description(const hdf5::Reader& file, Result& result) {
   result.method = file.text_attribute("method");
   result.converged = file.attribute<std::int64_t>("converged") != 0;
   result.program_version = file.text_attribute("program_version");
@@ -182,7 +180,7 @@ std::int64_t ResultFile::format_version() const {
   return content_->attribute<std::int64_t>("format_version");
 }
 
-Result ResultFile::read() const {
+Result ResultFile::read_record() const {
   const hdf5::Reader& file = *content_;
   Result result{file.texts("/nodes/label"),
                 read_stored_degrees(file),
@@ -200,14 +198,26 @@ Result ResultFile::read() const {
     file.damaged("/nodes/label and /nodes/degree differ in length");
   }
   require_stored_classes(file, result.degrees);
-  read_record(file, result);
+  read_description(file, result);
+  if (file.has_attribute("stream_version")) {
+    result.sampling = read_sampling(file, result.degrees.class_count());
+  }
+  return result;
+}
+
+Result ResultFile::read() const {
+  const hdf5::Reader& file = *content_;
+  Result result = read_record();
   const std::size_t side = result.degrees.class_count();
   result.moments = read_moments(file, "", side);
   if (result.moments.omega.empty()) file.damaged("/by_degree/omega is missing");
-  if (file.has_attribute("stream_version")) {
-    result.sampling = read_sampling(file, side);
-    if (result.sampling->standard_errors.omega.empty()) {
-      file.damaged("/by_degree/omega_se is missing");
+  if (auto& sampling = result.sampling) {
+    sampling->standard_errors = read_moments(file, "_se", side);
+    for (const auto& [name, member] : layout::kDiagnostics) {
+      *sampling.*member = read_class_matrix(file, name, side);
+    }
+    if (matrices_of(result).size() != 2 * kMomentFields.size() + layout::kDiagnostics.size()) {
+      file.damaged("a matrix of /by_degree is missing");
     }
   }
   return result;
@@ -227,6 +237,13 @@ Result ResultFile::read_and_check() const {
 
 bool ResultFile::has_state() const {
   return content_->has("/state");
+}
+
+void ResultFile::copy_state(const StateSink& sink) const {
+  const std::size_t prefix = layout::state_path("").size();
+  for (const std::string& path : content_->datasets("/state")) {
+    sink(std::string_view(path).substr(prefix), content_->array<std::byte>(path));
+  }
 }
 
 std::size_t ResultFile::state_size(std::string_view name) const {

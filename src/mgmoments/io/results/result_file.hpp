@@ -49,10 +49,14 @@ class ResultFile {
 
   std::int64_t format_version() const;
   Result read() const;
+  /// Quickly, with every matrix and beta left empty.
+  Result read_record() const;
   /// Also checks what read() passes over: the n x n matrices and the checksums of /state.
   Result read_and_check() const;
 
   bool has_state() const;
+  /// Hands the arrays of /state to the sink, holding one at a time.
+  void copy_state(const StateSink& sink) const;
   std::size_t state_size(std::string_view name) const;
   /// `bytes` must have the size of the array.
   void read_state(std::string_view name, std::span<std::byte> bytes) const;

@@ -1,0 +1,234 @@
+#include "mgmoments/runs/merge.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <map>
+#include <utility>
+
+#include "mgmoments/core/error.hpp"
+#include "mgmoments/core/version.hpp"
+#include "mgmoments/io/results/result_file.hpp"
+#include "mgmoments/runs/agreement.hpp"
+#include "mgmoments/runs/truth.hpp"
+#include "mgmoments/samplers/statistics/diagnostics.hpp"
+
+namespace mgmoments::runs {
+namespace {
+
+/// The weights follow the draws. Weights from the runs' own errors would favour the runs that
+/// happened to see a rare pair least, and so bias it low.
+double graphs_drawn(const Result& result) {
+  double graphs = 0;
+  for (const StreamRange& stream : result.sampling->streams) {
+    graphs += static_cast<double>(stream.chains) * static_cast<double>(stream.draws);
+  }
+  return std::max(graphs, 1.0);
+}
+
+/// Weighs two independent estimates, of which the second has `share` of the draws.
+struct Blend {
+  double share = 0;
+
+  /// Equal values stay exactly as they are.
+  double mean(double first, double second) const { return first + share * (second - first); }
+  double error(double first, double second) const {
+    const double from_first = (1 - share) * first;
+    const double from_second = share * second;
+    return std::sqrt(from_first * from_first + from_second * from_second);
+  }
+};
+
+void pool_cell(Result& pool, const Result& other, Blend blend, std::size_t a, std::size_t b) {
+  Moments& means = pool.moments;
+  Moments& errors = pool.sampling->standard_errors;
+  const Moments& other_means = other.moments;
+  const Moments& other_errors = other.sampling->standard_errors;
+
+  // Variances pool, each about its own run's mean; their errors are (sigma + se)^2 - sigma^2.
+  const double gap = other_means.omega(a, b) - means.omega(a, b);
+  const auto square = [&](const Moments& of) { return of.sigma(a, b) * of.sigma(a, b); };
+  const auto square_error = [&](const Moments& of, const Moments& se) {
+    return se.sigma(a, b) * (2 * of.sigma(a, b) + se.sigma(a, b));
+  };
+  const double variance =
+      blend.mean(square(means), square(other_means)) + blend.share * (1 - blend.share) * gap * gap;
+  const double variance_error =
+      blend.error(square_error(means, errors), square_error(other_means, other_errors));
+  means.sigma(a, b) = std::sqrt(variance);
+  errors.sigma(a, b) =
+      variance_error > 0
+          ? variance_error / (means.sigma(a, b) + std::sqrt(variance + variance_error))
+          : 0;
+
+  for (const auto matrix : {&Moments::omega, &Moments::chi}) {
+    (means.*matrix)(a, b) = blend.mean((means.*matrix)(a, b), (other_means.*matrix)(a, b));
+    (errors.*matrix)(a, b) = blend.error((errors.*matrix)(a, b), (other_errors.*matrix)(a, b));
+  }
+  Sampling& sampling = *pool.sampling;
+  sampling.rhat(a, b) = std::max(sampling.rhat(a, b), other.sampling->rhat(a, b));
+  sampling.effective_samples(a, b) = samplers::effective_samples(
+      {means.omega(a, b), errors.omega(a, b) * errors.omega(a, b)}, variance);
+}
+
+Accuracy accuracy_reached(const Result& result) {
+  const DegreeSequence& degrees = result.degrees;
+  Accuracy reached{0, 0};
+  if (degrees.has_single_graph()) return reached;
+  const std::size_t first = degrees.classes().front().degree == 0 ? 1 : 0;
+  double all_pairs = 0;
+  for (std::size_t a = first; a < degrees.class_count(); ++a) {
+    for (std::size_t b = first; b <= a; ++b) {
+      const auto pairs = static_cast<double>(degrees.pair_count(a, b));
+      if (pairs == 0) continue;
+      const double omega = result.moments.omega(a, b);
+      const double relative =
+          omega > 0 ? result.sampling->standard_errors.omega(a, b) / omega : HUGE_VAL;
+      all_pairs += pairs;
+      reached.mean_error += pairs * relative;
+      reached.max_error = std::max(reached.max_error, relative);
+    }
+  }
+  reached.mean_error /= all_pairs;
+  return reached;
+}
+
+RoundRecord last_round(const Result& result) {
+  const auto& history = result.sampling->history;
+  return history.empty() ? RoundRecord{} : history.back();
+}
+
+constexpr std::string_view kRunsDisagree = "the runs disagree";
+
+/// The notes of an earlier merge that more draws do not answer.
+std::vector<std::string> lasting_doubts(const Result& result) {
+  std::vector<std::string> notes = result.notes;
+  std::erase_if(notes, [](const std::string& note) { return !note.starts_with(kRunsDisagree); });
+  return notes;
+}
+
+struct MergeInput {
+  std::filesystem::path path;
+  std::uint64_t first_seed = 0;
+};
+
+void require_poolable(const Result& record, const std::string& name, const Result& first,
+                      const std::string& first_name) {
+  if (!record.sampling) throw InputError("{} is an estimate; only ground truths merge", name);
+  if (record.degrees != first.degrees) {
+    const bool reordered = record.degrees.classes() == first.degrees.classes();
+    throw InputError("{} has {} than {}", name,
+                     reordered ? "its degrees in another order" : "other degrees", first_name);
+  }
+  const std::uint64_t version = record.sampling->stream_version;
+  if (record.method != first.method || version != first.sampling->stream_version) {
+    throw InputError("{} is from {}, stream version {}, but {} is from {}, stream version {}", name,
+                     record.method, version, first_name, first.method,
+                     first.sampling->stream_version);
+  }
+  if (record.sampling->streams.front().draws == 0 && !record.degrees.has_single_graph()) {
+    throw InputError(
+        "{} stopped during warm-up, so it would bias the pool: resume it or leave it out", name);
+  }
+}
+
+/// Checks the inputs against `first`, the record of the first one, and orders them by seed.
+std::vector<MergeInput> survey_inputs(const std::vector<std::filesystem::path>& paths,
+                                      const Result& first, const Monitor& monitor) {
+  std::vector<MergeInput> inputs;
+  std::map<std::uint64_t, std::string> holder_of_seed;
+  for (const std::filesystem::path& path : paths) {
+    const Result record = io::ResultFile(path).read_record();
+    require_poolable(record, path.string(), first, paths.front().string());
+    for (const StreamRange& stream : record.sampling->streams) {
+      const auto [holder, is_new] = holder_of_seed.emplace(stream.seed, path.string());
+      if (!is_new) {
+        throw InputError("{} and {} both hold the chains of seed {}, which would count twice",
+                         holder->second, path.string(), stream.seed);
+      }
+    }
+    if (record.labels != first.labels) {
+      monitor.note(fmt::format("{} names its nodes differently; the names of {} are kept",
+                               path.string(), paths.front().string()));
+    }
+    inputs.push_back({path, record.sampling->streams.front().seed});
+  }
+  std::ranges::sort(inputs, {}, &MergeInput::first_seed);
+  return inputs;
+}
+
+}  // namespace
+
+void pool_into(Result& pool, const Result& other) {
+  const Blend blend{graphs_drawn(other) / (graphs_drawn(pool) + graphs_drawn(other))};
+  for (std::size_t a = 0; a < pool.degrees.class_count(); ++a) {
+    for (std::size_t b = 0; b <= a; ++b) {
+      if (pool.degrees.pair_count(a, b) > 0) pool_cell(pool, other, blend, a, b);
+    }
+  }
+  pool.moments.beta = row_sums(pool.degrees, pool.moments.chi);
+  pool.wall_seconds += other.wall_seconds;
+  pool.cpu_seconds += other.cpu_seconds;
+
+  Sampling& sampling = *pool.sampling;
+  sampling.accuracy = accuracy_reached(pool);
+  sampling.streams.insert(sampling.streams.end(), other.sampling->streams.begin(),
+                          other.sampling->streams.end());
+  ++sampling.streams.back().merges;
+  for (const auto phase : {&PhaseSeconds::warm_up, &PhaseSeconds::moves, &PhaseSeconds::measuring,
+                           &PhaseSeconds::reducing}) {
+    sampling.phases.*phase += other.sampling->phases.*phase;
+  }
+  sampling.history = {{last_round(pool).draws + last_round(other).draws, sampling.accuracy,
+                       std::max(last_round(pool).max_rhat, last_round(other).max_rhat),
+                       pool.wall_seconds, pool.cpu_seconds}};
+  sampling.traces.clear();
+}
+
+Result merge_files(const std::vector<std::filesystem::path>& inputs,
+                   const std::filesystem::path& output, const MergeOptions& options,
+                   const Monitor& monitor) {
+  if (inputs.size() < 2) throw InputError("merging needs two or more files");
+  const Accuracy wanted = options.accuracy.value_or(Accuracy{});
+  if (!(wanted.mean_error > 0 && wanted.max_error > 0)) {
+    throw InputError("the mean and the largest error must be above 0");
+  }
+  const io::OutputFile file(output, options.force);
+  for (const std::filesystem::path& input : inputs) file.require_distinct_from(input);
+  const Result first = io::ResultFile(inputs.front()).read_record();
+  const std::vector<MergeInput> ordered = survey_inputs(inputs, first, monitor);
+
+  Result pool = io::read_result(ordered.front().path);
+  bool all_converged = pool.converged;
+  std::vector<std::string> doubts = lasting_doubts(pool);
+  for (std::size_t index = 1; index < ordered.size(); ++index) {
+    const std::string name = ordered[index].path.string();
+    monitor.progress(
+        {"merging", name, static_cast<double>(index) / static_cast<double>(ordered.size()), {}});
+    const Result next = io::read_result(ordered[index].path);
+    all_converged = all_converged && next.converged;
+    std::ranges::copy(lasting_doubts(next), std::back_inserter(doubts));
+    if (const auto omega = agreement_within_errors(pool, next).front();
+        omega.rms_z > omega.rms_z_limit) {
+      doubts.push_back(
+          fmt::format("{}: omega of seed {} lies {:.1f} standard errors from the runs before it",
+                      kRunsDisagree, ordered[index].first_seed, omega.rms_z));
+    }
+    pool_into(pool, next);
+  }
+
+  samplers::Summary summary;
+  summary.accuracy = pool.sampling->accuracy;
+  summary.max_rhat = last_round(pool).max_rhat;
+  pool.notes = shortcomings(summary, true);
+  pool.notes.insert(pool.notes.end(), doubts.begin(), doubts.end());
+  pool.converged = pool.notes.empty() &&
+                   (within(summary.accuracy, wanted) || (all_converged && !options.accuracy));
+  pool.labels = first.labels;
+  pool.provenance = first.provenance;
+  pool.program_version = program_version();
+  io::write_result(file, pool);
+  monitor.progress({});
+  return pool;
+}
+
+}  // namespace mgmoments::runs

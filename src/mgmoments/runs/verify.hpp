@@ -1,0 +1,39 @@
+#pragma once
+
+#include <filesystem>
+#include <nlohmann/json_fwd.hpp>
+#include <string>
+#include <vector>
+
+#include "mgmoments/runs/agreement.hpp"
+#include "mgmoments/runs/sample.hpp"
+
+namespace mgmoments::runs {
+
+struct VerifyOptions {
+  int threads = 0;
+  Ranks* ranks = nullptr;
+};
+
+struct Verdict {
+  /// False where this build lacks the result's stream version, and compared within the error bars.
+  bool bit_for_bit = true;
+  std::string reason;                       ///< why not bit for bit
+  std::vector<MomentAgreement> agreements;  ///< likewise only then
+  std::vector<std::string> differences;
+
+  bool verified() const { return differences.empty(); }
+};
+
+/// Recomputes a ground truth from its own record, at about the cost it first had, and compares.
+/// A stop throws Interrupted. Only rank 0 calls this, while the others are in serve_runs().
+Verdict verify(const Result& stored, const VerifyOptions& options,
+               const samplers::Registry& samplers, const Monitor& monitor = {});
+
+/// The same for a file, after checking all its checksums.
+Verdict verify_file(const std::filesystem::path& path, const VerifyOptions& options,
+                    const samplers::Registry& samplers, const Monitor& monitor = {});
+
+nlohmann::ordered_json verdict_json(const Verdict& verdict);
+
+}  // namespace mgmoments::runs

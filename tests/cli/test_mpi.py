@@ -1,0 +1,81 @@
+"""Real ranks, under Open MPI."""
+
+import os
+
+import shutil
+import signal
+import subprocess
+
+import h5py
+import pytest
+from truth_files import ENDLESS, LOOSE, bits, names_in, start, wait_for, write_degrees
+
+SAMPLE = ["sample", "d.txt", "--chains", 128, "--resume"]
+TIGHT = ["--mean-error", 0.003, "--max-error", 0.1]
+
+
+def launcher(ranks):
+    as_root = ["--allow-run-as-root"] if os.geteuid() == 0 else []
+    # Shared memory alone: the tests need no network, and start sooner without looking for one.
+    local = ["--mca", "pml", "ob1", "--mca", "btl", "self,vader"]
+    return ["mpirun", "-n", ranks, "--oversubscribe", "--bind-to", "none", *local, *as_root]
+
+
+@pytest.fixture
+def mpirun(mgmoments, tmp_path):
+    if "MPI" not in mgmoments("--version").stdout or not shutil.which("mpirun"):
+        pytest.skip("this build has no MPI")
+    write_degrees(tmp_path)
+
+    def run(ranks, *arguments, status=0):
+        process = start(mgmoments, *arguments, launcher=launcher(ranks))
+        try:
+            printed, errors = process.communicate(timeout=120)
+        except subprocess.TimeoutExpired:
+            process.terminate()
+            raise
+        assert process.returncode == status, errors
+        return printed + errors
+
+    return run
+
+
+def test_any_number_of_ranks_gives_the_same_bits_and_resumes_another(mgmoments, mpirun, tmp_path):
+    mgmoments(*SAMPLE, *TIGHT, "-o", "alone.h5")
+    assert mpirun(3, *SAMPLE, *TIGHT, "-o", "three.h5").count("converged") == 1
+    mpirun(2, *SAMPLE, *LOOSE, "-o", "mixed.h5", "--checkpoint-every", 0)
+    assert "resuming" in mpirun(5, *SAMPLE, *TIGHT, "-o", "mixed.h5", "--threads", 2)
+    assert bits(tmp_path / "three.h5") == bits(tmp_path / "alone.h5")
+    assert bits(tmp_path / "mixed.h5") == bits(tmp_path / "alone.h5")
+    assert "bit for bit" in mpirun(2, "verify", "alone.h5")
+
+
+def test_a_stopped_job_leaves_a_checkpoint_that_verifies_and_resumes(mgmoments, mpirun, tmp_path):
+    endless = [*SAMPLE, *ENDLESS, "-o", "t.h5"]
+    job = start(mgmoments, *endless, "--checkpoint-every", 0, launcher=launcher(2))
+    wait_for(tmp_path / "t.h5", job)
+    job.send_signal(signal.SIGTERM)
+    job.communicate()
+    assert "resuming" in mpirun(3, *endless, "--time-limit", 0.05, status=3)
+    assert names_in(tmp_path) == {"d.txt", "t.h5"}
+    mgmoments("verify", "t.h5")
+
+
+def test_a_failure_on_rank_0_ends_every_rank(mgmoments, mpirun, tmp_path):
+    assert mpirun(2, *SAMPLE, "-o", "t.h5", "--sampler", "?", status=2).count("choose from") == 1
+    mgmoments(*SAMPLE, *LOOSE, "-o", "t.h5")
+    with h5py.File(tmp_path / "t.h5", "r+") as file:
+        del file["state/block1"]
+    assert "damaged" in mpirun(2, *SAMPLE, *TIGHT, "-o", "t.h5", status=2)
+
+
+def test_run_spreads_each_case_over_the_ranks(mgmoments, mpirun, tmp_path):
+    (tmp_path / "suite.toml").write_text(
+        'estimators = ["omega1"]\naccuracy = { mean_error = 0.02, max_error = 0.1 }\n'
+        '[[case]]\nname = "a"\ninput = "d.txt"\n'
+        '[[case]]\nname = "b"\ndegrees = [2, 2, 3, 3, 4]\n'
+    )
+    mgmoments("run", "suite.toml", "-o", "alone")
+    mpirun(3, "run", "suite.toml", "-o", "ranks")
+    for name in ("a.h5", "b.h5"):
+        assert bits(tmp_path / "ranks" / name) == bits(tmp_path / "alone" / name)
