@@ -56,7 +56,13 @@ def test_earlier_draws_go_only_with_force_and_nothing_else_does(mgmoments, tmp_p
 
 @pytest.mark.parametrize(
     "options",
-    [("-n0", "-onew"), ("-oring.csv", "--force"), ("-omissing/new",), ("-onew", "--sampler=none")],
+    [
+        ("-n0", "-onew"),
+        ("-onew.h5",),
+        ("-oring.csv", "--force"),
+        ("-omissing/new",),
+        ("-onew", "--sampler=none"),
+    ],
 )
 def test_bad_draw_options_write_nothing(mgmoments, tmp_path, options):
     before = (tmp_path / "ring.csv").read_bytes()

@@ -81,6 +81,10 @@ bool is_draw_file(const fs::directory_entry& entry) {
 std::vector<fs::path> draws_to_replace(const DrawDestination& folder) {
   std::error_code error;
   if (!fs::exists(folder.path, error)) {
+    if (folder.path.has_extension()) {
+      throw InputError("{} looks like a file: end it in .csv for one table, or in / for a folder",
+                       folder.path.string());
+    }
     const fs::path parent = fs::absolute(folder.path / "..").lexically_normal();
     if (fs::is_directory(parent, error)) return {};
     throw InputError("cannot make {}: its folder does not exist", folder.path.string());
