@@ -134,9 +134,9 @@ void NetworkBuilder::add_cell(NodeId row, NodeId column, double value) {
   add(row, column, options_.ignores_weights() && !std::isnan(value) ? 1 : value, true);
 }
 
-void NetworkBuilder::note_time(NodeId source, NodeId target, std::string_view time) {
-  const auto mark = [hash = std::hash<std::string_view>{}(time)](NodeId from, NodeId to) {
-    const std::uint64_t mixed = (hash ^ (std::uint64_t{from} << 32 | to)) * 0x9E3779B97F4A7C15;
+void NetworkBuilder::note_time(NodeId source, NodeId target, std::size_t time_hash) {
+  const auto mark = [time_hash](NodeId from, NodeId to) {
+    const std::uint64_t mixed = (time_hash ^ (std::uint64_t{from} << 32 | to)) * 0x9E3779B97F4A7C15;
     return (mixed ^ mixed >> 29) * 0xBF58476D1CE4E5B9;
   };
   time_balance_ += mark(source, target) - mark(target, source);

@@ -37,7 +37,10 @@ class NetworkBuilder {
   void add_cell(NodeId row, NodeId column, double value);
 
   /// Keeps two events in opposite directions from passing for one edge that is listed twice.
-  void note_time(NodeId source, NodeId target, std::string_view time);
+  void note_time(NodeId source, NodeId target, std::size_t time_hash);
+  static std::size_t hash_time(std::string_view time) {
+    return std::hash<std::string_view>{}(time);
+  }
 
   Network finish(std::vector<std::string> labels);
 

@@ -11,9 +11,7 @@ namespace mgmoments::io {
 namespace {
 
 std::vector<std::string> checked_labels(std::vector<std::string> labels, std::size_t node_count) {
-  if (node_count > kMaxNodes) {
-    throw InputError("{} nodes are more than the limit of {}", node_count, kMaxNodes);
-  }
+  require_node_count(node_count);
   if (labels.empty()) return index_labels(node_count);
   if (labels.size() != node_count) {
     throw InputError("{} labels were given for {} nodes", labels.size(), node_count);

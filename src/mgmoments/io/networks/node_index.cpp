@@ -1,6 +1,8 @@
 #include "mgmoments/io/networks/node_index.hpp"
 
 #include <algorithm>
+#include <array>
+#include <cmath>
 #include <cstring>
 #include <functional>
 #include <utility>
@@ -9,58 +11,68 @@
 
 namespace mgmoments::io {
 
-NodeId NodeIndex::add(std::string_view label) {
-  if (labels_.size() == kMaxNodes) {
-    throw InputError("there are more nodes than the limit of {}", kMaxNodes);
-  }
+NodeId NodeIndex::add(std::string label) {
+  require_node_count(labels_.size() + 1);
   require_utf8(label);
-  labels_.emplace_back(label);
+  labels_.push_back(std::move(label));
   return static_cast<NodeId>(labels_.size() - 1);
 }
 
-NodeId NodeIndex::add_number(std::string_view label, std::size_t number) {
+NodeId NodeIndex::add_number(std::size_t number) {
   if (number >= by_number_.size()) by_number_.resize(number + 1, kNone);
-  return by_number_[number] = add(label);
+  return by_number_[number] = add(std::to_string(number));
 }
 
-std::size_t NodeIndex::home_of(const Slot& slot) const {
+std::size_t NodeIndex::home_of(std::uint64_t head, std::uint32_t tail) const {
   constexpr std::uint64_t kGolden = 0x9E3779B97F4A7C15;
-  const std::uint64_t mixed = slot.head * kGolden + slot.tail;
+  const std::uint64_t mixed = head * kGolden + tail;
   return (((mixed ^ (mixed >> 32)) * kGolden) >> 32) & (slots_.size() - 1);
 }
 
-NodeId NodeIndex::find_text(std::string_view label) {
+void NodeIndex::prepare_text(std::string_view label, Key& key) const {
   // No UTF-8 text holds the byte 0xFF, which pads a short label and marks the hash of a long one.
-  Slot wanted{~std::uint64_t{0}, ~std::uint32_t{0}};
-  const bool is_short = label.size() <= 12 && label.find('\xFF') == std::string_view::npos;
-  if (!is_short) {
-    wanted.head = std::hash<std::string_view>{}(label);
-    wanted.tail = 0x00FF00FF;
-  } else if (!label.empty()) {
-    std::memcpy(&wanted.head, label.data(), std::min<std::size_t>(label.size(), 8));
-    if (label.size() > 8) std::memcpy(&wanted.tail, label.data() + 8, label.size() - 8);
+  key.text = label;
+  if (label.size() <= 12 && std::ranges::find(label, '\xFF') == label.end()) {
+    std::array<char, 12> bytes{};
+    bytes.fill('\xFF');
+    std::ranges::copy(label, bytes.begin());
+    std::memcpy(&key.head, bytes.data(), 8);
+    std::memcpy(&key.tail, &bytes[8], 4);
+    key.kind = Key::Kind::kShort;
+  } else {
+    key.head = std::hash<std::string_view>{}(label);
+    key.tail = 0x01FF01FF;
+    key.kind = Key::Kind::kLong;
   }
-  std::size_t at = home_of(wanted);
+  __builtin_prefetch(&slots_[home_of(key.head, key.tail)]);
+}
+
+NodeId NodeIndex::find_text(const Key& key) {
+  std::size_t at = home_of(key.head, key.tail);
   for (; slots_[at].node != kNone; at = (at + 1) & (slots_.size() - 1)) {
     const Slot& slot = slots_[at];
-    if (slot.head == wanted.head && slot.tail == wanted.tail &&
-        (is_short || labels_[slot.node] == label)) {
+    if (slot.head == key.head && slot.tail == key.tail &&
+        (key.kind == Key::Kind::kShort || labels_[slot.node] == key.text)) {
       return slot.node;
     }
   }
-  wanted.node = add(label);
-  slots_[at] = wanted;
+  const NodeId node = add(key.text);
+  slots_[at] = {key.head, key.tail, node};
   if (2 * ++slots_used_ > slots_.size()) grow();
-  return wanted.node;
+  return node;
 }
 
 void NodeIndex::grow() {
   for (const Slot& slot : std::exchange(slots_, std::vector<Slot>(2 * slots_.size()))) {
     if (slot.node == kNone) continue;
-    std::size_t at = home_of(slot);
+    std::size_t at = home_of(slot.head, slot.tail);
     while (slots_[at].node != kNone) at = (at + 1) & (slots_.size() - 1);
     slots_[at] = slot;
   }
+}
+
+void require_node_count(std::size_t count) {
+  if (count > kMaxNodes) throw InputError("there are more nodes than the limit of {}", kMaxNodes);
 }
 
 std::size_t parse_node_count(std::string_view text) {
@@ -86,6 +98,25 @@ void require_distinct_labels(const std::vector<std::string>& labels) {
       throw InputError("two nodes have the label {}", shown(labels[node]));
     }
   }
+}
+
+std::optional<std::pair<NodeId, NodeId>> find_lookalikes(const std::vector<std::string>& labels) {
+  const auto is_plain = [](const std::string& label) {
+    return parse_digits(label) && (label.size() == 1 || label.front() != '0');
+  };
+  if (std::ranges::all_of(labels, is_plain)) return std::nullopt;
+  NodeIndex looks;
+  for (NodeId node = 0; node < labels.size(); ++node) {
+    std::string look = labels[node];
+    const auto number = is_plain(look) ? std::nullopt : parse_number(look);
+    if (number && std::abs(*number) < 1e15) {
+      look = fmt::format("{}", *number);
+    } else if (std::ranges::none_of(look, is_digit) && !folded(look).empty()) {
+      look = folded(look);
+    }
+    if (const NodeId first = looks(look); first != node) return std::pair(first, node);
+  }
+  return std::nullopt;
 }
 
 std::vector<std::string> name_nodes(std::vector<std::string> names, std::vector<std::string> ids) {

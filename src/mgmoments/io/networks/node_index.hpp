@@ -2,8 +2,10 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <optional>
 #include <string>
 #include <string_view>
+#include <utility>
 #include <vector>
 
 #include "mgmoments/core/degrees.hpp"
@@ -14,15 +16,38 @@ namespace mgmoments::io {
 /// Numbers labels in the order they first appear. Labels are text: 1, 01 and 1.0 are three nodes.
 class NodeIndex {
  public:
-  /// Throws InputError on a label that is not UTF-8, or past kMaxNodes.
-  NodeId operator()(std::string_view label) {
+  /// A label, ready to be found. Preparing several before finding any hides the cache misses.
+  struct Key {
+    enum class Kind { kNumber, kShort, kLong };
+
+    Kind kind = Kind::kNumber;
+    std::uint64_t head = 0;  ///< the number, a short label's first bytes or a long one's hash
+    std::uint32_t tail = 0;
+    std::string text;  ///< unless it is a number
+  };
+
+  void prepare(std::string_view label, Key& key) const {
     if (label.size() <= kMaxListedDigits && (label.size() == 1 || !label.starts_with('0'))) {
       if (const auto number = parse_digits(label)) {
-        if (*number < by_number_.size() && by_number_[*number] != kNone) return by_number_[*number];
-        return add_number(label, *number);
+        key.kind = Key::Kind::kNumber;
+        key.head = *number;
+        if (*number < by_number_.size()) __builtin_prefetch(&by_number_[*number]);
+        return;
       }
     }
-    return find_text(label);
+    prepare_text(label, key);
+  }
+
+  /// Throws InputError on a label that is not UTF-8, or past kMaxNodes.
+  NodeId find(const Key& key) {
+    if (key.kind != Key::Kind::kNumber) return find_text(key);
+    if (key.head < by_number_.size() && by_number_[key.head] != kNone) return by_number_[key.head];
+    return add_number(key.head);
+  }
+
+  NodeId operator()(std::string_view label) {
+    prepare(label, last_key_);
+    return find(last_key_);
   }
 
   std::size_t size() const { return labels_.size(); }
@@ -40,17 +65,22 @@ class NodeIndex {
     NodeId node = kNone;
   };
 
-  NodeId add(std::string_view label);
-  NodeId add_number(std::string_view label, std::size_t number);
-  NodeId find_text(std::string_view label);
-  std::size_t home_of(const Slot& slot) const;
+  void prepare_text(std::string_view label, Key& key) const;
+  NodeId add(std::string label);
+  NodeId add_number(std::size_t number);
+  NodeId find_text(const Key& key);
+  std::size_t home_of(std::uint64_t head, std::uint32_t tail) const;
   void grow();
 
+  Key last_key_;
   std::vector<std::string> labels_;
   std::vector<NodeId> by_number_;
   std::vector<Slot> slots_ = std::vector<Slot>(64);
   std::size_t slots_used_ = 0;
 };
+
+/// Throws InputError past kMaxNodes.
+void require_node_count(std::size_t count);
 
 /// The count that a header declares. Throws InputError past kMaxNodes.
 std::size_t parse_node_count(std::string_view text);
@@ -60,6 +90,9 @@ std::vector<std::string> labels_from_one(std::size_t node_count);
 
 /// Throws InputError if two nodes share a label.
 void require_distinct_labels(const std::vector<std::string>& labels);
+
+/// Two labels that may be meant as one node, such as Ann and ann, or 7 and 7.0.
+std::optional<std::pair<NodeId, NodeId>> find_lookalikes(const std::vector<std::string>& labels);
 
 /// The names, with a node's id in place of an empty one and after one that is shared. If most
 /// names are shared they are not names at all, and the ids serve.

@@ -10,8 +10,8 @@ namespace mgmoments::io {
 namespace {
 
 Network read_table_network(TextInput& input, const ReadOptions& options) {
-  TableReader table(
-      input, options.header == false ? TableReader::Rows::kRagged : TableReader::Rows::kRegular);
+  TableReader table(input,
+                    {.titles = options.header != false, .empty_columns = options.columns.empty()});
   if (table.sample().empty()) throw InputError("the file is empty: it holds no degrees or edges");
   if (options.header != false) skip_to_header(table);
   const NetworkFormat format =
@@ -24,6 +24,8 @@ Network read_table_network(TextInput& input, const ReadOptions& options) {
 Network read_in_format(TextInput& input, const std::string& name, const ReadOptions& options) {
   NetworkFormat format = options.format;
   if (format == NetworkFormat::kAuto) {
+    // Lists of neighbours can pass for edges or degrees.
+    if (name.ends_with(".lgl") || name.ends_with(".adjlist")) refuse_format("an adjacency list");
     format =
         name.starts_with("hyperedges-") ? NetworkFormat::kSimplices : sniff_format(input.peek());
   }

@@ -9,6 +9,15 @@ bool is_dictionary_field(std::string_view rest, std::size_t index) {
   return index >= 2 && rest.starts_with('{') && trimmed(rest).ends_with('}');
 }
 
+/// Cells pasted from the web keep no-break spaces.
+std::string_view trimmed_cell(std::string_view text) {
+  constexpr std::string_view kNoBreakSpace = "\xC2\xA0";
+  text = trimmed(text);
+  while (text.starts_with(kNoBreakSpace)) text = trimmed(text.substr(2));
+  while (text.ends_with(kNoBreakSpace)) text = trimmed(text.substr(0, text.size() - 2));
+  return text;
+}
+
 /// Where a comment starts in a field such as "16# the first": only ever after a number.
 std::size_t comment_after_number(std::string_view field) {
   const std::size_t hash = field.find('#');
@@ -23,6 +32,7 @@ std::size_t comment_after_number(std::string_view field) {
 
 bool Dialect::is_comment(std::string_view line) const {
   if (line.starts_with('#')) {
+    if (is_spreadsheet_error(line.substr(0, line.find_first_of(" \t,;|")))) return false;
     return !hash_labels || line.size() == 1 || is_blank(line[1]) || line[1] == '#';
   }
   return line.starts_with('%') || line.starts_with("// ");
@@ -52,7 +62,7 @@ FieldSplitter::Quote FieldSplitter::take_quoted(std::string_view& rest) {
         unquoted_.resize(start);
         return rest.find('\n') < at ? Quote::kOpen : Quote::kLiteral;
       }
-      fields_.push_back(trimmed(std::string_view(unquoted_).substr(start)));
+      fields_.push_back(trimmed_cell(std::string_view(unquoted_).substr(start)));
       rest.remove_prefix(at);
       return Quote::kClosed;
     }
@@ -103,7 +113,7 @@ bool FieldSplitter::split_delimited(std::string_view rest) {
         has_hash |= rest[size] == '#';
       }
       const std::size_t hash = has_hash ? comment_after_number(rest.substr(0, size)) : size;
-      fields_.push_back(trimmed(rest.substr(0, std::min(hash, size))));
+      fields_.push_back(trimmed_cell(rest.substr(0, std::min(hash, size))));
       if (hash < size) return true;
       rest.remove_prefix(size);
     }

@@ -36,12 +36,17 @@ void match_axes(std::vector<std::string> row_labels, std::vector<std::string> co
     if (auto row = row_named.extract(label)) axes.row_of_column.push_back(row.mapped());
   }
   if (axes.row_of_column.size() != axes.rows) {
+    const bool mostly_match = 2 * axes.row_of_column.size() > axes.rows;
     axes.row_of_column.clear();
     if (!std::ranges::equal(row_labels, column_labels, is_same_but_for_r)) {
       if (row_labels.empty() || (are_serial(row_labels) && !are_serial(column_labels))) {
         row_labels = std::move(column_labels);
       } else if (!are_serial(column_labels)) {
-        return;
+        if (!mostly_match) return;
+        if (row_named.empty()) throw InputError("two rows have the same label");
+        std::size_t stray = axes.rows;
+        for (const auto& [label, row] : row_named) stray = std::min(stray, row);
+        throw InputError("no column has the label of the row {}", shown(row_labels[stray]));
       }
     }
     axes.row_of_column.resize(axes.rows);

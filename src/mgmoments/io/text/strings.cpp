@@ -88,6 +88,10 @@ bool is_missing(std::string_view text) {
   return text.empty() || is_one_of(text, "NA N/A n/a #N/A NaN nan -nan NULL null None - .");
 }
 
+bool is_spreadsheet_error(std::string_view text) {
+  return is_one_of(text, "#N/A #REF! #DIV/0! #NAME? #VALUE! #NUM! #NULL!");
+}
+
 bool is_word(std::string_view text) {
   return !parse_cell(text) && !is_missing(text);
 }

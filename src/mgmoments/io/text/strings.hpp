@@ -59,6 +59,9 @@ std::optional<double> parse_cell(std::string_view text);
 /// Empty, or the way that R, pandas or a spreadsheet writes no value.
 bool is_missing(std::string_view text);
 
+/// Such as #REF!, which is no comment.
+bool is_spreadsheet_error(std::string_view text);
+
 /// Neither a number nor missing.
 bool is_word(std::string_view text);
 

@@ -13,9 +13,25 @@ constexpr std::size_t kMaxTitleRows = 20;
 constexpr std::size_t kMaxLinesInField = 200;
 constexpr std::size_t kMaxKeptComments = 1000;
 
+/// Returns how many fields went.
+template <typename Field>
+std::size_t erase_empty_columns(std::vector<Field>& row, const std::vector<bool>& is_empty) {
+  std::size_t kept = 0;
+  for (std::size_t column = 0; column < row.size(); ++column) {
+    if (column >= is_empty.size() || !is_empty[column]) {
+      std::swap(row[kept++], row[column]);
+    } else if (!row[column].empty()) {
+      throw InputError("column {} is empty in the rows above, but not here", column + 1);
+    }
+  }
+  const std::size_t erased = row.size() - kept;
+  row.resize(kept);
+  return erased;
+}
+
 }  // namespace
 
-TableReader::TableReader(TextInput& input, Rows rows)
+TableReader::TableReader(TextInput& input, TableTidying tidying)
     : input_(input), splitter_(detect_dialect(input.peek())) {
   for (std::size_t held = 0; held < kSampleFields || sample_.size() < 4; held += fields().size()) {
     sample_is_whole_ = !read_row();
@@ -24,26 +40,31 @@ TableReader::TableReader(TextInput& input, Rows rows)
     sample_widths_.push_back(written_width_);
   }
   input_.blame_line(0);
-  drop_margin();
+  if (tidying.empty_columns) find_empty_columns();
   survey_columns();
-  while (rows == Rows::kRegular && title_rows_ < kMaxTitleRows && starts_with_title())
-    skip_titles(1);
+  const auto holds_target = [&](const TableRow& row) {
+    return std::ranges::find(row.fields, last_comment_.fields[1]) != row.fields.end();
+  };
+  if (last_comment_.line > 0 && std::ranges::any_of(sample_, holds_target)) {
+    require_plain_comment(last_comment_, width_);
+  }
+  while (tidying.titles && title_rows_ < kMaxTitleRows && starts_with_title()) skip_titles(1);
 }
 
-void TableReader::drop_margin() {
-  const auto indent = [](const TableRow& row) {
-    const auto filled = std::ranges::find_if_not(row.fields, &std::string::empty);
-    return static_cast<std::size_t>(filled - row.fields.begin());
-  };
+void TableReader::find_empty_columns() {
   if (sample_.empty()) return;
-  margin_ = indent(sample_.back());
-  if (std::ranges::any_of(sample_, [&](const TableRow& row) { return indent(row) < margin_; })) {
-    margin_ = 0;
+  // Gaps that differ from row to row are the empty cells of a matrix, and keep their places.
+  const std::vector<std::string>& last = sample_.back().fields;
+  for (const TableRow& row : sample()) {
+    for (std::size_t column = 0; column < std::min(last.size(), row.fields.size()); ++column) {
+      const bool may_be_corner = &row == sample_.data() && row.fields[column].empty();
+      if (row.fields[column].empty() != last[column].empty() && !may_be_corner) return;
+    }
   }
+  if (std::ranges::none_of(last, &std::string::empty)) return;
+  for (const std::string& field : last) is_empty_column_.push_back(field.empty());
   for (std::size_t row = 0; row < sample_.size(); ++row) {
-    std::vector<std::string>& cells = sample_[row].fields;
-    cells.erase(cells.begin(), cells.begin() + static_cast<std::ptrdiff_t>(margin_));
-    sample_widths_[row] -= margin_;
+    sample_widths_[row] -= erase_empty_columns(sample_[row].fields, is_empty_column_);
   }
 }
 
@@ -131,10 +152,7 @@ bool TableReader::read_row() {
     while (!row.empty() && row.back().empty()) row.pop_back();
     // A spreadsheet quotes a comment that holds a delimiter.
     if (row.empty() || (row.size() == 1 && row.front().starts_with("# "))) continue;
-    for (std::size_t column = 0; column < margin_ && row.front().empty(); ++column) {
-      row.erase(row.begin());
-      --written_width_;
-    }
+    if (!is_empty_column_.empty()) written_width_ -= erase_empty_columns(row, is_empty_column_);
     return true;
   }
   return false;
@@ -157,22 +175,26 @@ void TableReader::split_row(std::string_view line) {
 }
 
 void TableReader::pass_comment(std::string_view comment) {
-  if (sample_.empty()) {
-    if (comments_.size() == kMaxKeptComments) comments_.pop_back();
-    comment.remove_prefix(std::min(comment.size(), comment.find_first_not_of("#%/")));
-    comments_.emplace_back(trimmed(comment));
+  TableRow as_row;
+  if (!dialect().is_spaced() && comment.size() > 1 && comment[0] == '#' && is_letter(comment[1]) &&
+      splitter_.split(comment) && fields().size() > 1 && !fields()[1].empty()) {
+    as_row = {input_.line(), {fields().begin(), fields().end()}};
+  }
+  if (!sample_.empty()) {
+    require_plain_comment(as_row, sample_widths_.back());
     return;
   }
-  if (dialect().is_spaced() || !comment.starts_with('#') || comment.size() < 2 ||
-      !is_letter(comment[1])) {
-    return;
-  }
-  splitter_.split(comment);
-  const std::vector<std::string_view>& row = fields();
-  if (row.size() > 1 && row.size() == sample_widths_.back() && !row[1].empty()) {
-    throw InputError("{} could be a comment or a row: put a space after the #, or quote the label",
-                     shown(comment));
-  }
+  last_comment_ = std::move(as_row);
+  if (comments_.size() == kMaxKeptComments) comments_.pop_back();
+  comment.remove_prefix(std::min(comment.size(), comment.find_first_not_of("#%/")));
+  comments_.emplace_back(trimmed(comment));
+}
+
+void TableReader::require_plain_comment(const TableRow& comment, std::size_t width) {
+  if (comment.fields.empty() || comment.fields.size() != width) return;
+  input_.blame_line(comment.line);
+  throw InputError("{} could start a comment or a row; put a space after the #, or quote the label",
+                   shown(comment.fields.front()));
 }
 
 std::vector<TableRow> read_table(const std::filesystem::path& path) {

@@ -12,14 +12,17 @@
 
 namespace mgmoments::io {
 
+/// What to leave out of a table, beside its comments and empty rows.
+struct TableTidying {
+  bool titles = true;
+  bool empty_columns = true;
+};
+
 /// Streams the rows that read_table gives. It reads a sample ahead, so that the caller can work
 /// out what the table holds before taking its first row.
 class TableReader {
  public:
-  /// Only a table of regular rows can have a title told from them.
-  enum class Rows { kRegular, kRagged };
-
-  explicit TableReader(TextInput& input, Rows rows = Rows::kRegular);
+  explicit TableReader(TextInput& input, TableTidying tidying = {});
 
   TextInput& input() { return input_; }
   const Dialect& dialect() const { return splitter_.dialect(); }
@@ -52,20 +55,24 @@ class TableReader {
   bool read_row();
   void split_row(std::string_view line);
   void pass_comment(std::string_view comment);
-  void drop_margin();
+  void require_plain_comment(const TableRow& comment, std::size_t width);
+  void find_empty_columns();
+
   void survey_columns();
   bool starts_with_title() const;
 
   TextInput& input_;
   FieldSplitter splitter_;
   std::string joined_lines_;
+  TableRow last_comment_;  ///< above the first row, if it may be a row itself
   std::vector<std::string> comments_;
   std::vector<TableRow> sample_;
   std::vector<std::size_t> sample_widths_;
   std::vector<bool> numeric_;
+  std::vector<bool> is_empty_column_;
   std::size_t next_sample_ = 0;
   std::size_t title_rows_ = 0;
-  std::size_t margin_ = 0;
+
   std::size_t width_ = 0;
   std::size_t written_width_ = 0;
   bool sample_is_whole_ = false;

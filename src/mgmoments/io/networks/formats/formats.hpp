@@ -14,6 +14,8 @@ namespace mgmoments::io {
 /// that is known and not read, such as JSON.
 NetworkFormat sniff_format(std::string_view head);
 
+[[noreturn]] void refuse_format(std::string_view format);
+
 Network read_matrix_market(TextInput& input, const ReadOptions& options);
 Network read_pajek(TextInput& input, const ReadOptions& options);
 Network read_gml(TextInput& input, const ReadOptions& options);

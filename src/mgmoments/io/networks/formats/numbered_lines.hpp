@@ -23,7 +23,8 @@ class NumberedLines {
         if (line.starts_with("% kind:")) kind_ = line;
         continue;
       }
-      if (!splitter_.split(line)) throw InputError("a quote is never closed");
+      if (!splitter_.split(line) && !line.starts_with('*'))
+        throw InputError("a quote is never closed");
       if (!fields().empty()) return true;
     }
     return false;

@@ -18,12 +18,12 @@ bool opens_gml_graph(std::string_view text) {
   return false;
 }
 
-[[noreturn]] void refuse_format(std::string_view format) {
+}  // namespace
+
+void refuse_format(std::string_view format) {
   throw InputError("this is {}, which is not read; save the network as an edge list or as GraphML",
                    format);
 }
-
-}  // namespace
 
 NetworkFormat sniff_format(std::string_view head) {
   std::string_view line;

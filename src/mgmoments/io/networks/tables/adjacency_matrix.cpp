@@ -21,7 +21,7 @@ Network read_adjacency_matrix(TableReader& table, const ReadOptions& options) {
   std::array<bool, 2> has_gaps{};
   const auto keep = [&](std::size_t row, std::size_t column, std::string_view text) {
     if (text == "0") return;
-    if (row >= kMaxNodes) throw InputError("there are more rows than the limit of {}", kMaxNodes);
+    require_node_count(row + 1);
     if (!is_digit(text.front()) && is_missing(text)) {
       if (row != column) has_gaps[row < column] = true;
       if (has_gaps[0] && has_gaps[1]) throw InputError("a weight is missing; write 0 for no edge");

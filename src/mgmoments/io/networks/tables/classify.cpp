@@ -118,7 +118,7 @@ bool is_degree_list(const TableReader& table) {
   const std::span<const TableRow> rows = table.sample();
   const std::vector<std::string>& first = rows.front().fields;
   if (table.width() == 1 && !(first.size() > 1 && table.is_numeric(1))) return true;
-  if (first.size() == 2 && first[0].empty()) return true;
+  if (first.size() == 2 && heads_row_names(table)) return true;
   if (rows.size() == 1) {
     if (first[0].starts_with('[') && first.back().ends_with(']')) return true;
     if (std::ranges::any_of(first, is_word)) return false;
@@ -135,8 +135,9 @@ bool is_degree_list(const TableReader& table) {
 }  // namespace
 
 NetworkFormat classify_table(TableReader& table, const ReadOptions& options) {
-  if (!options.columns.empty() || konect_kind(table) || commented_header(table)) {
-    return NetworkFormat::kEdges;
+  if (!options.columns.empty() || konect_kind(table)) return NetworkFormat::kEdges;
+  if (const auto names = commented_header(table); names && !table.is_heading(table.sample()[0])) {
+    return find_ends(*names) ? NetworkFormat::kEdges : NetworkFormat::kDegrees;
   }
   if (is_degree_list(table)) return NetworkFormat::kDegrees;
   if (is_matrix(table, options)) return NetworkFormat::kMatrix;

@@ -1,5 +1,6 @@
 #include <algorithm>
 #include <cmath>
+#include <numeric>
 
 #include "mgmoments/io/networks/attributes.hpp"
 #include "mgmoments/io/networks/builder.hpp"
@@ -47,10 +48,12 @@ std::vector<Degree> read_degree_row(TableReader& table) {
 DegreeColumns find_degree_columns(TableReader& table, const ReadOptions& options) {
   const TableRow& first = table.sample().front();
   std::vector<std::string> names;
-  if (options.header.value_or(table.is_heading(first) || first.fields.front().empty())) {
+  if (options.header.value_or(table.is_heading(first) || heads_row_names(table))) {
     names = first.fields;
     if (names.size() + 1 == table.width()) names.insert(names.begin(), "");
     table.next();
+  } else if (auto commented = commented_header(table)) {
+    names = std::move(*commented);
   }
   const std::size_t width = std::max(table.width(), names.size());
   const auto named = find_degree_column(names);
@@ -92,18 +95,23 @@ Network read_degree_list(TableReader& table, const ReadOptions& options) {
         throw InputError("the row has {}, where other rows of this degree sequence have {}",
                          count_of(fields.size(), "field"), columns.width);
       }
-      if (degrees.size() == kMaxNodes) {
-        throw InputError("there are more nodes than the limit of {}", kMaxNodes);
-      }
+      require_node_count(degrees.size() + 1);
       if (columns.label && nodes(fields[*columns.label]) != degrees.size()) {
         throw InputError("the node {} is listed twice", shown(fields[*columns.label]));
       }
       degrees.push_back(parse_degree(fields[columns.degree], table));
     }
   }
+  if (nodes.size() > 0 && is_one_of(folded(nodes.labels().back()), "total sum grandtotal") &&
+      2 * degrees.back() == std::accumulate(degrees.begin(), degrees.end(), Degree{0})) {
+    throw InputError("the last row is a total, not a node; remove it");
+  }
   Network network = network_from_degrees(std::move(degrees));
   if (nodes.size() > 0) network.labels = std::move(nodes).take_labels();
-  network.provenance.reading = "degree sequence; " + size_of(network.degrees);
+  const std::size_t titles = table.title_rows();
+  network.provenance.reading = fmt::format(
+      "degree sequence; {}{}", titles > 0 ? count_of(titles, "title row") + " skipped; " : "",
+      size_of(network.degrees));
   return network;
 }
 

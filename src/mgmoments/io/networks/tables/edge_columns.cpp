@@ -17,11 +17,7 @@ constexpr std::string_view kNameColumns =
 
 /// R's write.table leaves its column of row names without a heading.
 bool has_unheaded_row_names(const TableReader& table, std::size_t names) {
-  if (names + 1 != table.width()) return false;
-  std::vector<std::string_view> row_names;
-  for (const TableRow& row : table.sample()) row_names.emplace_back(row.fields.front());
-  std::ranges::sort(row_names);
-  return std::ranges::adjacent_find(row_names) == row_names.end();
+  return names + 1 == table.width() && has_distinct_starts(table.sample());
 }
 
 void choose_named_columns(const TableReader& table, ColumnNames names, const ReadOptions& options,
@@ -56,6 +52,7 @@ void assign_by_names(const TableReader& table, ColumnNames names, const ReadOpti
                        kNameColumns);
     }
     ends = {unknown[0], unknown[1]};
+    columns.has_unlike_ends = true;
   }
   columns.source = ends->source;
   columns.target = ends->target;
@@ -159,7 +156,7 @@ EdgeColumns find_edge_columns(TableReader& table, const ReadOptions& options) {
   if (options.header.value_or(has_header_row(table))) {
     names = columns.header = table.sample().front().fields;
     table.next();
-    if (table.sample().empty()) throw InputError("the header has no edges below it");
+    if (table.sample().empty()) throw InputError("the file is empty below its header");
     if (std::ranges::none_of(names, is_word) && !names.front().empty()) {
       columns.header.clear();
       names.clear();

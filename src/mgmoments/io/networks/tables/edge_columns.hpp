@@ -21,6 +21,7 @@ struct EdgeColumns {
   std::string weight_key;                 ///< in that dictionary; empty for none
   std::string time_key;
   bool directed = false;
+  bool has_unlike_ends = false;  ///< their names do not pair up, as plant and pollinator do not
   std::size_t least_width = 2;
   std::size_t most_width = 2;
   std::vector<std::string> header;  ///< the header row, which joined files repeat

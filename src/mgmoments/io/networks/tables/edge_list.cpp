@@ -1,40 +1,15 @@
 #include <algorithm>
-#include <cstdint>
+#include <array>
 
 #include "mgmoments/io/networks/builder.hpp"
 #include "mgmoments/io/networks/node_index.hpp"
-#include "mgmoments/io/networks/tables/dictionary.hpp"
-#include "mgmoments/io/networks/tables/edge_columns.hpp"
+#include "mgmoments/io/networks/tables/edge_rows.hpp"
 #include "mgmoments/io/networks/tables/header.hpp"
 #include "mgmoments/io/networks/tables/tables.hpp"
 #include "mgmoments/io/text/strings.hpp"
 
 namespace mgmoments::io {
 namespace {
-
-/// Notices a list in which no source is ever a target, such as one of people and events.
-class SideWatch {
- public:
-  void add(NodeId source, NodeId target) {
-    if (mixed_) return;
-    sides_.resize(std::max<std::size_t>({sides_.size(), source + 1, target + 1}));
-    mixed_ = (sides_[source] |= 1) == 3 || (sides_[target] |= 2) == 3;
-  }
-
-  /// Stars, matchings and other forests fall into sides by chance; many cycles do not.
-  void check(const Multigraph& graph) const {
-    const auto sources = static_cast<std::size_t>(std::ranges::count(sides_, 1));
-    const std::size_t targets = sides_.size() - sources;
-    if (mixed_ || std::min(sources, targets) < 5 || graph.edges().size() <= sides_.size()) return;
-    refuse_bipartite(
-        fmt::format("none of its {} sources is among its {} targets", sources, targets),
-        "if all nodes are of one kind, pass --one-mode yes");
-  }
-
- private:
-  std::vector<std::uint8_t> sides_;
-  bool mixed_ = false;
-};
 
 /// Whether a first row such as "34 78" counts the nodes and the edges below it.
 bool could_count_the_rest(const TableRow& first, const NodeIndex& nodes, std::size_t rows) {
@@ -76,12 +51,22 @@ void add_isolated_konect_nodes(const TableReader& table, std::size_t rows, NodeI
   for (std::size_t node = 1; node <= node_count; ++node) nodes(std::to_string(node));
 }
 
-[[noreturn]] void refuse_edge_row(std::size_t width, const EdgeColumns& columns) {
-  throw InputError(
-      "the row has {} where {} are expected; quote labels that hold spaces or delimiters, name the "
-      "columns with --columns, or, for one group of nodes a row, pass --format simplices",
-      count_of(width, "field"),
-      width < columns.least_width ? columns.least_width : columns.most_width);
+/// Refuses a list in which no source is ever a target, such as one of people and events. Stars and
+/// matchings are like that by chance, so each side must have `least` nodes with several neighbours.
+void require_mixed_sides(const std::vector<bool>& is_source, const Multigraph& graph,
+                         std::size_t least) {
+  std::vector<std::size_t> neighbours(is_source.size());
+  std::array<std::size_t, 2> shared{};
+  for (const Edge& edge : graph.edges()) {
+    for (const NodeId node : {edge.source, edge.target}) {
+      if (++neighbours[node] == 2) ++shared[is_source[node]];
+    }
+  }
+  if (std::min(shared[0], shared[1]) < least) return;
+  const auto sources = std::ranges::count(is_source, true);
+  refuse_bipartite(fmt::format("none of its {} sources is among its {} targets", sources,
+                               std::ssize(is_source) - sources),
+                   "if all nodes are of one kind, pass --one-mode yes");
 }
 
 }  // namespace
@@ -96,35 +81,10 @@ Network read_edge_list(TableReader& table, const ReadOptions& options) {
     builder.remark(count_of(table.title_rows(), "title row") + " skipped");
 
   NodeIndex nodes;
-  SideWatch sides;
-  std::size_t rows = 0;
-  for (; table.next(); ++rows) {
-    const std::vector<std::string_view>& fields = table.fields();
-    if (std::ranges::equal(fields, columns.header)) continue;
-    if (table.written_width() < columns.least_width || fields.size() > columns.most_width) {
-      refuse_edge_row(fields.size(), columns);
-    }
-    const auto field = [&](std::size_t at) { return at < fields.size() ? fields[at] : ""; };
-    if (field(columns.source).empty() || field(columns.target).empty()) {
-      throw InputError("the {} is missing", field(columns.source).empty() ? "source" : "target");
-    }
-    std::optional<std::string_view> time;
-    std::optional<std::string_view> weight;
-    if (columns.dictionary) {
-      time = dictionary_value(field(*columns.dictionary), columns.time_key);
-      weight = dictionary_value(field(*columns.dictionary), columns.weight_key);
-    }
-    if (columns.time) time = field(*columns.time);
-    if (columns.weight) weight = field(*columns.weight);
-    if (!builder.admits(time.value_or(""))) continue;
-
-    const NodeId source = nodes(fields[columns.source]);
-    const NodeId target = nodes(fields[columns.target]);
-    const bool directed =
-        columns.direction ? folded(field(*columns.direction)) == "directed" : columns.directed;
-    builder.add(source, target, weight ? parse_table_number(*weight, table, options) : 1, directed);
-    if (time) builder.note_time(source, target, *time);
-    sides.add(source, target);
+  const auto [rows, sides] = add_edge_rows(table, columns, options, nodes, builder);
+  if (const auto alike = find_lookalikes(nodes.labels())) {
+    builder.remark(fmt::format("{} and {} are different nodes", shown(nodes.labels()[alike->first]),
+                               shown(nodes.labels()[alike->second])));
   }
 
   const bool is_first_row_unsure = columns.header.empty() && !options.header && !is_konect &&
@@ -140,7 +100,9 @@ Network read_edge_list(TableReader& table, const ReadOptions& options) {
   if (is_konect && !options.has_window()) add_isolated_konect_nodes(table, rows, nodes);
   Network network = builder.finish(std::move(nodes).take_labels());
   if (is_first_row_unsure && could_head_the_rest(first_row, network)) refuse_first_row("a header");
-  if (!options.one_mode && !is_konect) sides.check(*network.graph);
+  if (sides && !options.one_mode && !is_konect) {
+    require_mixed_sides(*sides, *network.graph, columns.has_unlike_ends ? 1 : 5);
+  }
   return network;
 }
 

@@ -157,14 +157,19 @@ void skip_to_header(TableReader& table) {
   }
 }
 
+bool heads_row_names(const TableReader& table) {
+  const ColumnNames names = table.sample().front().fields;
+  return names.front().empty() && (names[1] == "0" || (is_word(names[1]) && !table.recurs(0)));
+}
+
 bool has_header_row(const TableReader& table) {
   const TableRow& first = table.sample().front();
   const auto ends = find_ends(first.fields);
   const bool has_no_number = std::ranges::none_of(
       first.fields, [](const std::string& name) { return parse_cell(name).has_value(); });
   if (ends && ends->certain && has_no_number) return true;
-  if (table.sample().size() == 1) return false;
-  if (first.fields.front().empty()) return true;
+  if (table.sample().size() == 1) return has_no_number && find_degree_column(first.fields);
+  if (heads_row_names(table)) return true;
   if (table.recurs(0)) return false;
   if (table.is_heading(first)) return true;
   // pandas numbers columns that have no names.
@@ -184,6 +189,7 @@ std::optional<std::vector<std::string>> commented_header(const TableReader& tabl
     if (!splitter.split(text) || splitter.fields().size() != table.width()) continue;
     std::vector<std::string> names(splitter.fields().begin(), splitter.fields().end());
     const auto ends = find_ends(names);
+    if (!ends && find_degree_column(names)) return names;
     // Over a square table, "# a b c d" labels a matrix.
     const bool is_square = table.sample().size() == table.width() || table.width() > 6;
     if (ends && ends->source + 1 == ends->target && (ends->certain || !is_square)) return names;

@@ -30,10 +30,13 @@ bool are_default_names(ColumnNames names);
 /// Skips whatever stands above a header that names the ends of edges, or degrees.
 void skip_to_header(TableReader& table);
 
+/// Whether the first row leaves a column of row names unheaded, as R and pandas do.
+bool heads_row_names(const TableReader& table);
+
 /// Whether the first row of an edge list is a header.
 bool has_header_row(const TableReader& table);
 
-/// The names in a last comment such as "# source, target, weight".
+/// The names in a last comment such as "# source, target, weight" or "# node degree".
 std::optional<std::vector<std::string>> commented_header(const TableReader& table);
 
 /// "sym", "asym" or "bip", from the first line of a KONECT file.

@@ -4,6 +4,7 @@
 #include <cmath>
 #include <iterator>
 #include <numeric>
+#include <unordered_set>
 #include <vector>
 
 #include "mgmoments/io/networks/attributes.hpp"
@@ -70,6 +71,12 @@ struct NumberColumn {
 
 }  // namespace
 
+bool has_distinct_starts(std::span<const TableRow> rows) {
+  std::unordered_set<std::string_view> seen;
+  return std::ranges::all_of(
+      rows, [&](const TableRow& row) { return seen.insert(row.fields[0]).second; });
+}
+
 bool could_be_degrees(std::span<const std::string> values) {
   double sum = 0;
   double largest = 0;
@@ -92,7 +99,7 @@ bool could_be_labelled_degrees(const TableReader& table) {
   }
   const NumberColumn degrees(rows, 1);
   if (degrees.values.size() < 2) return false;
-  if (!table.is_numeric(0)) return true;
+  if (!table.is_numeric(0)) return has_distinct_starts(rows);
 
   // Nodes numbered in order, beside numbers that make neither a path, a cycle nor a tree.
   const NumberColumn nodes(rows, 0);
@@ -102,8 +109,12 @@ bool could_be_labelled_degrees(const TableReader& table) {
   }
   const bool is_tree = std::ranges::equal(degrees.values, nodes.values, std::less{}) ||
                        std::ranges::equal(degrees.values, nodes.values, std::greater{});
+  std::size_t steps = 0;
+  for (std::size_t row = 0; row < rows.size(); ++row) {
+    steps += degrees.values[row] == nodes.values[row] + 1;
+  }
   const double sum = std::accumulate(degrees.values.begin(), degrees.values.end(), 0.0);
-  return !is_tree && degrees.distinct.size() < rows.size() &&
+  return !is_tree && 2 * steps < rows.size() && degrees.distinct.size() < rows.size() &&
          (!table.sample_is_whole() || std::fmod(sum, 2) == 0);
 }
 

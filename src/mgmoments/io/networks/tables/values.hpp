@@ -9,6 +9,9 @@
 // What the values of unnamed columns suggest. These only ever lead to a refusal, never to a guess.
 namespace mgmoments::io {
 
+/// Whether no two rows start alike.
+bool has_distinct_starts(std::span<const TableRow> rows);
+
 /// Whether some multigraph has these degrees.
 bool could_be_degrees(std::span<const std::string> values);
 
