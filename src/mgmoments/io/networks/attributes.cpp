@@ -60,7 +60,7 @@ bool is_time_name(std::string_view name) {
 
 bool is_identifier_name(std::string_view name) {
   return folded(name).empty() || name == "X" ||
-         is_one_of(folded(name), "id edgeid eid index idx key row unnamed0") ||
+         is_one_of(folded(name), "id edgeid eid suid index idx key row unnamed0") ||
          name.ends_with("_id") || name.ends_with(" id") || name.ends_with("Id") ||
          name.ends_with("_ID");
 }

@@ -35,16 +35,20 @@ bool has_one_width(const TextLines& lines, char delimiter) {
   return widths.size() == 1;
 }
 
-/// Lines that the delimiter cuts, before any dictionary or comment.
-std::size_t count_cut_lines(const TextLines& lines, char delimiter) {
-  TextLines heads;
-  for (const std::string_view line : lines) {
-    std::string_view head = trimmed(line);
-    if (head.ends_with('}') && !head.starts_with('{')) head = head.substr(0, head.find('{'));
-    heads.push_back(trimmed(head.substr(0, head.find(" # "))));
+/// Whether the delimiter stands outside quotes, and before any dictionary or comment.
+bool is_cut_by(std::string_view line, char delimiter) {
+  line = trimmed(line);
+  if (line.ends_with('}') && !line.starts_with('{')) line = line.substr(0, line.find('{'));
+  line = trimmed(line.substr(0, line.find(" # ")));
+  bool quoted = false;
+  char before = ' ';
+  for (const char c : line) {
+    if (c == '"') quoted = !quoted;
+    const bool is_padding = c == '\t' && (before == ',' || before == ';');
+    if (c == delimiter && !quoted && !is_padding) return true;
+    before = c;
   }
-  return count_split_lines(heads, delimiter,
-                           [](const LineFields& fields) { return fields.size() > 1; });
+  return false;
 }
 
 /// Tabs that only align columns, or that stand among spaces, as in KONECT's "1 2<tab>3".
@@ -75,7 +79,8 @@ char detect_delimiter(const TextLines& lines) {
   char best = ' ';
   std::size_t most = 0;
   for (const char delimiter : {'\t', ';', ',', '|'}) {
-    const std::size_t cut = count_cut_lines(lines, delimiter);
+    const auto cut = static_cast<std::size_t>(
+        std::ranges::count_if(lines, [&](auto line) { return is_cut_by(line, delimiter); }));
     if (cut > most && 2 * cut >= lines.size()) {
       best = delimiter;
       most = cut;

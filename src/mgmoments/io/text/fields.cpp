@@ -62,7 +62,9 @@ FieldSplitter::Quote FieldSplitter::take_quoted(std::string_view& rest) {
         unquoted_.resize(start);
         return rest.find('\n') < at ? Quote::kOpen : Quote::kLiteral;
       }
-      fields_.push_back(trimmed_cell(std::string_view(unquoted_).substr(start)));
+      const std::string_view text = std::string_view(unquoted_).substr(start);
+      const std::string_view core = trimmed(text);
+      fields_.push_back(core.size() < text.size() && !is_word(core) ? core : text);
       rest.remove_prefix(at);
       return Quote::kClosed;
     }

@@ -18,8 +18,9 @@ struct Dialect {
 /// From the first lines of a table.
 Dialect detect_dialect(std::string_view text);
 
-/// Splits lines into trimmed fields. Quotes are those of RFC 4180 and R. From the third field on,
-/// a Python dictionary is one field. A comment at the end of a line is left out.
+/// Splits lines into fields, trimmed unless they are quoted text. Quotes are those of RFC 4180 and
+/// R. From the third field on, a Python dictionary is one field. A comment at the end of a line is
+/// left out.
 class FieldSplitter {
  public:
   explicit FieldSplitter(Dialect dialect = {}) : dialect_(dialect) {}

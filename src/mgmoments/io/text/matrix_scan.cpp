@@ -61,7 +61,11 @@ bool has_numeric_header(const TableReader& table) {
   const AxisLabels first = rows.front().fields;
   const AxisLabels second = rows[1].fields;
   if (parse_cell(first.front()) || first.size() < second.size()) {
-    if (first.size() + 1 == second.size() && table.dialect().is_spaced()) return true;
+    // R leaves out the corner.
+    const bool lacks_corner =
+        first.size() + 1 == second.size() &&
+        (table.dialect().is_spaced() || (first[0] == second[0] && first[0] != "0"));
+    if (lacks_corner) return true;
     return are_serial(first) && (!table.sample_is_whole() || rows.size() == first.size() + 1);
   }
   // An empty corner may be the start of an empty diagonal.

@@ -13,7 +13,7 @@ struct TableRow {
 };
 
 /// The rows of a small table, such as `label,group`, separated by commas, semicolons, tabs, bars
-/// or spaces. Fields are unquoted and trimmed. Comments, empty rows, a title and empty trailing
+/// or spaces. Fields are unquoted or trimmed. Comments, empty rows, a title and empty trailing
 /// fields are dropped; a header, if there is one, is the first row. Throws InputError.
 std::vector<TableRow> read_table(const std::filesystem::path& path);
 

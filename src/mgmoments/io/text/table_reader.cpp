@@ -49,6 +49,9 @@ TableReader::TableReader(TextInput& input, TableTidying tidying)
     require_plain_comment(last_comment_, width_);
   }
   while (tidying.titles && title_rows_ < kMaxTitleRows && starts_with_title()) skip_titles(1);
+  if (sample_.empty()) return;
+  comments_.resize(std::ranges::lower_bound(comment_lines_, sample().front().line) -
+                   comment_lines_.begin());
 }
 
 void TableReader::find_empty_columns() {
@@ -180,12 +183,13 @@ void TableReader::pass_comment(std::string_view comment) {
       splitter_.split(comment) && fields().size() > 1 && !fields()[1].empty()) {
     as_row = {input_.line(), {fields().begin(), fields().end()}};
   }
-  if (!sample_.empty()) {
+  if (sample_.empty()) {
+    last_comment_ = std::move(as_row);
+  } else {
     require_plain_comment(as_row, sample_widths_.back());
-    return;
   }
-  last_comment_ = std::move(as_row);
-  if (comments_.size() == kMaxKeptComments) comments_.pop_back();
+  if (width_ > 0 || sample_.size() > kMaxTitleRows || comments_.size() == kMaxKeptComments) return;
+  comment_lines_.push_back(input_.line());
   comment.remove_prefix(std::min(comment.size(), comment.find_first_not_of("#%/")));
   comments_.emplace_back(trimmed(comment));
 }

@@ -26,7 +26,7 @@ class TableReader {
 
   TextInput& input() { return input_; }
   const Dialect& dialect() const { return splitter_.dialect(); }
-  /// The comments above the first row, without their marks.
+  /// The comments above the first row that is no title, without their marks.
   const std::vector<std::string>& comments() const { return comments_; }
   /// How many rows were skipped as a title.
   std::size_t title_rows() const { return title_rows_; }
@@ -66,6 +66,7 @@ class TableReader {
   std::string joined_lines_;
   TableRow last_comment_;  ///< above the first row, if it may be a row itself
   std::vector<std::string> comments_;
+  std::vector<std::size_t> comment_lines_;
   std::vector<TableRow> sample_;
   std::vector<std::size_t> sample_widths_;
   std::vector<bool> numeric_;

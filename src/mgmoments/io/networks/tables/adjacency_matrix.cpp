@@ -9,19 +9,33 @@
 
 namespace mgmoments::io {
 
+namespace {
+
+[[noreturn]] void refuse_oblong_table(std::string_view rows, std::size_t columns) {
+  throw InputError(
+      "{} of {} numbers make no adjacency matrix. For an edge list, name the columns with "
+      "--columns; a bipartite network is refused, since this model would join nodes of one side",
+      rows, columns);
+}
+
+}  // namespace
+
 Network read_adjacency_matrix(TableReader& table, const ReadOptions& options) {
   struct Cell {
     NodeId row;
     NodeId column;
     double value;
   };
+  if (!table.sample_is_whole() && table.sample().size() > 2 * table.written_width()) {
+    refuse_oblong_table(fmt::format("over {} rows", table.sample().size()), table.width());
+  }
   std::vector<Cell> cells;
   std::vector<std::size_t> line_of_row;
   // NA may fill the diagonal and one triangle.
   std::array<bool, 2> has_gaps{};
   const auto keep = [&](std::size_t row, std::size_t column, std::string_view text) {
     if (text == "0") return;
-    require_node_count(row + 1);
+
     if (!is_digit(text.front()) && is_missing(text)) {
       if (row != column) has_gaps[row < column] = true;
       if (has_gaps[0] && has_gaps[1]) throw InputError("a weight is missing; write 0 for no edge");
@@ -29,16 +43,12 @@ Network read_adjacency_matrix(TableReader& table, const ReadOptions& options) {
     }
     const double value = parse_table_number(text, table, options);
     if (value == 0) return;
+    require_node_count(row + 1);
     cells.push_back({static_cast<NodeId>(row), static_cast<NodeId>(column), value});
     line_of_row.resize(row + 1, table.input().line());
   };
   MatrixAxes axes = scan_matrix(table, detect_frame(table, options.header), keep);
-  if (axes.rows != axes.columns) {
-    throw InputError(
-        "{} rows of {} numbers are no adjacency matrix. A bipartite network is refused, since this "
-        "model would join nodes of one side; for an edge list, name the columns with --columns",
-        axes.rows, axes.columns);
-  }
+  if (axes.rows != axes.columns) refuse_oblong_table(count_of(axes.rows, "row"), axes.columns);
   if (axes.row_of_column.empty()) refuse_bipartite("its rows and columns have different labels");
   require_unnamed_weights(options, "an adjacency matrix", "header");
   require_distinct_labels(axes.labels);

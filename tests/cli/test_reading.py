@@ -1,0 +1,105 @@
+import csv
+import gzip
+import hashlib
+import os
+import subprocess
+
+import igraph
+import networkx as nx
+import numpy as np
+import pytest
+import scipy.io
+import scipy.sparse
+
+SIZES = ("nodes", "edges", "loops_dropped", "max_degree")
+
+
+def sizes(summary):
+    return [summary[key] for key in SIZES]
+
+
+def test_real_files_read_as_expected(mgmoments, shared):
+    folder = shared / "data/files"
+    with (folder / "expected.tsv").open(newline="") as table:
+        rows = list(csv.DictReader(table, delimiter="\t"))
+    assert rows
+    for row in rows:
+        path = folder / row["file"]
+        if row["refusal_names"]:
+            message = mgmoments("info", path, status=2).stderr
+            assert row["refusal_names"] in message.replace(str(path), "").lower(), message
+        if row["nodes"]:
+            summary = mgmoments.json("info", path, *row["flags"].split())
+            assert sizes(summary) == [int(row[key]) for key in SIZES], path
+
+
+def test_the_papers_subset_comes_out_of_the_simplex_files(mgmoments, shared):
+    folder = shared / "data/contact-high-school"
+    assert sizes(mgmoments.json("info", folder, "--from-time", 1386330122)) == [268, 10026, 0, 563]
+    assert sizes(mgmoments.json("info", folder)) == [327, 189928, 0, 4655]
+
+
+def test_standard_input_may_be_gzipped(mgmoments, root):
+    for name in ("gephi.csv", "graph.graphml", "pajek.net"):
+        packed = gzip.compress((root / "tests/data/networks" / name).read_bytes())
+        done = mgmoments("info", "-", "--json", input=packed, text=False)
+        assert b'"edges": 7' in done.stdout
+        assert hashlib.sha256(packed).hexdigest().encode() in done.stdout
+
+
+def test_a_bad_option_is_refused(mgmoments, root):
+    done = mgmoments("info", root / "tests/data/networks/snap.txt", "--weight-unit=-1", status=2)
+    assert "--weight-unit" in done.stderr
+    assert done.stdout == ""
+
+
+def with_igraph(kind):
+    def write(graph, path):
+        igraph.Graph.TupleList(graph.edges(data="weight"), weights=True).write(path, format=kind)
+
+    return write
+
+
+WRITERS = {
+    "networkx.edgelist": nx.write_edgelist,
+    "networkx.txt": nx.write_weighted_edgelist,
+    "networkx.gml": nx.write_gml,
+    "networkx.graphml": nx.write_graphml,
+    "networkx.gexf": nx.write_gexf,
+    "networkx.net": nx.write_pajek,
+    "igraph.gml": with_igraph("gml"),
+    "igraph.graphml": with_igraph("graphml"),
+    "igraph.net": with_igraph("pajek"),
+    "igraph.ncol": with_igraph("ncol"),
+    "numpy.txt": lambda graph, path: np.savetxt(path, nx.to_numpy_array(graph)),
+    "dense.mtx": lambda graph, path: scipy.io.mmwrite(path, nx.to_numpy_array(graph)),
+    "general.mtx": lambda graph, path: scipy.io.mmwrite(
+        path, scipy.sparse.coo_matrix(nx.to_numpy_array(graph)), symmetry="general"
+    ),
+}
+
+
+@pytest.mark.parametrize("name", WRITERS)
+def test_files_written_by_other_libraries(mgmoments, tmp_path, name):
+    graph = nx.relabel_nodes(nx.gnm_random_graph(25, 120, seed=1), str)
+    for index, (source, target) in enumerate(graph.edges):
+        graph[source][target]["weight"] = 1 + index % 4
+    WRITERS[name](graph, str(tmp_path / name))
+    largest = max(degree for _, degree in graph.degree(weight="weight"))
+    assert sizes(mgmoments.json("info", name)) == [25, 300, 0, largest]
+
+
+def test_memory_follows_the_pairs_not_the_lines(mgmoments, tmp_path):
+    def peak_memory(repeats):
+        with (tmp_path / "edges.txt").open("w") as file:
+            for _ in range(repeats):
+                file.write("1 2\n2 3\n3 1\n3 4\n" * 25_000)
+        command = [mgmoments.path, "info", tmp_path / "edges.txt"]
+        # Freed memory waits in a quarantine under AddressSanitizer.
+        environment = {**os.environ, "ASAN_OPTIONS": "quarantine_size_mb=1"}
+        with subprocess.Popen(command, stdout=subprocess.DEVNULL, env=environment) as child:
+            _, status, usage = os.wait4(child.pid, 0)
+        assert status == 0
+        return usage.ru_maxrss
+
+    assert peak_memory(50) < 1.2 * peak_memory(2)

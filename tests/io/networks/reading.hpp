@@ -1,0 +1,49 @@
+#pragma once
+
+#include <fmt/format.h>
+
+#include <sstream>
+#include <string>
+
+#include "mgmoments/core/error.hpp"
+#include "mgmoments/io/networks/read.hpp"
+
+namespace mgmoments::test {
+
+/// From text such as "weight none symmetrize sum".
+inline io::ReadOptions reading_options(const std::string& words) {
+  io::ReadOptions options;
+  std::istringstream stream(words);
+  for (std::string name, value; stream >> name >> value;) io::set_read_option(options, name, value);
+  return options;
+}
+
+/// "a-b:3 b-c:1 z" for edges and then isolated nodes, or "a=2 b=2" for degrees alone.
+inline std::string spelled(const Network& network) {
+  std::string text;
+  if (network.graph) {
+    for (const Edge& edge : network.graph->edges()) {
+      text += fmt::format(" {}-{}:{}", network.labels[edge.source], network.labels[edge.target],
+                          edge.weight);
+    }
+  }
+  for (std::size_t node = 0; node < network.labels.size(); ++node) {
+    const Degree degree = network.degrees.degrees()[node];
+    if (!network.graph) text += fmt::format(" {}={}", network.labels[node], degree);
+    if (network.graph && degree == 0) text += " " + network.labels[node];
+  }
+  return text.substr(1);
+}
+
+/// The message of the InputError that `work` throws.
+template <typename Work>
+std::string refusal_of(Work work) {
+  try {
+    work();
+  } catch (const InputError& error) {
+    return error.what();
+  }
+  return "nothing was refused";
+}
+
+}  // namespace mgmoments::test
