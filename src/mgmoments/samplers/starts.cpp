@@ -36,6 +36,7 @@ std::vector<Edge> join_in_order(const std::vector<Bundle>& bundles) {
     next.stubs -= weight;
     if (open.stubs == 0) open = next;
   }
+  edges.push_back({open.node, open.node, open.stubs / 2});  // the degree sum is even
   return edges;
 }
 
