@@ -4,15 +4,6 @@
 
 namespace mgmoments::estimators {
 
-std::vector<double> row_sums(Classes classes, const ClassMatrix& matrix) {
-  std::vector<double> sums(classes.size());
-  for_each_class_pair(classes, [&](std::size_t a, std::size_t b) {
-    sums[a] += partner_count(classes, a, b) * matrix(a, b);
-    if (a != b) sums[b] += partner_count(classes, b, a) * matrix(a, b);
-  });
-  return sums;
-}
-
 Degree edge_count(Classes classes) {
   Degree stubs = 0;
   for (const auto& [degree, size] : classes) stubs += degree * static_cast<Degree>(size);

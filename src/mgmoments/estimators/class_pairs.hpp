@@ -2,7 +2,6 @@
 
 #include <cstddef>
 #include <span>
-#include <vector>
 
 #include "mgmoments/core/degrees.hpp"
 #include "mgmoments/core/moments.hpp"
@@ -33,9 +32,6 @@ ClassMatrix tabulate(Classes classes, Value value) {
   for_each_class_pair(classes, [&](std::size_t a, std::size_t b) { matrix(a, b) = value(a, b); });
   return matrix;
 }
-
-/// For each class, the sum of the entries in the row of one of its nodes.
-std::vector<double> row_sums(Classes classes, const ClassMatrix& matrix);
 
 Degree edge_count(Classes classes);
 std::size_t node_count(Classes classes);

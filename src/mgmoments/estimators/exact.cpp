@@ -77,7 +77,7 @@ std::optional<Estimate> exact_within(const DegreeSequence& degrees, std::int64_t
   if (!part) return std::nullopt;
 
   Estimate estimate{reduction.restore(std::move(part->moments))};
-  estimate.moments.beta = row_sums(degrees.classes(), estimate.moments.chi);
+  estimate.moments.beta = row_sums(degrees, estimate.moments.chi);
   estimate.law = reduction.restore(EntryLaw{"exact", true, std::move(part->upper_tail)});
   estimate.indicators["log10_graphs"] = part->graphs.log10();
   if (std::isfinite(part->graphs.value())) estimate.indicators["graphs"] = part->graphs.value();

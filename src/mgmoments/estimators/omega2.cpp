@@ -197,7 +197,7 @@ Estimate omega2(const DegreeSequence& degrees) {
   }
   const auto fit = std::make_shared<const CorrectedFit>(reduction.classes());
   Estimate estimate{reduction.restore(fit->moments())};
-  estimate.moments.beta = row_sums(degrees.classes(), estimate.moments.chi);
+  estimate.moments.beta = row_sums(degrees, estimate.moments.chi);
   estimate.law = reduction.restore(
       EntryLaw{"damped geometric", false, [fit](std::size_t a, std::size_t b, Degree weight) {
                  return fit->upper_tail(a, b, weight);
