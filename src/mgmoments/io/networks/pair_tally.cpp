@@ -12,10 +12,6 @@ namespace {
 /// Stable, so that a pair's weights are summed in the order of the file.
 template <typename Entry>
 void radix_sort_entries(std::vector<Entry>& entries, std::vector<Entry>& scratch) {
-  if (entries.size() < 256) {
-    std::ranges::stable_sort(entries, {}, &Entry::key);
-    return;
-  }
   constexpr int kDigitBits = 11;
   constexpr std::uint64_t kDigitMask = (1U << kDigitBits) - 1;
   std::uint64_t varying = 0;

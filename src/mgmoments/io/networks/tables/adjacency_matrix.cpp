@@ -8,7 +8,6 @@
 #include "mgmoments/io/text/strings.hpp"
 
 namespace mgmoments::io {
-
 namespace {
 
 [[noreturn]] void refuse_oblong_table(std::string_view rows, std::size_t columns) {
