@@ -1,7 +1,80 @@
+#include <fmt/core.h>
+
+#include <memory>
+#include <nlohmann/json.hpp>
+
+#include "mgmoments/bench/run_suite.hpp"
+#include "mgmoments/cli/bench_options.hpp"
 #include "mgmoments/cli/commands.hpp"
+#include "mgmoments/cli/options.hpp"
+#include "mgmoments/cli/score_text.hpp"
+#include "mgmoments/cli/signals.hpp"
+#include "mgmoments/cli/summary_text.hpp"
+#include "mgmoments/cli/text_table.hpp"
 
 namespace mgmoments::cli {
+namespace {
 
-void add_run_command(CLI::App& /*app*/, Context& /*context*/) {}
+struct RunArguments {
+  std::string suite;
+  std::string folder;
+  bench::SuiteSelection selection;
+  bench::RunOptions options;
+  bool json = false;
+};
+
+void print_cases(const nlohmann::ordered_json& cases, const std::filesystem::path& folder) {
+  std::string unfinished;
+  for (const auto& scored : cases) {
+    fmt::print("{}\n", case_text(scored));
+    if (scored["status"] == "done") continue;
+    unfinished += fmt::format("{}: {}\n", scored["status"].get<std::string>(),
+                              printable(scored["name"].get<std::string>()));
+  }
+  fmt::print("{}Report: {}\n", unfinished, printable((folder / "report.html").string()));
+}
+
+void run_suite_command(RunArguments& arguments, Context& context) {
+  arguments.options.folder = arguments.folder;
+  arguments.options.ranks = context.ranks;
+  const bench::Methods methods;
+  const bench::Suite suite =
+      bench::read_suite(arguments.suite, arguments.selection, methods, context.monitor);
+  allow_time_to_save();
+  const auto results = bench::run_suite(suite, arguments.options, methods, context.monitor);
+  context.monitor.progress({});
+  if (arguments.json) {
+    print_summary(results, true);
+  } else {
+    print_cases(results["cases"], arguments.folder);
+  }
+  context.status = exit_status_of(results);
+}
+
+}  // namespace
+
+void add_run_command(CLI::App& app, Context& context) {
+  const auto arguments = std::make_shared<RunArguments>();
+  CLI::App& command = *app.add_subcommand(
+      "run", "Benchmark estimators against ground truths, for every case of a suite");
+  command.add_option("SUITE", arguments->suite, "A suite's TOML file")->required();
+  command
+      .add_option("-o,--output", arguments->folder,
+                  "The folder of results; its ground truths are reused or resumed")
+      ->type_name("DIR")
+      ->required();
+  command.add_option("--case", arguments->selection.cases, "Run only this case; may be repeated")
+      ->type_name("NAME")
+      ->allow_extra_args(false);
+  add_named_paths_option(command, "--input", "Give the case NAME this network file",
+                         [arguments](const std::string& name, const std::string& path) {
+                           arguments->selection.inputs[name] = path;
+                         });
+  add_threads_option(command, arguments->options.threads);
+  add_json_flag(command, arguments->json);
+  command.add_flag("--force", arguments->options.force,
+                   "Replace another suite's results, and truths that no longer fit their case");
+  command.callback([arguments, &context] { run_suite_command(*arguments, context); });
+}
 
 }  // namespace mgmoments::cli

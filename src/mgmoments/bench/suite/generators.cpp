@@ -70,7 +70,7 @@ DegreeSequence generate_degrees(const DegreeLaw& law, std::uint64_t seed) {
   if (law.min_degree == law.max_degree) {
     return DegreeSequence(std::vector<Degree>(law.nodes, law.min_degree));
   }
-  constexpr std::size_t kDegreesToTry = 10'000'000;
+  constexpr std::size_t kDegreesToTry = 1'000'000;
   const std::size_t attempts = std::max<std::size_t>(64, kDegreesToTry / law.nodes);
   RandomStream random(seed, 0, Purpose::kGenerator);
   for (std::size_t attempt = 0; attempt < attempts; ++attempt) {

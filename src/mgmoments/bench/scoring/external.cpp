@@ -1,0 +1,73 @@
+#include "mgmoments/bench/scoring/external.hpp"
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <algorithm>
+#include <boost/algorithm/string/replace.hpp>
+#include <utility>
+
+#include "mgmoments/bench/scoring/matrix_file.hpp"
+#include "mgmoments/bench/temporary_folder.hpp"
+#include "mgmoments/io/output_file.hpp"
+
+namespace mgmoments::bench {
+namespace {
+
+bool mentions(const Process& process, std::string_view placeholder) {
+  return std::ranges::any_of(process.arguments, [&](const std::string& argument) {
+    return argument.find(placeholder) != std::string::npos;
+  });
+}
+
+void fill_in(Process& process, std::string_view placeholder, const std::filesystem::path& path) {
+  for (std::string& argument : process.arguments) {
+    boost::replace_all(argument, placeholder, path.string());
+  }
+}
+
+template <typename Line>
+void hand_over(Process& process, std::string_view placeholder, const std::filesystem::path& path,
+               const std::vector<Line>& lines) {
+  if (!mentions(process, placeholder)) return;
+  io::OutputFile(path, false).write_text(fmt::format("{}\n", fmt::join(lines, "\n")));
+  fill_in(process, placeholder, path);
+}
+
+Submission run_external(Process process, Indexing indexing, const Network& network,
+                        const Monitor& monitor) {
+  const MatrixFileOptions reading{indexing, mentions(process, "{labels}")};
+  const TemporaryFolder folder;
+  // NumPy's save() would append .npy to any other name. The content decides how it is read.
+  const std::filesystem::path output = folder.path() / "output.npy";
+  hand_over(process, "{degrees}", folder.path() / "degrees.txt", network.degrees.degrees());
+  hand_over(process, "{labels}", folder.path() / "labels.txt", network.labels);
+  fill_in(process, "{output}", output);
+  const ProcessTimes times = run_process(process, folder.path() / "log.txt", monitor);
+  if (!std::filesystem::exists(output)) {
+    throw InputError("{} wrote nothing to {{output}}", process.arguments.front());
+  }
+  try {
+    Submission submission = read_matrix_file(output, network, reading);
+    submission.result.wall_seconds = times.wall_seconds;
+    submission.result.cpu_seconds = times.cpu_seconds;
+    return submission;
+  } catch (const InputError& error) {
+    throw InputError("{}", boost::replace_all_copy(std::string(error.what()), output.string(),
+                                                   std::string_view("{output}")));
+  }
+}
+
+}  // namespace
+
+Contender external_contender(std::string name, const Process& process, Indexing indexing) {
+  if (!mentions(process, "{output}")) {
+    throw InputError("the command needs {{output}}, the file where it leaves its matrix");
+  }
+  find_program(process);
+  return {std::move(name), [process, indexing](const Network& network, const Monitor& monitor) {
+            return run_external(process, indexing, network, monitor);
+          }};
+}
+
+}  // namespace mgmoments::bench

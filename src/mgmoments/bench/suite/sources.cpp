@@ -1,0 +1,165 @@
+#include "mgmoments/bench/suite/sources.hpp"
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <array>
+#include <utility>
+
+#include "mgmoments/analysis/planted.hpp"
+#include "mgmoments/bench/scoring/scores.hpp"
+#include "mgmoments/bench/suite/generators.hpp"
+#include "mgmoments/io/networks/read.hpp"
+#include "mgmoments/io/results/result_file.hpp"
+
+namespace mgmoments::bench {
+namespace {
+
+constexpr std::array<std::string_view, 4> kSourceKinds{"input", "degrees", "generator", "truth"};
+
+Degree degree_of(const Setting& setting, std::uint64_t least = 0) {
+  return static_cast<Degree>(setting.whole(least, kMaxDegree));
+}
+
+io::ReadOptions reading_of(const Setting& case_table) {
+  io::ReadOptions options;
+  for (const Setting& member : case_table.members()) {
+    if (!io::is_read_option(member.key())) continue;
+    if (member.key() != "credit" && case_table.find("input") == nullptr) {
+      throw member.error(fmt::format("'{}' applies only to a case with an 'input'", member.key()));
+    }
+    std::vector<std::string> words;
+    for (const Setting& element : member.elements()) words.push_back(scalar_text(element.scalar()));
+    const std::string text = fmt::to_string(fmt::join(words, ","));
+    member.blame("", [&] { io::set_read_option(options, member.key(), text); });
+  }
+  return options;
+}
+
+DegreeLaw law_of(const Setting& generator) {
+  const std::string kind = generator.at("kind").text();
+  DegreeLaw law{.nodes = generator.at("nodes").whole(2, kMaxNodes)};
+  if (kind == "regular") {
+    law.min_degree = law.max_degree = degree_of(generator.at("degree"), 1);
+    return law;
+  }
+  const bool zipf = kind == "zipf";
+  if (const Setting* least = generator.find("min_degree")) {
+    law.min_degree = degree_of(*least, zipf ? 1 : 0);
+  }
+  const bool bounded = !zipf || generator.find("max_degree") != nullptr;
+  law.max_degree = bounded ? degree_of(generator.at("max_degree"), 1)
+                           : std::min(kMaxDegree, law.min_degree * static_cast<Degree>(law.nodes));
+  if (zipf) law.exponent = generator.at("exponent").positive_number();
+  return law;
+}
+
+analysis::PlantedOptions planted_of(const Setting& generator, std::uint64_t seed) {
+  analysis::PlantedOptions options{.seed = seed};
+  for (const Setting& member : generator.members()) {
+    if (member.key() == "nodes") options.nodes = member.whole(2, kMaxNodes);
+    if (member.key() == "groups") options.groups = member.whole(1, kMaxNodes);
+    if (member.key() == "mean_degree") options.mean_degree = member.positive_number();
+    if (member.key() == "mixing") options.mixing = member.number();
+    if (member.key() == "spread") options.spread = member.positive_number();
+  }
+  return options;
+}
+
+CaseSource generated(const Setting& generator, std::uint64_t seed) {
+  if (const Setting* own_seed = generator.find("seed")) seed = own_seed->whole(0);
+  const std::string kind = generator.at("kind").text();
+  if (kind == "planted") {
+    const analysis::PlantedOptions options = planted_of(generator, seed);
+    auto planted = generator.blame(kind, [&] { return analysis::planted_partition(options); });
+    return {.network = std::move(planted.network), .planted = std::move(planted.groups)};
+  }
+  const DegreeLaw law = law_of(generator);
+  DegreeSequence degrees = generator.blame(kind, [&] { return generate_degrees(law, seed); });
+  std::string recipe = fmt::format("generated: {} nodes of degree {}", law.nodes, law.min_degree);
+  if (kind != "regular") recipe += fmt::format(" to {}, seed {}", law.max_degree, seed);
+  if (kind == "zipf") recipe += fmt::format(", exponent {}", law.exponent);
+  return {{index_labels(law.nodes), std::move(degrees), std::nullopt, {kind, "", recipe, ""}}};
+}
+
+CaseSource listed(const Setting& list) {
+  if (!list.is_list()) throw list.error("'degrees' must be a list; a file of them is an 'input'");
+  std::vector<Degree> degrees;
+  for (const Setting& element : list.elements()) degrees.push_back(degree_of(element));
+  Network network = list.blame("degrees", [&] { return network_from_degrees(degrees); });
+  network.provenance.name = "degrees";
+  network.provenance.reading = "listed in the suite";
+  return {std::move(network)};
+}
+
+CaseSource from_file(const Setting& input, const std::filesystem::path& path,
+                     const io::ReadOptions& options) {
+  const auto read = [path, options] { return io::read_network(path, options); };
+  return {.network = input.blame("", read), .read_again = read};
+}
+
+CaseSource published(const Setting& setting, const std::filesystem::path& path) {
+  return setting.blame("", [&] {
+    const Result truth = io::read_result(path);
+    require_truth(truth, path.string());
+    return CaseSource{.network = network_of(truth), .truth_file = path};
+  });
+}
+
+}  // namespace
+
+Keys source_keys() {
+  Keys keys(kSourceKinds.begin(), kSourceKinds.end());
+  for (const io::ReadOption& option : io::read_options()) keys.emplace_back(option.name);
+  return keys;
+}
+
+Keys generator_keys(const Setting& generator) {
+  const std::map<std::string, Keys> kinds{
+      {"regular", {"nodes", "degree"}},
+      {"uniform", {"nodes", "min_degree", "max_degree", "seed"}},
+      {"zipf", {"nodes", "exponent", "min_degree", "max_degree", "seed"}},
+      {"planted", {"nodes", "groups", "mean_degree", "mixing", "spread", "seed"}}};
+  const Setting& kind = generator.at("kind");
+  const auto found = kinds.find(kind.text());
+  if (found == kinds.end()) {
+    throw kind.error(fmt::format(
+        "unknown generator '{}': choose from regular, uniform, zipf, planted", kind.text()));
+  }
+  Keys allowed = found->second;
+  allowed.insert(allowed.begin(), "kind");
+  generator.allow(allowed);
+  return found->second;
+}
+
+const Setting& source_setting(const Setting& case_table) {
+  const Setting* source = nullptr;
+  for (const Setting& member : case_table.members()) {
+    if (std::ranges::find(kSourceKinds, member.key()) == kSourceKinds.end()) continue;
+    if (source != nullptr) {
+      throw member.error(
+          fmt::format("a case has either '{}' or '{}', not both", source->key(), member.key()));
+    }
+    source = &member;
+  }
+  if (source == nullptr) {
+    throw case_table.error(fmt::format("a case needs one of {}", fmt::join(kSourceKinds, ", ")));
+  }
+  return *source;
+}
+
+CaseSource read_source(const Setting& case_table, const std::filesystem::path& folder,
+                       std::uint64_t seed) {
+  const Setting& setting = source_setting(case_table);
+  const io::ReadOptions reading = reading_of(case_table);
+  CaseSource source = [&] {
+    if (setting.key() == "generator") return generated(setting, seed);
+    if (setting.key() == "degrees") return listed(setting);
+    const std::filesystem::path path = folder / setting.text();
+    return setting.key() == "input" ? from_file(setting, path, reading) : published(setting, path);
+  }();
+  if (!reading.credit.empty()) source.network.provenance.credit = reading.credit;
+  return source;
+}
+
+}  // namespace mgmoments::bench

@@ -1,0 +1,194 @@
+#include "mgmoments/bench/suite/suite.hpp"
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <algorithm>
+#include <set>
+
+#include "mgmoments/bench/suite/options.hpp"
+#include "mgmoments/bench/suite/sources.hpp"
+
+namespace mgmoments::bench {
+namespace {
+
+Keys joined(Keys keys, const Keys& more) {
+  keys.insert(keys.end(), more.begin(), more.end());
+  return keys;
+}
+
+/// Every combination of a case's lists, its generator's included.
+std::vector<SweepPoint> case_points(const Setting& table) {
+  const Setting& source = source_setting(table);
+  if (source.key() == "truth") return sweep(table, {"truth"});
+  if (source.key() != "generator") return sweep(table, {"input", "seed", "sampler"});
+  std::vector<SweepPoint> points;
+  for (const SweepPoint& generator : sweep(source, generator_keys(source))) {
+    Setting resolved = table;
+    resolved.put(generator.table);
+    for (SweepPoint& point : sweep(resolved, {"seed", "sampler"})) {
+      point.chosen.insert(point.chosen.begin(), generator.chosen.begin(), generator.chosen.end());
+      points.push_back(std::move(point));
+    }
+  }
+  return points;
+}
+
+/// The case's name, or else what its source suggests. A list of files suggests none.
+std::string group_name(const Setting& table) {
+  if (const Setting* name = table.find("name")) {
+    if (name->text().empty()) throw name->error("'name' is empty");
+    return name->text();
+  }
+  const Setting& source = source_setting(table);
+  if (source.key() == "generator") return source.at("kind").text();
+  if (source.key() == "degrees") return "degrees";
+  return source.is_list() ? "" : plain_stem(source.text());
+}
+
+std::string case_name(const std::string& group, const std::vector<Setting>& chosen) {
+  std::vector<std::string> parts;
+  if (!group.empty()) parts.push_back(group);
+  for (const Setting& choice : chosen) {
+    if (choice.key() == "input" || choice.key() == "truth") {
+      parts.push_back(plain_stem(choice.text()));
+    } else if (choice.key() == "sampler") {
+      parts.push_back(choice.text());
+    } else {
+      parts.push_back(choice.key() + "-" + scalar_text(choice.scalar()));
+    }
+  }
+  return fmt::to_string(fmt::join(parts, "-"));
+}
+
+class SuiteReader {
+ public:
+  SuiteReader(const std::filesystem::path& file, const SuiteSelection& selection,
+              const Methods& methods, const Monitor& monitor)
+      : file_(file),
+        folder_(file.has_parent_path() ? file.parent_path() : "."),
+        root_(Setting::read(file)),
+        selection_(selection),
+        methods_(methods),
+        monitor_(monitor),
+        suite_{plain_stem(file), "", contenders_of(methods), {}} {}
+
+  Suite read() && {
+    root_.allow(joined({"title", "case", "external"}, inherited_keys()));
+    if (const Setting* title = root_.find("title")) suite_.title = title->text();
+    add_externals(root_, folder_, suite_.contenders);
+    check_defaults();
+    const Setting* cases = root_.find("case");
+    const auto tables = cases != nullptr ? cases->elements() : std::vector<Setting>();
+    // Every key first: reading the networks takes longer.
+    const Keys keys =
+        joined({"name", "vignette", "optional"}, joined(source_keys(), inherited_keys()));
+    for (const Setting& table : tables) table.allow(keys);
+    for (const Setting& table : tables) add_cases(table);
+    for (const std::string& name : selection_.cases) require_known(name, names_.contains(name));
+    for (const auto& input : selection_.inputs) require_known(input.first, false);
+    if (suite_.cases.empty()) throw InputError("{}: there is no [[case]] to run", file_.string());
+    return std::move(suite_);
+  }
+
+ private:
+  /// Even those that every case overrides.
+  void check_defaults() const {
+    for (const SweepPoint& point : sweep(with_defaults(root_, root_), {"seed", "sampler"})) {
+      read_sampling(point.table, methods_.samplers);
+    }
+    read_estimators(root_, suite_.contenders);
+    read_profile(root_, methods_.samplers);
+  }
+
+  void require_known(const std::string& name, bool known) const {
+    if (known || groups_.contains(name)) return;
+    throw InputError("{} has no case named '{}'", file_.string(), name);
+  }
+
+  bool is_selected(const std::string& name) const {
+    return selection_.cases.empty() || std::ranges::count(selection_.cases, name) > 0;
+  }
+
+  /// Whether the case is optional and its file is not there.
+  bool is_left_out(const Setting& table) const {
+    const Setting* optional = table.find("optional");
+    if (optional == nullptr || !optional->flag()) return false;
+    const Setting& source = source_setting(table);
+    return (source.key() == "input" || source.key() == "truth") &&
+           !std::filesystem::exists(folder_ / source.text());
+  }
+
+  void add_cases(Setting table) {
+    const std::string group = group_name(table);
+    groups_.insert(group);
+    if (const auto input = selection_.inputs.find(group); input != selection_.inputs.end()) {
+      table.put("input", std::filesystem::absolute(input->second).string());
+    }
+    for (const std::string& key : sampling_keys()) {
+      if (table.find("truth") == nullptr || table.find(key) == nullptr) continue;
+      throw table.at(key).error(fmt::format("'{}' does not apply: a 'truth' is not sampled", key));
+    }
+    for (const SweepPoint& point : case_points(with_defaults(table, root_))) {
+      const std::string name = case_name(group, point.chosen);
+      if (!names_.insert(name).second) {
+        throw table.error(fmt::format("two cases are named '{}': give each its own 'name'", name));
+      }
+      if (!is_selected(name) && !is_selected(group)) continue;
+      if (!selection_.inputs.contains(group) && is_left_out(point.table)) {
+        monitor_.note(fmt::format(
+            "{0}: left out, since its file is absent; give it with --input {1}=PATH", name, group));
+        continue;
+      }
+      Case& added = suite_.cases.emplace_back(read_case(name, point.table));
+      added.group = group;
+      for (const Setting& choice : point.chosen) {
+        added.swept.emplace_back(choice.key(), choice.scalar());
+      }
+      if (monitor_.stop_requested()) throw Interrupted();
+    }
+  }
+
+  Case read_case(const std::string& name, const Setting& table) const {
+    const bool sampled = table.find("truth") == nullptr;
+    const runs::SampleOptions sampling =
+        sampled ? read_sampling(table, methods_.samplers) : runs::SampleOptions();
+    Case read{.name = name,
+              .source = read_source(table, folder_, sampling.seed),
+              .sampling = sampling,
+              .estimators = read_estimators(table, suite_.contenders),
+              .profile = read_profile(table, methods_.samplers),
+              .vignette = read_vignette(table, methods_.estimators)};
+    const Network& network = read.source.network;
+    if (read.vignette && !network.graph) {
+      throw table.at("vignette").error("a vignette needs edges, and this case has only degrees");
+    }
+    if (sampled) {
+      table.blame(name, [&] { runs::check_options(network.degrees, sampling, methods_.samplers); });
+    }
+    return read;
+  }
+
+  std::filesystem::path file_;
+  std::filesystem::path folder_;
+  Setting root_;
+  const SuiteSelection& selection_;
+  const Methods& methods_;
+  const Monitor& monitor_;
+  Suite suite_;
+  std::set<std::string> names_;
+  std::set<std::string> groups_;
+};
+
+}  // namespace
+
+std::string plain_stem(const std::filesystem::path& path) {
+  return (path.extension() == ".gz" ? path.stem() : path).stem().string();
+}
+
+Suite read_suite(const std::filesystem::path& file, const SuiteSelection& selection,
+                 const Methods& methods, const Monitor& monitor) {
+  return SuiteReader(file, selection, methods, monitor).read();
+}
+
+}  // namespace mgmoments::bench

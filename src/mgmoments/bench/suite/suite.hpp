@@ -1,0 +1,66 @@
+#pragma once
+
+#include <filesystem>
+#include <functional>
+#include <map>
+#include <optional>
+#include <string>
+#include <utility>
+#include <vector>
+
+#include "mgmoments/analysis/vignette.hpp"
+#include "mgmoments/bench/profile/settings.hpp"
+#include "mgmoments/bench/scoring/contender.hpp"
+#include "mgmoments/bench/suite/setting.hpp"
+#include "mgmoments/runs/sample.hpp"
+
+namespace mgmoments::bench {
+
+/// A network, and where it came from.
+struct CaseSource {
+  Network network;
+  std::function<void()> read_again = {};  ///< for a profile to time; empty where it cannot be
+  std::optional<std::filesystem::path> truth_file = {};  ///< scored against, with no sampling
+  std::optional<analysis::Partition> planted = {};
+};
+
+/// One ground truth, with all that is measured against it.
+struct Case {
+  std::string name;
+  CaseSource source;
+  runs::SampleOptions sampling;
+  std::vector<std::string> estimators;
+  std::optional<ProfileSettings> profile = {};
+  std::optional<analysis::VignetteOptions> vignette = {};
+  std::string group = {};  ///< the name of the [[case]] that it came from
+  std::vector<std::pair<std::string, Scalar>> swept = {};
+
+  /// Whether its sampling ended before reaching what was asked.
+  bool falls_short(const Result& truth) const {
+    return !source.truth_file && !runs::meets(truth, sampling);
+  }
+};
+
+/// Cases that have passed every check, with their networks read.
+struct Suite {
+  std::string name;
+  std::string title;
+  Contenders contenders;  ///< those of the Methods, and the suite's external commands
+  std::vector<Case> cases;
+};
+
+/// Changes to a suite as it is read.
+struct SuiteSelection {
+  std::vector<std::string> cases;  ///< only these, by their own name or their sweep's
+  std::map<std::string, std::filesystem::path> inputs;  ///< the "input" of the cases so named
+};
+
+/// A file's name without its extension, or without both of "x.csv.gz".
+std::string plain_stem(const std::filesystem::path& path);
+
+/// Reads the file of docs/suites.md and every network that it names. Throws InputError, naming the
+/// file and the line, for anything that would keep a case from starting. `methods` must outlive it.
+Suite read_suite(const std::filesystem::path& file, const SuiteSelection& selection,
+                 const Methods& methods, const Monitor& monitor = {});
+
+}  // namespace mgmoments::bench

@@ -1,0 +1,19 @@
+#pragma once
+
+#include <nlohmann/json_fwd.hpp>
+#include <string>
+
+#include "mgmoments/cli/commands.hpp"
+
+namespace mgmoments::cli {
+
+/// A case of results.json as a heading, its truth, and a table of errors and times.
+std::string case_text(const nlohmann::ordered_json& scored);
+
+/// What bench::profile() gives, as tables.
+std::string profile_text(const nlohmann::ordered_json& profile);
+
+/// By the "status" of a suite, a case or a profile.
+ExitStatus exit_status_of(const nlohmann::ordered_json& results);
+
+}  // namespace mgmoments::cli

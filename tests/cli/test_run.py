@@ -1,0 +1,218 @@
+import csv
+import json
+import signal
+import subprocess
+import time
+
+import h5py
+import numpy as np
+import pytest
+
+LOOSE = 'estimators = ["omega0", "omega1"]\naccuracy = { mean_error = 0.02, max_error = 0.1 }\n'
+SMALL = '[[case]]\nname = "small"\ndegrees = [1, 2, 2, 3, 4, 5, 7]\n'
+
+
+@pytest.fixture
+def run(mgmoments, tmp_path):
+    def run_text(text, *arguments, status=0):
+        (tmp_path / "suite.toml").write_bytes(text if isinstance(text, bytes) else text.encode())
+        return mgmoments.json("run", "suite.toml", "-o", "out", *arguments, status=status)["cases"]
+
+    return run_text
+
+
+def errors_of(case):
+    return {name: score["mean_error"] for name, score in case["estimators"].items()}
+
+
+def test_errors_are_those_of_the_saved_truth(run, tmp_path):
+    (case,) = run(LOOSE + SMALL)
+    assert (case["name"], case["nodes"], case["edges"]) == ("small", 7, 12)
+    with h5py.File(tmp_path / "out/small.h5") as truth:
+        upper = np.triu_indices(7, 1)
+        omega, se = truth["omega"][:][upper], truth["omega_se"][:][upper]
+        degrees = truth["nodes/degree"][:]
+    gaps = np.abs(np.outer(degrees, degrees)[upper] / 24 - omega)
+    score = case["estimators"]["omega0"]
+    assert score["mean_error"] == pytest.approx(np.mean(gaps / omega))
+    assert score["max_error"] == pytest.approx(np.max(gaps / omega))
+    assert score["mass_error"] == pytest.approx(gaps.sum() / omega.sum())
+    assert case["truth"]["noise_floor"] == pytest.approx(np.sqrt(2 / np.pi) * np.mean(se / omega))
+    assert json.loads((tmp_path / "out/results.json").read_text())["cases"] == [case]
+    rows = list(csv.DictReader((tmp_path / "out/results.csv").open()))
+    assert {row["estimator"]: float(row["mean_error"]) for row in rows} == errors_of(case)
+    assert (tmp_path / "out/report.html").exists()
+
+
+def test_the_table_marks_what_is_not_resolved(mgmoments, tmp_path):
+    (tmp_path / "suite.toml").write_text(LOOSE + SMALL + 'estimators = ["omega0", "exact"]\n')
+    lines = mgmoments("run", "suite.toml", "-o", "out").stdout.splitlines()
+    rows = {line.split()[0]: line for line in lines if line}
+    assert "not resolved: needs mean_error" in rows["exact"]
+    assert "not resolved" not in rows["omega0"]
+
+
+def test_a_suite_saved_another_way_gives_the_same_result(run, tmp_path):
+    text = "# a comment\n" + LOOSE + SMALL
+    expected = errors_of(run(text)[0])
+    for other in ["\ufeff" + text, text.replace("\n", "\r\n"), text.replace("\n", "\r")]:
+        (tmp_path / "out/small.h5").unlink()
+        assert errors_of(run(other)[0]) == expected
+
+
+def test_sweeps_and_overrides(run):
+    cases = run(
+        LOOSE
+        + '[[case]]\ngenerator = { kind = "zipf", nodes = [8, 12], exponent = [1.5, 2] }\n'
+        + '[[case]]\nname = "r"\ngenerator = { kind = "regular", nodes = 6, degree = 3 }\n'
+        + 'estimators = ["exact"]\nseed = [1, 2]\n'
+        + SMALL
+        + 'accuracy = { mean_error = 0.005 }\nsamplers = ["swap"]\n'
+    )
+    zipf = [f"zipf-nodes-{n}-exponent-{e}" for n in (8, 12) for e in (1.5, 2)]
+    assert [case["name"] for case in cases] == [*zipf, "r-seed-1", "r-seed-2", "small"]
+    assert cases[2]["sweep"] == {"group": "zipf", "parameters": {"nodes": 12, "exponent": 1.5}}
+    assert (cases[4]["edges"], list(cases[4]["estimators"])) == (9, ["exact"])
+    assert cases[6]["truth"]["mean_se"] <= 0.005
+    assert cases[6]["truth"]["sampler"] == "swap"
+
+
+def test_paths_start_from_the_suite_and_reading_options_apply(mgmoments, tmp_path):
+    (tmp_path / "suites").mkdir()
+    (tmp_path / "suites/timed.txt").write_text("1 a b\n5 a c\n6 b c\n7 c d\n8 a d\n9 a d\n")
+    (tmp_path / "suites/s.toml").write_text(
+        LOOSE + '[[case]]\ninput = "timed.txt"\ncolumns = ["time", "source", "target"]\n'
+        'from_time = 5\ncredit = "us"\n'
+    )
+    (case,) = mgmoments.json("run", "suites/s.toml", "-o", "deep/out")["cases"]
+    assert (case["name"], case["edges"], case["source"]["credit"]) == ("timed", 5, "us")
+    assert case["weights"] == [[1, 3], [2, 1]]
+
+
+@pytest.mark.parametrize(
+    ("tail", "line", "cause"),
+    [
+        ("sead = 3", 7, "unknown key 'sead'"),
+        ("degrees = [1, 1]\naccuracy = { mean = 0.1 }", 8, "unknown key 'mean'"),
+        ("degrees = [1, 1, 1]", 7, "odd"),
+        ("degrees = [6, 1, 1]", 7, "half"),
+        ("degrees = [1,\n1.5]", 8, "whole number"),
+        ("degrees = [1, -1]", 7, "whole number"),
+        ('degrees = [1, 1]\nestimators = ["omega9"]', 8, "unknown estimator 'omega9'"),
+        ('degrees = [1, 1]\nsampler = "fast"', 8, "unknown sampler 'fast'"),
+        ('degrees = [1, 1]\nseed = "one"', 8, "whole number"),
+        ('degrees = [1, 1]\nweight = "none"', 8, "only to a case with an 'input'"),
+        ("degrees = [1, 1]\nvignette = true", 8, "needs edges"),
+        ('degrees = [1, 1]\ninput = "x"', 8, "not both"),
+        ('name = "small"\ndegrees = [1, 1]', 6, "two cases are named"),
+        ('name = "none"', 6, "needs one of"),
+        ('input = "absent.csv"', 7, "absent.csv"),
+        ('truth = "suite.toml"', 7, "suite.toml"),
+        ('truth = "t.h5"\nseed = 2', 8, "not sampled"),
+        ('generator = { kind = "ring" }', 7, "unknown generator"),
+        ('generator = { kind = "regular", nodes = [4, 5], degree = 3 }', 7, "odd"),
+        ('generator = { kind = "zipf", nodes = [], exponent = 2 }', 7, "empty list"),
+        ('generator = { kind = "zipf", nodes = 9 }', 7, "'exponent'"),
+        ("degrees = [1, 1", 7, "array"),
+        ('degrees = [1, 1]\n[external.x]\ncommand = "true {output}"', 9, "list of words"),
+        ('degrees = [1, 1]\n[external.x]\ncommand = ["./absent", "{output}"]', 9, "./absent"),
+        ('degrees = [1, 1]\n[external.omega0]\ncommand = ["true", "{output}"]', 9, "taken"),
+    ],
+)
+def test_a_bad_suite_is_refused_before_any_work(mgmoments, tmp_path, tail, line, cause):
+    (tmp_path / "suite.toml").write_text(LOOSE + SMALL + "[[case]]\n" + tail)
+    message = mgmoments("run", "suite.toml", "-o", "out", status=2).stderr
+    assert f"suite.toml, line {line}: " in message
+    assert cause in message
+    assert not (tmp_path / "out").exists()
+
+
+def test_finished_truths_are_reused_and_extended(run, tmp_path):
+    (first,) = run(LOOSE + SMALL)
+    saved = (tmp_path / "out/small.h5").read_bytes()
+    (second,) = run(LOOSE + SMALL + 'estimators = ["exact"]\n')
+    assert (first["truth"]["reused"], second["truth"]["reused"]) == (False, True)
+    assert (tmp_path / "out/small.h5").read_bytes() == saved
+    tighter = first["truth"]["mean_se"] / 2
+    (third,) = run(LOOSE + SMALL + f"accuracy = {{ mean_error = {tighter} }}\n")
+    assert third["truth"]["draws"] > first["truth"]["draws"]
+
+
+def test_what_belongs_to_another_run_needs_force(run, mgmoments, tmp_path):
+    run(LOOSE + SMALL)
+    saved = {path: path.read_bytes() for path in (tmp_path / "out").glob("*.*")}
+    (tmp_path / "other.toml").write_text(LOOSE + SMALL)
+    (tmp_path / "suite.toml").write_text(LOOSE + SMALL + "seed = 2\n")
+    for suite in ["suite.toml", "other.toml"]:
+        assert "--force" in mgmoments("run", suite, "-o", "out", status=2).stderr
+    assert {path: path.read_bytes() for path in (tmp_path / "out").glob("*.*")} == saved
+    assert run(LOOSE + SMALL, "--force")[0]["truth"]["reused"]
+    assert not run(LOOSE + SMALL + "seed = 2\n", "--force")[0]["truth"]["reused"]
+
+
+def test_a_published_truth_is_not_sampled(run, tmp_path):
+    (sampled,) = run(LOOSE + SMALL)
+    (tmp_path / "out/small.h5").rename(tmp_path / "theirs.h5")
+    (published,) = run(LOOSE + '[[case]]\ntruth = "theirs.h5"\n')
+    assert errors_of(published) == errors_of(sampled)
+    assert (tmp_path / "out" / published["truth"]["file"]).exists()
+
+
+def test_a_failing_case_does_not_stop_the_next(run, tmp_path):
+    (tmp_path / "out/vignettes/first.json").mkdir(parents=True)
+    first = 'name = "first"\ngenerator = { kind = "planted", nodes = 12, groups = 2, mean_degree = 6 }'
+    cases = run(f"{LOOSE}[[case]]\n{first}\nvignette = {{ max_groups = 3 }}\n{SMALL}", status=1)
+    assert [case["status"] for case in cases] == ["failed", "done"]
+    assert "first.json" in cases[0]["error"]
+
+
+def test_a_time_limit_gives_status_3(run):
+    cases = run(LOOSE + SMALL + "accuracy = { mean_error = 1e-8 }\ntime_limit = 0.1\n", status=3)
+    assert (cases[0]["status"], cases[0]["truth"]["converged"]) == ("unconverged", False)
+
+
+def test_a_stopped_run_keeps_its_work(mgmoments, run, tmp_path):
+    endless = '[[case]]\nname = "cut"\ndegrees = [2, 3, 4, 5, 6]\n'
+    last = '[[case]]\nname = "last"\ndegrees = [2, 2, 2, 2]\n'
+    tight = "accuracy = { mean_error = 1e-8 }\n"
+    (tmp_path / "suite.toml").write_text(LOOSE + SMALL + endless + tight + last)
+    command = [mgmoments.path, "run", "suite.toml", "-o", "out", "--json"]
+    with subprocess.Popen(command, cwd=tmp_path, stdout=subprocess.PIPE) as process:
+        while process.poll() is None and not (tmp_path / "out/.cut.h5.lock").exists():
+            time.sleep(0.01)
+        time.sleep(0.1)
+        process.send_signal(signal.SIGINT)
+        cases = json.loads(process.communicate()[0])["cases"]
+    assert process.returncode == 3
+    assert [case["status"] for case in cases] == ["done", "unconverged", "not_run"]
+    again = run(LOOSE + SMALL + endless + last)
+    assert [case["status"] for case in again] == ["done"] * 3
+    assert again[0]["truth"]["reused"]
+    assert again[1]["truth"]["draws"] >= cases[1]["truth"]["draws"]
+
+
+def test_names_stay_text(run, tmp_path):
+    names = ["../../escape", "=1+1", "/tmp/x", "é\n<b>"]
+    text = "".join(f"[[case]]\nname = {json.dumps(name)}\ndegrees = [1, 1]\n" for name in names)
+    cases = run(LOOSE + text)
+    assert [case["name"] for case in cases] == names
+    assert sorted(path.name for path in tmp_path.iterdir()) == ["out", "suite.toml"]
+    assert len(list((tmp_path / "out").glob("*.h5"))) == len(names)
+    rows = csv.DictReader((tmp_path / "out/results.csv").open(newline=""))
+    assert {row["case"] for row in rows} == {"../../escape", "'=1+1", "/tmp/x", "é\n<b>"}
+
+
+def test_cases_are_chosen_and_given_their_input(run, tmp_path):
+    text = LOOSE + SMALL + '[[case]]\nname = "own"\ninput = "absent.txt"\noptional = true\n'
+    assert [case["name"] for case in run(text)] == ["small"]
+    (tmp_path / "mine.txt").write_text("2\n2\n2\n2\n")
+    (case,) = run(text, "--input", "own=mine.txt", "--case", "own")
+    assert (case["name"], case["nodes"]) == ("own", 4)
+
+
+def test_degenerate_cases_are_scored(run):
+    sequences = [[1, 1], [3, 1, 1, 1], [2, 2, 2], [0, 2, 2, 0, 2, 2]]
+    text = "".join(f'[[case]]\nname = "c{i}"\ndegrees = {d}\n' for i, d in enumerate(sequences))
+    for case in run(LOOSE + text):
+        assert case["estimators"]["omega1"]["mean_error"] < 1e-9
+        assert case["estimators"]["omega0"]["mean_error"] > 0.2
