@@ -12,6 +12,7 @@ import os
 import subprocess
 import sys
 import tempfile
+from concurrent.futures import ProcessPoolExecutor
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -90,7 +91,9 @@ def main() -> None:
             continue
         with tempfile.TemporaryDirectory() as folder:
             path = Path(folder) / "edges.txt"
-            write_list(path, case, arguments.lines)
+            # In another process, since a child's peak memory starts at its parent's.
+            with ProcessPoolExecutor(1) as pool:
+                pool.submit(write_list, path, case, arguments.lines).result()
             commands = [
                 [arguments.program, "info", str(path), "--json"],
                 [sys.executable, "-c", IGRAPH.format(reader=case.reader), str(path)],

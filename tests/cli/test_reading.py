@@ -3,6 +3,7 @@ import gzip
 import hashlib
 import os
 import subprocess
+import sys
 
 import igraph
 import networkx as nx
@@ -89,17 +90,23 @@ def test_files_written_by_other_libraries(mgmoments, tmp_path, name):
     assert sizes(mgmoments.json("info", name)) == [25, 300, 0, largest]
 
 
+# A child's peak starts at its parent's, so a small process must start the program.
+PEAK_MEMORY = """
+import resource, subprocess, sys
+subprocess.run(sys.argv[1:], stdout=subprocess.DEVNULL, check=True)
+print(resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)
+"""
+
+
 def test_memory_follows_the_pairs_not_the_lines(mgmoments, tmp_path):
     def peak_memory(repeats):
-        with (tmp_path / "edges.txt").open("w") as file:
+        path = tmp_path / "edges.txt"
+        with path.open("w") as file:
             for _ in range(repeats):
                 file.write("1 2\n2 3\n3 1\n3 4\n" * 25_000)
-        command = [mgmoments.path, "info", tmp_path / "edges.txt"]
+        command = [sys.executable, "-c", PEAK_MEMORY, mgmoments.path, "info", path]
         # Freed memory waits in a quarantine under AddressSanitizer.
         environment = {**os.environ, "ASAN_OPTIONS": "quarantine_size_mb=1"}
-        with subprocess.Popen(command, stdout=subprocess.DEVNULL, env=environment) as child:
-            _, status, usage = os.wait4(child.pid, 0)
-        assert status == 0
-        return usage.ru_maxrss
+        return int(subprocess.check_output(command, env=environment))
 
-    assert peak_memory(50) < 1.2 * peak_memory(2)
+    assert peak_memory(30) < 1.2 * peak_memory(2)

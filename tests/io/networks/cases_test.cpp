@@ -205,6 +205,7 @@ TEST(ReadEdges, RefusesBadRowsByLine) {
                    8),
        "UTF-16"},
       {"1 1\n2 2\n", "self-loop"},
+      {"a,b,c\nd\n", "line 1"},
       {"from,to,count\na,b,1\n", "--weight 'calls' matches none", "weight calls"},
       {"a b 0.1\nb c 0.2\n", "rounds to 0", "weight_unit 1"},
   });
@@ -342,7 +343,7 @@ TEST(ReadDeclaredFormats, RefusesDamageAndExcess) {
       {graphml_of("", "undirected", edge).substr(0, 100), "cut short"},
       {"<?xml version='1.0'?><svg/>", "neither GraphML nor GEXF"},
       {"{\"nodes\": [], \"links\": []}", "JSON"},
-      {"digraph G {\na -> b\n}\n", "Graphviz"},
+      {"/* by hand */\ndigraph G {\na -> b\n}\n", "Graphviz"},
       {"<!DOCTYPE html>\n<html>\n", "web page"},
       {"version git-lfs/spec/v1\noid sha256:00\nsize 1\n", "Git LFS"},
   });

@@ -62,7 +62,7 @@ bool is_identifier_name(std::string_view name) {
   return folded(name).empty() || name == "X" ||
          is_one_of(folded(name), "id edgeid eid suid index idx key row unnamed0") ||
          name.ends_with("_id") || name.ends_with(" id") || name.ends_with("Id") ||
-         name.ends_with("_ID");
+         name.ends_with("_ID") || name.ends_with("_key");
 }
 
 std::optional<std::size_t> choose_weight(std::span<const EdgeAttribute> attributes,

@@ -29,7 +29,7 @@ NetworkFormat sniff_format(std::string_view head) {
   std::string_view line;
   for (head = trimmed(head);; head = trimmed(head.substr(line.size()))) {
     line = head.substr(0, head.find_first_of("\r\n"));
-    if (!line.starts_with('%') && !line.starts_with('#')) break;
+    if (line.empty() || !holds_text("%#/", line.substr(0, 1))) break;
     if (line[0] == '%' && folded(line).starts_with("matrixmarketmatrix")) {
       return NetworkFormat::kMatrixMarket;
     }

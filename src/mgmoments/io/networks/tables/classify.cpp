@@ -29,7 +29,7 @@ struct MatrixGuess {
     return column < fields.size() ? std::string_view(fields[column]) : std::string_view();
   }
 
-  bool is_triangle() const { return cell(0, 0).empty() && cell(1, 1).empty(); }
+  bool is_triangle() const { return rows.size() > 1 && cell(0, 0).empty() && cell(1, 1).empty(); }
 
   bool is_numeric() const {
     const auto has_numbers = [&](const TableRow& row) {

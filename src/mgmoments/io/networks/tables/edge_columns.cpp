@@ -140,7 +140,7 @@ std::string describe_columns(const EdgeColumns& columns, ColumnNames names) {
   std::string text =
       fmt::format("edge list from {} to {}", name(columns.source), name(columns.target));
   if (columns.weight) text += ", weights in " + name(*columns.weight);
-  if (!columns.weight_key.empty()) text += ", weights under " + shown(columns.weight_key);
+  if (!columns.weight_key.empty()) text += ", any weights under " + shown(columns.weight_key);
   if (!columns.weight && columns.weight_key.empty()) text += ", one edge a row";
   if (columns.time) text += ", times in " + name(*columns.time);
   return text;

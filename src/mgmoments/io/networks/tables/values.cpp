@@ -139,7 +139,7 @@ bool could_be_time_first(std::span<const TableRow> rows, std::size_t first) {
   }
   if (equal_rows > by_chance / 4 || c.distinct.size() < 2) return false;
   if (a.ascends() && is_apart && rows.size() >= 3 && b.values_shared_with(c) > 0) return true;
-  if (!alike || rows.size() < 12) return false;
+  if (!alike || rows.size() < 8) return false;
   return by_chance >= 8 ||
          (a.ascends() && (by_chance >= 4 || a.rows_equal_to(b) > 0 || !a.is_like(b)));
 }
