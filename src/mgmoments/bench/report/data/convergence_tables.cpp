@@ -10,7 +10,7 @@ FigureTables convergence_tables(const Result& truth) {
       "rounds", {"round", "draws", "mean_se", "max_se", "max_rhat", "wall_seconds", "cpu_seconds"}};
   FigureTable rhat{"rhat", {"from", "to", "pairs", "share_at_least"}};
   FigureTable traces{"traces", {"degree_a", "degree_b", "draws", "omega", "omega_se"}};
-  if (!truth.sampling) return {rounds, rhat, traces};
+  if (!truth.sampling || truth.sampling->history.empty()) return {rounds, rhat, traces};
 
   const Sampling& sampling = *truth.sampling;
   for (const RoundRecord& round : sampling.history) {

@@ -3,11 +3,14 @@
 function caseSection(index) {
   const each = results.cases[index];
   const tables = readTables(index + 1);
+  // What the user asked for by name comes first.
+  const profileFirst = results.suite === 'profile';
   const node = section(each.name, caseScores(each), each.truth && [
+    profileFirst && profileFigures(each, tables),
     vignetteFigures(tables),
     errorMapFigure(each, tables),
     momentsFigure(tables),
-    profileFigures(each, tables),
+    !profileFirst && profileFigures(each, tables),
     convergenceFigures(each, tables),
   ]);
   node.id = 'case';

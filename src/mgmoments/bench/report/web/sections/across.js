@@ -1,6 +1,7 @@
 // Errors and times across a suite's cases, and along its sweeps.
 
-const MEAN_ERROR_AXIS = {title: 'Mean relative error in ω', log: true, unit: 'percent'};
+// An exact estimator's rounding errors would squeeze all others into a corner.
+const MEAN_ERROR_AXIS = {title: 'Mean relative error in ω', log: true, unit: 'percent', least: 1e-9};
 const FLOOR_STYLE = {label: 'noise floor', colour: GREY, shape: 'stroke'};
 
 const styleOfEstimator = (row) => estimatorStyle(row.estimator);
@@ -44,7 +45,8 @@ function acrossFigure(tables) {
     name: 'error-and-time', title: 'Error and time against density and size', tables,
     data: ['errors', 'truths'],
     caption: 'One mark for each estimator and case. A hollow mark is an error that its ground ' +
-        'truth does not resolve: the true error may be far smaller.',
+        'truth does not resolve: the true error may be far smaller. ' +
+        'Errors under 10⁻⁹ are not drawn.',
     spec: () => panels([...sizes.map(errorPlot), ...sizes.map(timePlot)],
         {legend: [...estimatorStyles(errors), truthStyle, FLOOR_STYLE, UNRESOLVED_STYLE]}),
   });
@@ -67,7 +69,7 @@ function sweepFigure(tables) {
   };
   return figure({
     name: 'sweeps', title: 'Error along each sweep', tables, data: ['sweeps'],
-    caption: 'A line joins cases that differ in one parameter only.',
+    caption: 'A line joins cases that differ in one parameter only. Errors under 10⁻⁹ are not drawn.',
     spec: () => panels(sweeps.map(sweepPlot),
         {legend: [...estimatorStyles(sweeps.flat()), FLOOR_STYLE, UNRESOLVED_STYLE]}),
   });

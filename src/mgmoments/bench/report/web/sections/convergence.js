@@ -25,18 +25,17 @@ function roundsFigure(each, tables) {
       plot({
         title: 'Accuracy by round', x: DRAWS_AXIS, y: {title: 'se / ω', log: true, unit: 'percent'},
         layers: [guide(slope), ...byRound('max_se', largest), ...byRound('mean_se', mean)],
-        legend: [largest, mean, guideStyle('1 / √draws')], corner: 'top-right',
         empty: 'The degrees fix every entry',
       }),
       plot({
         title: 'Largest R-hat by round', x: DRAWS_AXIS, y: {title: 'R-hat', include: [1]},
-        layers: byRound('max_rhat', TRUTH_STYLE),
+        layers: byRound('max_rhat', largest),
       }),
       tailPlot({
         title: 'R-hat at the end', rows: tables.rows('rhat'), things: 'Node pairs',
         x: {title: 'R-hat', include: [1]}, format: (value) => fixed(value, 5),
       }),
-    ]),
+    ], {legend: [mean, largest, guideStyle('1 / √draws')]}),
   });
 }
 
@@ -53,7 +52,7 @@ function tracesFigure(tables) {
     return plot({
       title: {
         text: `Degrees ${count(last.degree_a)} and ${count(last.degree_b)}`,
-        subtitle: `ω = ${number(last.omega)} ± ${number(last.omega_se, 2)}`,
+        subtitle: `ω = ${withError(last.omega, last.omega_se)}`,
       },
       x: DRAWS_AXIS, y: {title: 'From the final ω', unit: 'percent'},
       width: columns === 3 ? 272 : 190, height: 130, empty: 'No edge was seen',

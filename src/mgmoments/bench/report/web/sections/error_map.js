@@ -98,7 +98,7 @@ function errorMapSpec(each, tables, settings) {
   const limits = maps.map((cells) => colourLimit(cells, logarithmic));
 
   const columns = names.length === 4 ? 2 : Math.min(3, names.length);
-  const side = columns === 3 ? 256 : 360;
+  const side = columns === 3 ? 280 : 380;
   const shared = settings.Scale === 'shared' && errorColour(Math.max(...limits), maps.flat(),
       {gradientLength: side, titleOrient: 'right', offset: 14});
   const concat = names.map((name, i) => {
@@ -109,7 +109,7 @@ function errorMapSpec(each, tables, settings) {
         subtitle: resolved ? `mean error ${percent(error)}` :
             'not resolved: may be all sampling noise',
       }, i),
-      side, scale, axis, cells: maps[i], background: '#d9dde2',
+      side, scale, axis, cells: maps[i], background: '#d9dde2', beside: i % columns > 0,
       colour: shared || errorColour(limits[i], maps[i],
           {orient: 'bottom', gradientLength: side, offset: 10}),
     });

@@ -1,6 +1,6 @@
 // The paper's Figure 2: the network, and the relations between β, χ, ω and σ.
 
-const SCATTER = {size: 22, opacity: 0.8};
+const scatter = (rows) => ({size: rows.length < 60 ? 40 : 22, opacity: 0.8});
 const TRUTH_POINTS = {...TRUTH_STYLE, colour: '#a3aab2'};
 
 /** A relation that omega1 assumes. */
@@ -27,16 +27,18 @@ function weightPlot(tables, log) {
 function betaPlot(tables, log) {
   const rows = tables.rows('beta');
   const names = tables.suffixes('beta', 'beta_');
+  // The curves nearly coincide, so the first shows through the dashes of the others.
+  const styles = names.map((name, i) => ({...lineStyle(estimatorStyle(name)), dashed: i > 0}));
   const tip = (row) => [['Degree', count(row.degree)], ['True β', number(row.beta, 5)],
     ...names.map((name) => [name, number(row[`beta_${name}`], 5)])];
   return plot({
     title: 'β against degree', x: {title: 'Degree', log, whole: true}, y: {title: 'β', log},
     layers: [
       diagonal(rows, 'degree'),
-      points(rows, {x: 'degree', y: 'beta', style: TRUTH_POINTS, tip, ...SCATTER}),
-      names.map((name) => lines(rows, {x: 'degree', y: `beta_${name}`, style: estimatorStyle(name)})),
+      points(rows, {x: 'degree', y: 'beta', style: TRUTH_POINTS, tip, ...scatter(rows)}),
+      styles.map((style) => lines(rows, {x: 'degree', y: `beta_${style.label}`, style})),
     ],
-    legend: [TRUTH_POINTS, ...names.map(estimatorStyle).map(lineStyle), guideStyle('β = degree')],
+    legend: [TRUTH_POINTS, ...styles, guideStyle('β = degree')],
     corner: 'bottom-right',
   });
 }
@@ -48,7 +50,7 @@ function chiPlot(tables, log) {
   return plot({
     title: `χ against ${product}`, x: {title: product, log}, y: {title: 'χ', log},
     layers: [
-      points(rows, {x: 'beta_product', y: 'chi', style: TRUTH_POINTS, ...SCATTER,
+      points(rows, {x: 'beta_product', y: 'chi', style: TRUTH_POINTS, ...scatter(rows),
         tip: pairTip([product, 'beta_product'], ['χ', 'chi'])}),
       diagonal(rows, 'beta_product', model),
     ],
@@ -64,7 +66,7 @@ function omegaPlot(tables, log) {
   return plot({
     title: 'ω against χ', x: {title: 'χ', log}, y: {title: 'ω', log},
     layers: [
-      points(rows, {x: 'chi', y: 'omega', style: TRUTH_POINTS, ...SCATTER,
+      points(rows, {x: 'chi', y: 'omega', style: TRUTH_POINTS, ...scatter(rows),
         tip: pairTip(['χ', 'chi'], ['ω', 'omega'])}),
       guide(curve.map((omega) => [omega / (1 + omega), omega]), model),
     ],
@@ -77,7 +79,7 @@ function sigmaPlot(tables, log) {
   return plot({
     title: 'σ against its estimates', x: {title: 'Estimate of σ', log}, y: {title: 'True σ', log},
     layers: [
-      points(rows, {x: 'estimate', y: 'sigma', style: styleOfEstimator, ...SCATTER,
+      points(rows, {x: 'estimate', y: 'sigma', style: styleOfEstimator, ...scatter(rows),
         tip: pairTip(['Estimator', 'estimator'], ['Its σ', 'estimate'], ['True σ', 'sigma'])}),
       diagonal(rows, 'estimate'),
     ],

@@ -1,14 +1,11 @@
 // Solver against samplers: error against time, and where the time goes.
 
-const SAMPLER_COLOURS = [INK, '#7A5195', '#A6761D', GREY];
-const SAMPLER_SHAPES = ['triangle-down', 'cross', 'triangle-left', 'triangle-right'];
 const CPU_AXIS = {title: 'CPU time', log: true, unit: 'seconds'};
 
 /** The samplers that ran: their styles, and for a row its style and its offset among them. */
 function profiledSamplers(tables) {
   const names = column(tables.rows('profile_memory'), 'sampler');
-  const styles = names.map((label, i) =>
-    ({label, colour: SAMPLER_COLOURS[i % 4], shape: SAMPLER_SHAPES[i % 4]}));
+  const styles = names.map(darkStyle);
   return {
     names,
     styles,
@@ -53,13 +50,13 @@ function timeToBeatPlot(tables, samplers) {
   const style = (row) => ({...samplers.style(row), hollow: row.kind !== 'measured'});
   const y = (row) => names.indexOf(row.estimator) + samplers.offset(row);
   const bounds = rows.filter((row) => row.kind === 'at_least');
-  const beyond = (row) => 3 * row.cpu_seconds;
+  const arrow = (row) => ({...samplers.style(row), shape: 'M1.2,0H4.4L3.4,-0.7V0.7L4.4,0'});
+  const include = bounds.map((row) => 4 * row.cpu_seconds);
   return plot({
-    title: 'Time for sampling to beat an estimator', x: CPU_AXIS, y: {names}, width: 300, height: 144,
+    title: 'Time for sampling to beat an estimator', width: 300, height: 144,
+    x: {...CPU_AXIS, include}, y: {names},
     layers: [
-      rules(bounds, {x: 'cpu_seconds', x2: beyond, y, style}),
-      points(bounds, {x: beyond, y, size: 30,
-        style: (row) => ({...samplers.style(row), shape: 'M-1,-1L0,0L-1,1L0,0Z'})}),
+      points(bounds, {x: 'cpu_seconds', y, style: arrow, size: 70}),
       points(rows, {x: 'cpu_seconds', y, style, size: 70, tip: (row) =>
         [['Sampler', row.sampler], ['To beat', row.estimator],
           [`CPU time, ${row.kind.replace('_', ' ')}`, seconds(row.cpu_seconds)]]}),
@@ -125,8 +122,8 @@ function profileFigures({profile}, tables) {
   const samplers = profiledSamplers(tables);
   const timing = `Times are medians of ${count(profile.repeats)} repeats, with bars from the ` +
       `least to the most, on ${machineText(profile.machine)}.`;
-  const refusals = Object.entries(profile.samplers).filter(([, sampler]) => sampler.error)
-      .map(([name, sampler]) => ` Not shown: ${name} (${sampler.error}).`);
+  const absent = Object.entries(profile.samplers).filter(([, {curve}]) => !curve?.length)
+      .map(([name, {error}]) => ` No curve for ${name}: ${error ?? 'it finished no round in time'}.`);
 
   function raceSpec() {
     const [race, ...sides] = panels(
@@ -142,7 +139,7 @@ function profileFigures({profile}, tables) {
       data: ['profile_curves', 'profile_estimators', 'profile_to_beat', 'profile_solver'],
       caption: ['Each sampler is a curve, warm-up included, and each estimator a point, against ' +
           'an independent ground truth; hollow marks in (a) are errors that it does not resolve. ' +
-          'In (b) a hollow mark is extrapolated, or with an arrow a lower bound. ', timing, refusals],
+          'In (b) a hollow mark is extrapolated, or with an arrow a lower bound. ', timing, absent],
     }),
     samplers.names.length > 0 && figure({
       name: 'costs', title: 'What sampling costs', tables,

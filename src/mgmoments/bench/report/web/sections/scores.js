@@ -47,7 +47,7 @@ function summarySection() {
   const headers = [
     [spanningHeader(3), ...estimatorNames.map((name) => spanningHeader(2, swatch(name), name)),
       spanningHeader(3, 'Ground truth')],
-    ['Case', 'Nodes', 'Edges', ...estimatorNames.flatMap(() => ['Mean error', 'Time']),
+    ['Case', 'Nodes', 'Edges', ...estimatorNames.flatMap(() => ['Mean error', 'Wall time']),
       'Mean se / ω', 'Noise floor', 'CPU time'],
   ];
   const node = section('Error in ω, and time', table(headers, results.cases.map(summaryRow)),
@@ -60,7 +60,7 @@ function estimatorTable(estimators) {
   const headers = [
     [spanningHeader(1), spanningHeader(3, 'Error in ω'), spanningHeader(2, 'Error in χ'),
       spanningHeader(2, 'Error in σ'), spanningHeader(1)],
-    ['Estimator', 'Mean', 'Largest', 'Mass', 'Mean', 'Largest', 'Mean', 'Largest', 'Time'],
+    ['Estimator', 'Mean', 'Largest', 'Mass', 'Mean', 'Largest', 'Mean', 'Largest', 'Wall time'],
   ];
   return table(headers, Object.entries(estimators).map(([name, score]) => [
     [swatch(name), name],
@@ -73,30 +73,33 @@ function estimatorTable(estimators) {
   ]));
 }
 
-function truthTable(truth) {
-  const both = (format, first, second) => `${format(first)} · ${format(second)}`;
-  return table([[spanningHeader(2, 'Ground truth')], ['Method', truth.sampler]], [
-    ['se / ω: mean · largest', both(percent, truth.mean_se, truth.max_se)],
-    ['Noise floor', percent(truth.noise_floor)],
-    ['Time: CPU · wall', both(seconds, truth.cpu_seconds, truth.wall_seconds)],
-  ]);
-}
+const truthTable = (truth) => table([
+  ['Ground truth', 'Mean se / ω', 'Largest se / ω', 'Noise floor', 'Largest R-hat', 'Chains',
+    'Draws in each', 'CPU time', 'Wall time'],
+], [
+  [truth.sampler, percent(truth.mean_se), percent(truth.max_se), percent(truth.noise_floor),
+    fixed(truth.max_rhat, 3), count(truth.chains), count(truth.draws), seconds(truth.cpu_seconds),
+    seconds(truth.wall_seconds)],
+]);
 
 function caseScores(each) {
   const {truth, source = {}, estimators = {}} = each;
-  const size = each.nodes != null && `${count(each.nodes)} nodes, ${count(each.edges)} edges, ` +
+  const size = `${count(each.nodes)} nodes, ${count(each.edges)} edges, ` +
       `${count(each.classes)} distinct degrees up to ${count(each.max_degree)}`;
-  const origin = [size, source.reading || source.name, source.credit && `Data: ${source.credit}`];
-  const about = remark(origin.filter(Boolean).join(' · '));
-  if (!truth) return [about, warning(caseFailure(each))];
+  const about = [
+    each.nodes != null && element('p', {}, size),
+    source.reading && remark('Input: ', source.reading),
+    source.credit && remark('Data: ', source.credit),
+    each.error && warning(caseFailure(each)),
+  ].filter(Boolean);
+  if (!truth) return about;
   const notes = [['Ground truth', truth], ...Object.entries(estimators)].flatMap(([name, owner]) =>
     (owner.notes ?? []).map((note) => warning(`${name}: ${note}`)));
   return [
     about,
-    each.error && warning(caseFailure(each)),
     !truth.converged && warning('Not converged: this ground truth stopped short of the accuracy ' +
         'asked for, and its error bars may be too small.'),
-    element('div', {class: 'sides'}, estimatorTable(estimators), truthTable(truth)),
+    element('div', {id: 'scores'}, estimatorTable(estimators), truthTable(truth)),
     notes,
     results.cases.length === 1 && remark(ERROR_REMARK),
   ];

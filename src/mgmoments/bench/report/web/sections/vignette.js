@@ -26,12 +26,16 @@ function partitionTable(modularity, agreement, nulls) {
   ], rows);
 }
 
+/** Curves against k. Nulls often find the same partition, so later marks fit inside earlier ones. */
+const nested = (rows, options) => groupRows(rows, (row) => options.style(row).label)
+    .flatMap((series, i) => linesAndPoints(series, {x: 'groups', size: i === 0 ? 60 : 26, ...options}));
+
 function modularitySpec(modularity, agreement, nulls, method) {
   const scores = modularity.filter((row) => row.method === method);
   const finder = (row) => estimatorStyle(row.found_under);
   const foundTip = (row) => [['Found under', row.found_under], ['Groups', count(row.groups)]];
   const planted = modularity.filter((row) => row.method === 'planted');
-  const plantedStyle = {label: PLANTED, colour: INK, shape: 'cross'};
+  const plantedStyle = {label: PLANTED, colour: INK, shape: 'circle', hollow: true};
   const y = {title: 'Modularity, Q', include: column([...scores, ...planted], 'modularity')};
   const scorePlot = (name) => {
     const under = (rows) => rows.filter((row) => row.scored_under === name);
@@ -39,9 +43,9 @@ function modularitySpec(modularity, agreement, nulls, method) {
     return plot({
       title: `Scored under ${shortened(name, 20)}`, x: GROUPS_AXIS, y,
       layers: [
-        linesAndPoints(under(scores), {x: 'groups', y: 'modularity', style: finder, size: 34,
-          tip: (row) => [...foundTip(row), ...tip(row)]}),
-        points(under(planted), {x: 'groups', y: 'modularity', style: plantedStyle, size: 70, tip}),
+        points(under(planted), {x: 'groups', y: 'modularity', style: plantedStyle, size: 220, tip}),
+        ...nested(under(scores),
+            {y: 'modularity', style: finder, tip: (row) => [...foundTip(row), ...tip(row)]}),
       ],
     });
   };
@@ -51,11 +55,10 @@ function modularitySpec(modularity, agreement, nulls, method) {
       (row.compared_with === PLANTED ||
           nulls.indexOf(row.found_under) < nulls.indexOf(row.compared_with)));
   const between = distinct(pairs.filter((row) => row.compared_with !== PLANTED)
-      .map((row) => `${row.found_under} with ${row.compared_with}`))
-      .map((label, i) => ({label, colour: SAMPLER_COLOURS[i % 4], shape: SAMPLER_SHAPES[i % 4]}));
+      .map((row) => `${row.found_under} with ${row.compared_with}`)).map(darkStyle);
   const agreementPlot = (title, rows, style) => rows.length > 0 && plot({
     title, x: GROUPS_AXIS, y: {title: 'Normalised mutual information', include: [0, 1]},
-    layers: linesAndPoints(rows, {x: 'groups', y: 'nmi', style, size: 34, tip: (row) =>
+    layers: nested(rows, {y: 'nmi', style, tip: (row) =>
       [...foundTip(row), [`NMI with ${row.compared_with}`, fixed(row.nmi, 3)]]}),
   });
   const plots = [

@@ -10,7 +10,10 @@ const labelledTicks = (values, labels) => ({
 const byTick = (chosen, value, otherwise) =>
   ({expr: `indexof(${JSON.stringify(chosen)}, datum.value) >= 0 ? ${value} : ${otherwise}`});
 
-const linearScale = (domain) => vega.scale('linear')().domain(domain);
+/** The most evenly spaced round values that are at most `room`. */
+const linearTicks = (domain, room) => [8, 6, 4, 3, 2, 1]
+    .map((wanted) => vega.scale('linear')().domain(domain).ticks(wanted))
+    .find(({length}) => length <= room);
 
 /** Each of `factors` times each `stride`-th power of ten, within a domain. */
 function logMultiples([low, high], factors, stride = 1) {
@@ -27,12 +30,12 @@ function logTicks(domain, room = 6) {
   if (decades.length >= 3) return logMultiples(domain, [1], Math.ceil(decades.length / room));
   const finer = [[1, 2, 5], [1, 3]].map((factors) => logMultiples(domain, factors));
   return finer.find(({length}) => length >= 3 && length <= room) ??
-      (decades.length === 2 ? decades : linearScale(domain).ticks(3));
+      (decades.length === 2 ? decades : linearTicks(domain, room));
 }
 
 function paddedDomain([low, high], log) {
   if (log) {
-    const factor = high < 1.001 * low ? 2 : (high / low) ** 0.05;
+    const factor = high < 1.001 * low ? 2.2 : (high / low) ** 0.05;
     return [low / factor, high * factor];
   }
   const margin = 0.05 * (high - low || Math.abs(high) || 1);
@@ -65,12 +68,13 @@ function categoryAxis(names) {
   };
 }
 
-const fitsAxis = (axis, value) => value != null && (!axis.log || value > 0);
+const fitsAxis = (axis, value) => value != null && (!axis.log || value > (axis.least ?? 0));
 
 /**
  * The scale and axis that show `values`, with `room` for so many labels. `axis` has either the
  * `names` of categories, or a title and any of: log; unit, 'percent' or 'seconds'; whole, for
- * whole ticks only; include, more values to show; start, where the axis begins.
+ * whole ticks only; include, more values to show; start, where the axis begins; least, up to
+ * which a logarithmic axis takes values for 0.
  */
 function fittedAxis(axis, values, room) {
   const {title, log, whole, include = [], start, names} = axis;
@@ -78,7 +82,8 @@ function fittedAxis(axis, values, room) {
   const domain = paddedDomain(vega.extent([...values, ...include]), log);
   domain[0] = start ?? domain[0];
   const allowed = (tick) => !whole || Number.isInteger(tick);
-  const ticks = (log ? logTicks(domain, room) : linearScale(domain).ticks(4)).filter(allowed);
+  const short = whole && domain[1] < 100;
+  const ticks = (log ? logTicks : linearTicks)(domain, short ? 8 : room).filter(allowed);
   const steps = domain[1] / domain[0] < 10 ** (0.8 * room) ? [1, 2, 3, 4, 5, 6, 7, 8, 9] : [1];
   const minor = log ? logMultiples(domain, steps).filter(allowed) : [];
   return {

@@ -42,6 +42,12 @@ const interval = (format, from, to) =>
   format(from) === format(to) ? format(from) : `${format(from)} to ${format(to)}`;
 const withSpread = (format, middle, least, most) =>
   `${format(middle)} (${interval(format, least, most)})`;
+/** A value and its standard error, both to the second digit of the error. */
+function withError(value, error) {
+  const places = 1 - Math.floor(Math.log10(error));
+  return places >= 0 && places < 8 ? `${fixed(value, places)} ± ${fixed(error, places)}` :
+      `${number(value)} ± ${number(error, 2)}`;
+}
 const errorText = (error, resolved) =>
   resolved ? percent(error) : `not resolved (measured ${percent(error)})`;
 

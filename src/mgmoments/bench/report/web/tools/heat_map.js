@@ -7,8 +7,10 @@ const mirrored = (cells) => cells.flatMap((cell) => cell.x === cell.y ? [cell] :
 /**
  * `cells` of one triangle have x, x2, y, y2, value, row and tip. `scale` and `axis` serve both
  * directions; `colour` is the encoding of `value`; `outlines` are squares from x to x2.
+ * A panel `beside` another leaves the labels of its rows to that one.
  */
-function heatMap({title, side, cells, scale, axis, colour, background, outlines = [], reverse}) {
+function heatMap({title, side, cells, scale, axis, colour, background, outlines = [], reverse,
+  beside}) {
   // Cells on whole pixels have no seams between them.
   const position = (field, flipped = false) => ({
     field, type: 'quantitative',
@@ -18,6 +20,7 @@ function heatMap({title, side, cells, scale, axis, colour, background, outlines 
   const encoding = {
     x: position('x'), x2: {field: 'x2'}, y: position('y', reverse), y2: {field: 'y2'},
   };
+  if (beside) Object.assign(encoding.y.axis, {title: null, labels: false});
   const [low, high] = scale.domain;
   const squares = [...outlines, {x: low, x2: high}].map(({x, x2}) => ({x, x2, y: x, y2: x2}));
   return {

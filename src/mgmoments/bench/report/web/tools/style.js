@@ -4,23 +4,30 @@
 const INK = '#1b1f24';
 const GREY = '#8a929b';
 const FRAME = '#5c6570';
-const COLOURS = ['#D55E00', '#0072B2', '#009E73', '#CC79A7', '#E69F00', '#56B4E9', '#7A5195'];
-const SHAPES = ['circle', 'square', 'diamond', 'triangle-up', 'cross', 'triangle-right'];
+const COLOURS = ['#D55E00', '#0072B2', '#009E73', '#CC79A7', '#E69F00', '#56B4E9'];
+const SHAPES = ['circle', 'square', 'diamond', 'triangle-up', 'cross'];
 const DASH = [4, 3];
 
 /** A style is what a legend shows of a series: its label, colour and shape, hollow or dashed. */
 const nthStyle = (label, index) =>
   ({label, colour: COLOURS[index % COLOURS.length], shape: SHAPES[index % SHAPES.length]});
 
-/** An estimator looks the same in every figure. */
+// A built-in estimator looks the same in every report, and any other throughout this one.
+const styledEstimators = distinct(['omega0', 'omega1', 'omega2', 'exact', ...estimatorNames]);
+
 function estimatorStyle(name) {
   if (!styledEstimators.includes(name)) styledEstimators.push(name);
   return nthStyle(name, styledEstimators.indexOf(name));
 }
-const styledEstimators = [...estimatorNames];
 
 const TRUTH_STYLE = {label: 'ground truth', colour: INK, shape: 'circle'};
 const UNRESOLVED_STYLE = {label: 'not resolved', colour: FRAME, shape: 'circle', hollow: true};
+/** For series that are not estimators, such as samplers. */
+const darkStyle = (label, index) => ({
+  label,
+  colour: [INK, '#7A5195', '#A6761D', GREY][index % 4],
+  shape: ['triangle-down', 'cross', 'triangle-left', 'triangle-right'][index % 4],
+});
 const guideStyle = (label) => ({label, colour: GREY, shape: 'stroke', dashed: true});
 const lineStyle = (style) => ({...style, shape: 'stroke'});
 
@@ -32,7 +39,7 @@ const FIGURE_CONFIG = {
   background: 'white',
   font: '"Helvetica Neue", Helvetica, Arial, sans-serif',
   padding: 6,
-  view: {stroke: FRAME},
+  view: {stroke: FRAME, strokeForeground: true},
   concat: {spacing: 24},
   title: {
     anchor: 'start', frame: 'group', offset: 7, color: INK, fontSize: 13, fontWeight: 'bold',
