@@ -1,23 +1,23 @@
 """Real ranks, under Open MPI."""
 
 import os
-
+import re
 import shutil
 import signal
 import subprocess
 
 import h5py
 import pytest
-from truth_files import ENDLESS, LOOSE, bits, names_in, start, wait_for, write_degrees
+from truth_files import ENDLESS, bits, names_in, start, wait_for, write_degrees
 
 SAMPLE = ["sample", "d.txt", "--chains", 128, "--resume"]
-TIGHT = ["--mean-error", 0.003, "--max-error", 0.1]
+DRAWS = ["--draws", 3000]
 
 
 def launcher(ranks):
     as_root = ["--allow-run-as-root"] if os.geteuid() == 0 else []
     # Shared memory alone: the tests need no network, and start sooner without looking for one.
-    local = ["--mca", "pml", "ob1", "--mca", "btl", "self,vader"]
+    local = ["--mca", "pml", "ob1,monitoring", "--mca", "btl", "self,vader"]
     return ["mpirun", "-n", ranks, "--oversubscribe", "--bind-to", "none", *local, *as_root]
 
 
@@ -41,10 +41,10 @@ def mpirun(mgmoments, tmp_path):
 
 
 def test_any_number_of_ranks_gives_the_same_bits_and_resumes_another(mgmoments, mpirun, tmp_path):
-    mgmoments(*SAMPLE, *TIGHT, "-o", "alone.h5")
-    assert mpirun(3, *SAMPLE, *TIGHT, "-o", "three.h5").count("converged") == 1
-    mpirun(2, *SAMPLE, *LOOSE, "-o", "mixed.h5", "--checkpoint-every", 0)
-    assert "resuming" in mpirun(5, *SAMPLE, *TIGHT, "-o", "mixed.h5", "--threads", 2)
+    mgmoments(*SAMPLE, *DRAWS, "-o", "alone.h5")
+    assert mpirun(3, *SAMPLE, *DRAWS, "-o", "three.h5").count("converged") == 1
+    mpirun(2, *SAMPLE, "--draws", 500, "-o", "mixed.h5", "--checkpoint-every", 0)
+    assert "resuming" in mpirun(5, *SAMPLE, *DRAWS, "-o", "mixed.h5", "--threads", 2)
     assert bits(tmp_path / "three.h5") == bits(tmp_path / "alone.h5")
     assert bits(tmp_path / "mixed.h5") == bits(tmp_path / "alone.h5")
     assert "bit for bit" in mpirun(2, "verify", "alone.h5")
@@ -63,19 +63,22 @@ def test_a_stopped_job_leaves_a_checkpoint_that_verifies_and_resumes(mgmoments, 
 
 def test_a_failure_on_rank_0_ends_every_rank(mgmoments, mpirun, tmp_path):
     assert mpirun(2, *SAMPLE, "-o", "t.h5", "--sampler", "?", status=2).count("choose from") == 1
-    mgmoments(*SAMPLE, *LOOSE, "-o", "t.h5")
+    mgmoments(*SAMPLE, "--draws", 500, "-o", "t.h5")
     with h5py.File(tmp_path / "t.h5", "r+") as file:
         del file["state/block1"]
-    assert "damaged" in mpirun(2, *SAMPLE, *TIGHT, "-o", "t.h5", status=2)
+    assert "damaged" in mpirun(2, *SAMPLE, *DRAWS, "-o", "t.h5", status=2)
 
 
-def test_run_spreads_each_case_over_the_ranks(mgmoments, mpirun, tmp_path):
+def test_run_spreads_each_case_over_the_ranks(mgmoments, mpirun, tmp_path, monkeypatch):
     (tmp_path / "suite.toml").write_text(
         'estimators = ["omega1"]\naccuracy = { mean_error = 0.02, max_error = 0.1 }\n'
         '[[case]]\nname = "a"\ninput = "d.txt"\n'
         '[[case]]\nname = "b"\ndegrees = [2, 2, 3, 3, 4]\n'
     )
     mgmoments("run", "suite.toml", "-o", "alone")
-    mpirun(3, "run", "suite.toml", "-o", "ranks")
+    monkeypatch.setenv("OMPI_MCA_pml_monitoring_enable", "2")
+    monkeypatch.setenv("OMPI_MCA_pml_monitoring_enable_output", "1")
+    traffic = mpirun(2, "run", "suite.toml", "-o", "ranks")
+    assert re.search(r"E\t1\t0\t[1-9]\d* bytes", traffic), "rank 1 sent rank 0 no sums"
     for name in ("a.h5", "b.h5"):
         assert bits(tmp_path / "ranks" / name) == bits(tmp_path / "alone" / name)

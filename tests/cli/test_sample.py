@@ -56,7 +56,7 @@ def test_bad_usage_writes_nothing(mgmoments, tmp_path):
         ([*SAMPLE, "--mean-error", "nan"], "above 0"),
         ([*SAMPLE, "--draws", "5", "--max-error", "1"], "excludes"),
         ([*SAMPLE, "--checkpoint-every", "-1"], "0 or more"),
-        (["smaple"], "smaple"),
+        (["smaple"], "unknown command 'smaple'"),
         ([], "sample"),
     ]:
         assert cause in mgmoments(*arguments, status=2).stderr

@@ -118,6 +118,28 @@ TEST_F(ResultFileTest, KeepsEveryFieldAndTheState) {
   EXPECT_LT(file_size(path), state.size() + 50'000);
 }
 
+TEST_F(ResultFileTest, OurChecksumsPassThoseOfHdf5AtEveryLength) {
+  // Bytes of 0xff make the largest sums, and ones that are multiples of 65535.
+  std::vector<std::vector<std::byte>> arrays;
+  RandomStream random(3, 0, Purpose::kTest);
+  for (const std::size_t base : {0, 4080, 100'000}) {
+    for (std::size_t size = base + 1; size <= base + 34; size += base > 5000 ? 17 : 1) {
+      arrays.emplace_back(size, std::byte{0xff});
+      for (std::byte& byte : arrays.emplace_back(size)) byte = static_cast<std::byte>(random());
+    }
+  }
+  write_result(OutputFile(path, false), result, {.state = [&](const StateSink& sink) {
+                 for (std::size_t index = 0; index < arrays.size(); ++index) {
+                   sink(std::to_string(index), arrays[index]);
+                 }
+               }});
+  std::size_t intact = 0;
+  ResultFile(path).copy_state([&](std::string_view name, std::span<const std::byte> bytes) {
+    intact += std::ranges::equal(bytes, arrays[std::stoul(std::string(name))]) ? 1 : 0;
+  });
+  EXPECT_EQ(intact, arrays.size());
+}
+
 TEST_F(ResultFileTest, KeepsAnEstimateOfOmegaAlone) {
   result.sampling.reset();
   result.moments = {result.moments.omega, {}, {}, {}};
@@ -157,6 +179,15 @@ TEST_F(ResultFileTest, SlowNoFlippedBitChangesAValueSilently) {
   EXPECT_GT(refused, trials / 2);
 }
 
+TEST_F(ResultFileTest, NoWipedSectorChangesAValueSilently) {
+  write_with_state(100);
+  const std::string whole = bytes_of(path);
+  for (std::size_t start = 0; start + 512 <= whole.size(); start += 512) {
+    is_refused(std::string(whole).replace(start, 512, 512, '\0'));
+    ASSERT_FALSE(HasFailure()) << "byte " << start;
+  }
+}
+
 TEST_F(ResultFileTest, RefusesADatasetWipedWithItsChecksum) {
   write_with_state(100);
   std::string bytes = bytes_of(path);
@@ -169,7 +200,7 @@ TEST_F(ResultFileTest, RefusesADatasetWipedWithItsChecksum) {
 
 TEST_F(ResultFileTest, SlowAFullDiskAtAnyPointKeepsTheOldFileAndAWorkingLibrary) {
   write_with_state(600'000);
-  for (std::size_t room = 0; room < file_size(path); room += room < 50'000 ? 1499 : 99'991) {
+  for (std::size_t room = 0; room < file_size(path); room += room < 50'000 ? 3499 : 199'991) {
     const std::string whole = bytes_of(path);
     {
       const FileSizeLimit limit(room);

@@ -32,12 +32,17 @@ ExitStatus dispatch(int argc, char** argv, ProgressDisplay& display, runs::Ranks
         add_edges_command, add_test_command}) {
     add_command(app, context);
   }
+  // CLI11 would answer a misspelt command with a list of all the arguments, backwards.
+  if (argc > 1 && argv[1][0] != '-' &&
+      app.get_subcommands([&](CLI::App* command) { return command->check_name(argv[1]); })
+          .empty()) {
+    throw InputError("unknown command '{}': --help lists them", argv[1]);
+  }
   try {
     app.parse(argc, argv);
   } catch (const CLI::ParseError& error) {
     return app.exit(error) == 0 ? ExitStatus::kDone : ExitStatus::kBadInput;
   }
-  // Checked here, since CLI11 would answer a misspelt command without naming it.
   if (app.get_subcommands().empty()) {
     std::fputs(app.help().c_str(), stderr);
     return ExitStatus::kBadInput;

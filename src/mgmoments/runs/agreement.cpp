@@ -8,6 +8,7 @@
 #include <cmath>
 
 #include "mgmoments/io/results/export.hpp"
+#include "mgmoments/io/results/layout.hpp"
 
 namespace mgmoments::runs {
 namespace {
@@ -64,6 +65,11 @@ std::vector<std::string> bit_differences(const Result& stored, const Result& rec
   compare_bits("beta_se", claimed.standard_errors.beta, found.standard_errors.beta, differences);
   compare_bits("mean_se and max_se", {claimed.accuracy.mean_error, claimed.accuracy.max_error},
                {found.accuracy.mean_error, found.accuracy.max_error}, differences);
+  for (const auto& [name, count] : io::layout::kStreamCounts) {
+    if (!std::ranges::equal(claimed.streams, found.streams, {}, count, count)) {
+      differences.push_back(fmt::format("the {} on record", name));
+    }
+  }
   if (stored.converged && found.streams.size() == 1 && !recomputed.notes.empty()) {
     differences.push_back("it is marked converged, but " + recomputed.notes.front());
   }

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <array>
+#include <cstring>
 
 namespace mgmoments::io::hdf5 {
 namespace {
@@ -53,7 +54,7 @@ RowSelection::RowSelection(Id dataset, std::size_t first, std::size_t count)
 
 bool all_zero(const void* bytes, std::size_t size) {
   const auto* begin = static_cast<const unsigned char*>(bytes);
-  return std::all_of(begin, begin + size, [](unsigned char byte) { return byte == 0; });
+  return size == 0 || (*begin == 0 && std::memcmp(begin, begin + 1, size - 1) == 0);
 }
 
 }  // namespace mgmoments::io::hdf5

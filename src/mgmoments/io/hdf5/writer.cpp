@@ -3,9 +3,12 @@
 #include <hdf5.h>
 
 #include <algorithm>
+#include <array>
 #include <cerrno>
 #include <stdexcept>
 #include <system_error>
+
+#include "mgmoments/io/hdf5/fletcher32.hpp"
 
 namespace mgmoments::io::hdf5 {
 namespace {
@@ -33,6 +36,11 @@ std::size_t rows_in_chunk(std::size_t rows, std::size_t row_bytes) {
   return (rows + chunks - 1) / chunks;
 }
 
+/// Only text is, since one long label pads all the others.
+bool is_compressed(Id type) {
+  return H5Tget_class(type) == H5T_STRING;
+}
+
 Id create_dataset(Id file, const std::string& name, Id type, const std::vector<std::size_t>& shape,
                   std::size_t chunk_rows) {
   std::vector<hsize_t> extent(shape.begin(), shape.end());
@@ -45,8 +53,7 @@ Id create_dataset(Id file, const std::string& name, Id type, const std::vector<s
   if (chunk_rows > 0) {
     extent[0] = chunk_rows;
     H5Pset_chunk(layout, rank, extent.data());
-    // One long label pads all the others.
-    if (H5Tget_class(type) == H5T_STRING) H5Pset_deflate(layout, 1);
+    if (is_compressed(type)) H5Pset_deflate(layout, 1);
     written(H5Pset_fletcher32(layout));
   }
   return written(H5Dcreate2(file, name.c_str(), type, space, link, layout, H5P_DEFAULT));
@@ -67,31 +74,39 @@ ArrayWriter::ArrayWriter(Id file, const std::string& name, Id type,
       row_bytes_(H5Tget_size(type) * (shape.size() > 1 ? shape[1] : 1)),
       chunk_rows_(rows_in_chunk(shape[0], row_bytes_)),
       dataset_(create_dataset(file, name, type, shape, chunk_rows_)),
-      rows_left_(shape[0]) {}
+      rows_left_(shape[0]) {
+  pending_.reserve(chunk_rows_ * row_bytes_ + sizeof(std::uint32_t));
+}
 
 void ArrayWriter::append(std::span<const std::byte> bytes) {
   while (!bytes.empty()) {
     if (rows_left_ == 0) throw std::logic_error("too many elements for an HDF5 dataset");
-    const std::size_t chunk_bytes = std::min(chunk_rows_, rows_left_) * row_bytes_;
-    const auto part = bytes.first(std::min(bytes.size(), chunk_bytes - pending_.size()));
-    bytes = bytes.subspan(part.size());
-    if (part.size() == chunk_bytes) {
-      write_rows(part);
-      continue;
-    }
+    const std::size_t missing = std::min(chunk_rows_, rows_left_) * row_bytes_ - pending_.size();
+    const auto part = bytes.first(std::min(bytes.size(), missing));
     pending_.insert(pending_.end(), part.begin(), part.end());
-    if (pending_.size() == chunk_bytes) {
-      write_rows(pending_);
-      pending_.clear();
-    }
+    bytes = bytes.subspan(part.size());
+    if (part.size() == missing) write_chunk();
   }
 }
 
-void ArrayWriter::write_rows(std::span<const std::byte> bytes) {
-  const std::size_t count = bytes.size() / row_bytes_;
-  const RowSelection rows(dataset_, rows_written_, count);
-  written(H5Dwrite(dataset_, type_, rows.memory, rows.file, H5P_DEFAULT, bytes.data()));
-  all_zero_ = all_zero_ && all_zero(bytes.data(), bytes.size());
+void ArrayWriter::write_chunk() {
+  const std::size_t count = pending_.size() / row_bytes_;
+  all_zero_ = all_zero_ && all_zero(pending_.data(), pending_.size());
+  if (is_compressed(type_)) {
+    const RowSelection rows(dataset_, rows_written_, count);
+    written(H5Dwrite(dataset_, type_, rows.memory, rows.file, H5P_DEFAULT, pending_.data()));
+  } else {
+    // Past HDF5's filter, whose copies and checksum cost twice what the writing does.
+    pending_.resize(chunk_rows_ * row_bytes_);
+    const std::uint32_t checksum = fletcher32(pending_);
+    for (const int shift : {0, 8, 16, 24}) {
+      pending_.push_back(static_cast<std::byte>(checksum >> shift));
+    }
+    const std::array<hsize_t, 2> corner{rows_written_, 0};
+    written(
+        H5Dwrite_chunk(dataset_, H5P_DEFAULT, 0, corner.data(), pending_.size(), pending_.data()));
+  }
+  pending_.clear();
   rows_written_ += count;
   rows_left_ -= count;
 }

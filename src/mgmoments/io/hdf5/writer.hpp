@@ -25,7 +25,7 @@ class ArrayWriter {
   void finish();
 
  private:
-  void write_rows(std::span<const std::byte> bytes);
+  void write_chunk();
 
   Handle type_;
   std::size_t row_bytes_;
