@@ -179,11 +179,11 @@ void report_errors(Estimate& estimate, Accuracy omega, Accuracy chi_sigma) {
                          {"chi_sigma_mean_error", chi_sigma.mean_error},
                          {"chi_sigma_max_error", chi_sigma.max_error}};
   if (omega.max_error <= kOmegaErrorTrusted && chi_sigma.max_error <= kChiSigmaErrorTrusted) return;
-  estimate.notes.push_back(
-      fmt::format("On its worst pair of nodes omega2 may be off by {:.0f}% in omega and {:.0f}% in "
-                  "chi or sigma: "
-                  "sampling is needed to do better.",
-                  100 * omega.max_error, 100 * chi_sigma.max_error));
+  estimate.notes.push_back(fmt::format(
+      "On its worst pair of nodes omega2 may be off by up to {:.0f}% in omega and {:.0f}% in "
+      "chi or sigma: "
+      "sampling is needed to do better.",
+      100 * omega.max_error, 100 * chi_sigma.max_error));
 }
 
 }  // namespace
