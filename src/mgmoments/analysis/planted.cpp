@@ -44,6 +44,11 @@ class ActivityTable {
   std::vector<std::uint64_t> before_;
 };
 
+/// False for NaN.
+bool lies_within(double value, double least, double most) {
+  return value >= least && value <= most;
+}
+
 void check_planted_options(const PlantedOptions& options) {
   if (options.groups < 2 || options.groups > options.nodes / 2 || options.nodes > kMaxNodes) {
     throw InputError(
@@ -52,14 +57,14 @@ void check_planted_options(const PlantedOptions& options) {
         kMaxNodes, options.groups, options.nodes);
   }
   const double edges = options.mean_degree * static_cast<double>(options.nodes) / 2;
-  if (!(edges >= 1 && edges <= kMaxPlantedEdges)) {
+  if (!lies_within(edges, 1, kMaxPlantedEdges)) {
     throw InputError("a mean degree of {} gives {} edges: a planted partition has 1 to {:.0f}",
                      options.mean_degree, edges, kMaxPlantedEdges);
   }
-  if (!(options.mixing >= 0 && options.mixing <= 1)) {
+  if (!lies_within(options.mixing, 0, 1)) {
     throw InputError("mixing is a share of the edges, from 0 to 1: got {}", options.mixing);
   }
-  if (!(options.spread >= 1 && options.spread <= kMaxSpread)) {
+  if (!lies_within(options.spread, 1, kMaxSpread)) {
     throw InputError("spread must be from 1 to {:.0f}: got {}", kMaxSpread, options.spread);
   }
 }

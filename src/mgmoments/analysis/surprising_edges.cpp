@@ -82,9 +82,9 @@ void set_q_values(std::vector<ScoredEdge>& edges, std::uint64_t node_pairs) {
 EdgeAnalysis surprising_edges(const Network& network, const NullModel& null,
                               const EdgeOptions& options, const Monitor& monitor) {
   const Multigraph& graph = observed_graph(network);
-  if (!(options.false_discovery_rate > 0 && options.false_discovery_rate < 1)) {
-    throw InputError("the false discovery rate must lie between 0 and 1: got {}",
-                     options.false_discovery_rate);
+  const double rate = options.false_discovery_rate;
+  if (std::isnan(rate) || rate <= 0 || rate >= 1) {
+    throw InputError("the false discovery rate must lie between 0 and 1: got {}", rate);
   }
   const estimators::EntryLaw law = law_for_tails(network.degrees, null);
 
@@ -111,7 +111,7 @@ EdgeAnalysis surprising_edges(const Network& network, const NullModel& null,
                         .law = law.name,
                         .exact = law.exact,
                         .node_pairs = nodes * (nodes - 1) / 2,
-                        .false_discovery_rate = options.false_discovery_rate,
+                        .false_discovery_rate = rate,
                         .edges = {},
                         .notes = null.estimate.notes};
   analysis.edges.reserve(keyed.size());
@@ -121,8 +121,8 @@ EdgeAnalysis surprising_edges(const Network& network, const NullModel& null,
     }
   }
   set_q_values(analysis.edges, analysis.node_pairs);
-  analysis.discoveries = std::ranges::count_if(
-      analysis.edges, [&](const ScoredEdge& row) { return row.q <= options.false_discovery_rate; });
+  analysis.discoveries =
+      std::ranges::count_if(analysis.edges, [&](const ScoredEdge& row) { return row.q <= rate; });
   return analysis;
 }
 
