@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
+#include <compare>
 #include <limits>
 #include <span>
 #include <tuple>
@@ -27,7 +28,7 @@ struct KeyedEdge {
   std::uint64_t key = 0;  ///< the pair of classes above, the weight below
   std::size_t index = 0;
 
-  bool operator<(const KeyedEdge& other) const { return key < other.key; }
+  auto operator<=>(const KeyedEdge&) const = default;
 };
 
 std::vector<KeyedEdge> sorted_by_kind(const Multigraph& graph, const DegreeSequence& degrees) {
@@ -39,7 +40,7 @@ std::vector<KeyedEdge> sorted_by_kind(const Multigraph& graph, const DegreeSeque
     keyed.push_back(
         {classes * (kMaxDegree + 1) + static_cast<std::uint64_t>(edge.weight), keyed.size()});
   }
-  std::stable_sort(keyed.begin(), keyed.end());
+  std::ranges::sort(keyed);
   return keyed;
 }
 
