@@ -26,7 +26,8 @@ void run_compare_command(const CompareArguments& arguments, Context& context) {
   if (arguments.json) {
     print_summary(scored, true);
   } else {
-    fmt::print("{}", case_text(scored));
+    const std::string table = case_text(scored);
+    fmt::print("{}{}", table, legend_for(table));
   }
   if (scored["status"] == "failed") context.status = ExitStatus::kFailed;
 }

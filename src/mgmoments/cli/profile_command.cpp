@@ -26,7 +26,9 @@ struct ProfileArguments {
 void run_profile_command(ProfileArguments& arguments, Context& context) {
   const NetworkInput& input = arguments.input;
   bench::ProfileOptions& options = arguments.options;
-  const Network network = input.read(context);
+  // With a folder, the case says how it was read.
+  const Network network =
+      arguments.folder.empty() ? input.read(context) : io::read_network(input.path, input.options);
   if (std::filesystem::is_regular_file(input.path)) {
     options.read_again = [&input] { io::read_network(input.path, input.options); };
   }
@@ -40,7 +42,8 @@ void run_profile_command(ProfileArguments& arguments, Context& context) {
   if (arguments.json) {
     print_summary(profile, true);
   } else {
-    fmt::print("{}", profile_text(profile));
+    const std::string tables = profile_text(profile);
+    fmt::print("{}{}", tables, legend_for(tables));
   }
   context.status = exit_status_of(profile);
 }
@@ -77,7 +80,7 @@ void add_profile_command(CLI::App& app, Context& context) {
       ->delimiter(',')
       ->allow_extra_args(false);
   add_estimators_option(command, options.estimators);
-  command.add_option("--seconds", options.settings.seconds, "Wall seconds for each timed run")
+  command.add_option("--seconds", options.settings.seconds, "CPU seconds for each timed run")
       ->capture_default_str();
   command.add_option("--repeats", options.settings.repeats, "How often each time is taken")
       ->transform(whole_number(1))

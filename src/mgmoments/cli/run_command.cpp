@@ -24,14 +24,16 @@ struct RunArguments {
 };
 
 void print_cases(const nlohmann::ordered_json& cases, const std::filesystem::path& folder) {
+  std::string tables;
   std::string unfinished;
   for (const auto& scored : cases) {
-    fmt::print("{}\n", case_text(scored));
+    tables += case_text(scored) + "\n";
     if (scored["status"] == "done") continue;
     unfinished += fmt::format("{}: {}\n", scored["status"].get<std::string>(),
                               printable(scored["name"].get<std::string>()));
   }
-  fmt::print("{}Report: {}\n", unfinished, printable((folder / "report.html").string()));
+  fmt::print("{}{}{}Report: {}\n", tables, legend_for(tables), unfinished,
+             printable((folder / "report.html").string()));
 }
 
 void run_suite_command(RunArguments& arguments, Context& context) {

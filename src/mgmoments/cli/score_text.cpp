@@ -119,14 +119,15 @@ std::string race_table(const nlohmann::ordered_json& profile) {
 }
 
 std::string curve_table(const nlohmann::ordered_json& curve) {
-  if (curve.empty()) return "    it finished no round in the time given\n";
-  TextTable table(">>>", {"draws", "mean error", "CPU time"});
+  if (curve.empty()) return "";
+  TextTable table(">>><", {"draws", "mean error", "CPU time"});
   constexpr std::size_t kRows = 6;
   const std::size_t stride = (curve.size() + kRows - 1) / kRows;
   for (std::size_t i = (curve.size() - 1) % stride; i < curve.size(); i += stride) {
     table.add_row({curve[i]["draws"].dump(),
                    error_cell(curve[i]["mean_error"]["median"], curve[i]["resolved"]),
-                   spread_cell(curve[i]["cpu_seconds"])});
+                   spread_cell(curve[i]["cpu_seconds"]),
+                   curve[i]["warming_up"] == true ? "in warm-up" : ""});
   }
   return table.text("    ");
 }
@@ -180,6 +181,11 @@ std::string case_text(const nlohmann::ordered_json& scored) {
 
 std::string profile_text(const nlohmann::ordered_json& profile) {
   return heading_lines(profile) + profile_lines(profile);
+}
+
+std::string legend_for(std::string_view text) {
+  if (text.find("%)") == std::string_view::npos) return "";
+  return "In parentheses: not resolved, since the truth's own noise could account for it.\n";
 }
 
 ExitStatus exit_status_of(const nlohmann::ordered_json& results) {

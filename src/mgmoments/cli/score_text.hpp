@@ -2,6 +2,7 @@
 
 #include <nlohmann/json_fwd.hpp>
 #include <string>
+#include <string_view>
 
 #include "mgmoments/cli/commands.hpp"
 
@@ -12,6 +13,9 @@ std::string case_text(const nlohmann::ordered_json& scored);
 
 /// What bench::profile() gives, as tables.
 std::string profile_text(const nlohmann::ordered_json& profile);
+
+/// The line that explains the parentheses in such text, if it has any.
+std::string legend_for(std::string_view text);
 
 /// By the "status" of a suite, a case or a profile.
 ExitStatus exit_status_of(const nlohmann::ordered_json& results);

@@ -16,9 +16,10 @@ struct Spread {
 /// `values` must not be empty.
 Spread spread_of(std::vector<double> values);
 
-/// A sampler's run after one round.
-struct RoundPoint {
+/// A sampler's run after some number of draws, warm-up included.
+struct RunPoint {
   std::uint64_t draws = 0;
+  bool warming_up = false;
   double cpu_seconds = 0;
   double wall_seconds = 0;
   double mean_error = 0;  ///< against the truth
@@ -26,17 +27,18 @@ struct RoundPoint {
   double own_error = 0;  ///< the mean error that its own standard errors foretell
 };
 
-/// The same round over the repeats.
+/// The same point over the repeats.
 struct CurvePoint {
   std::uint64_t draws = 0;
+  bool warming_up = false;  ///< in any repeat
   Spread cpu_seconds;
   Spread mean_error;
   bool resolved = false;  ///< in every repeat
   double own_error = 0;   ///< the median
 };
 
-/// The rounds that every run finished.
-std::vector<CurvePoint> curve_of(const std::vector<std::vector<RoundPoint>>& runs);
+/// The points that every run reached.
+std::vector<CurvePoint> curve_of(const std::vector<std::vector<RunPoint>>& runs);
 
 struct TimeToBeat {
   enum class Kind { kMeasured, kExtrapolated, kAtLeast };
@@ -45,9 +47,9 @@ struct TimeToBeat {
   Kind kind = Kind::kMeasured;
 };
 
-/// When the curve falls to an estimator's error. Past its end, the error falls as the root of the
-/// time since warm-up. An error that is not resolved may be any smaller, so it gives a lower bound.
-/// Nothing beats an error of 0.
+/// When the curve falls to an estimator's error for good. Past its end, the error falls as the root
+/// of the time spent measuring. An error that is not resolved may be any smaller, so it gives a
+/// lower bound. Nothing beats an error of 0.
 std::optional<TimeToBeat> time_to_beat(const std::vector<CurvePoint>& curve, double warm_up_seconds,
                                        double error, bool resolved);
 

@@ -40,6 +40,7 @@ nlohmann::ordered_json curve_json(const std::vector<CurvePoint>& curve) {
   auto json = nlohmann::ordered_json::array();
   for (const CurvePoint& point : curve) {
     json.push_back({{"draws", point.draws},
+                    {"warming_up", point.warming_up},
                     {"cpu_seconds", spread_json(point.cpu_seconds)},
                     {"mean_error", spread_json(point.mean_error)},
                     {"resolved", point.resolved}});
@@ -133,21 +134,21 @@ class Profiler {
     options.sampler = sampler;
     options.seed = RandomStream(case_.sampling.seed, repeat, Purpose::kProfile)();
     options.threads = threads;
-    options.time_limit = settings_.seconds;
+
     return options;
   }
 
   nlohmann::ordered_json sampler_json(const std::string& sampler,
                                       const nlohmann::ordered_json& estimators) const {
-    std::vector<std::vector<RoundPoint>> runs;
+    std::vector<std::vector<RunPoint>> runs;
     std::map<std::string, std::vector<double>> phases;
     std::uint64_t peak_memory = 0;
     for (std::uint64_t repeat = 0; repeat < settings_.repeats; ++repeat) {
       const auto& read_again = case_.source.read_again;
       if (read_again) phases["reading"].push_back(cpu_seconds_of(read_again));
       forget_peak_memory();
-      const TimedRun timed =
-          scored_run(network_, truth_, next_run(sampler, repeat, threads_), samplers_, monitor_);
+      const TimedRun timed = scored_run(network_, truth_, settings_.seconds,
+                                        next_run(sampler, repeat, threads_), samplers_, monitor_);
       peak_memory = std::max(peak_memory, peak_memory_bytes());
       const PhaseSeconds& seconds = timed.result.sampling->phases;
       phases["warm_up"].push_back(seconds.warm_up);
@@ -155,7 +156,7 @@ class Profiler {
       phases["measuring"].push_back(seconds.measuring);
       phases["reducing"].push_back(seconds.reducing);
       phases["writing"].push_back(writing_seconds(timed.result));
-      runs.push_back(timed.rounds);
+      runs.push_back(timed.points);
     }
     const std::vector<CurvePoint> curve = curve_of(runs);
     nlohmann::ordered_json json{
@@ -164,28 +165,28 @@ class Profiler {
     for (const char* phase : {"reading", "warm_up", "moves", "measuring", "reducing", "writing"}) {
       if (phases.contains(phase)) json["phases"][phase] = spread_json(spread_of(phases[phase]));
     }
-    json["thread_scaling"] = scaling_json(sampler, runs, curve.size());
+    json["thread_scaling"] = scaling_json(sampler, runs, curve);
     json["peak_memory_bytes"] = peak_memory;
     return json;
   }
 
-  /// The first rounds of `runs` again, on 1, 2, 4, ... threads: the same seeds, so the same work.
+  /// The first draws of `runs` again, on 1, 2, 4, ... threads: the same seeds, so the same work.
   nlohmann::ordered_json scaling_json(const std::string& sampler,
-                                      const std::vector<std::vector<RoundPoint>>& runs,
-                                      std::size_t rounds) const {
+                                      const std::vector<std::vector<RunPoint>>& runs,
+                                      const std::vector<CurvePoint>& curve) const {
     auto json = nlohmann::ordered_json::array();
-    if (rounds == 0) return json;
-    const auto seconds_to = [&](std::size_t count) { return runs[0][count - 1].wall_seconds; };
-    while (rounds > 1 && seconds_to(rounds) * threads_ > settings_.seconds) --rounds;
+    if (curve.empty()) return json;
+    std::size_t point = curve.size() - 1;
+    while (point > 0 && curve[point].cpu_seconds.median > settings_.seconds / 2) --point;
     double on_one_thread = 0;
     for (int threads = 1;; threads = std::min(2 * threads, threads_)) {
       std::vector<double> seconds;
       for (std::uint64_t repeat = 0; repeat < runs.size(); ++repeat) {
         seconds.push_back(threads == threads_
-                              ? runs[repeat][rounds - 1].wall_seconds
-                              : seconds_for_rounds(network_, rounds,
-                                                   next_run(sampler, repeat, threads), samplers_,
-                                                   monitor_));
+                              ? runs[repeat][point].wall_seconds
+                              : seconds_for_draws(network_, curve[point].draws,
+                                                  next_run(sampler, repeat, threads), samplers_,
+                                                  monitor_));
       }
       const Spread spread = spread_of(seconds);
       if (threads == 1) on_one_thread = spread.median;

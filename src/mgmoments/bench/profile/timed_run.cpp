@@ -9,30 +9,35 @@
 namespace mgmoments::bench {
 namespace {
 
-void step_unless_stopped(runs::Run& run, const Monitor& monitor) {
+void step_unless_stopped(runs::Run& run, std::uint64_t limit, const Monitor& monitor) {
   if (monitor.stop_requested()) throw Interrupted();
-  run.step();
+  run.step(limit);
 }
 
 }  // namespace
 
-TimedRun scored_run(const Network& network, const Result& truth, const runs::SampleOptions& options,
-                    const samplers::Registry& samplers, const Monitor& monitor) {
+TimedRun scored_run(const Network& network, const Result& truth, double cpu_seconds,
+                    const runs::SampleOptions& options, const samplers::Registry& samplers,
+                    const Monitor& monitor) {
   const Stopwatch clock;
   double scoring_wall = 0;
   double scoring_cpu = 0;
   runs::Run run(network, options, samplers);
-  std::vector<RoundPoint> rounds;
-  while (run.setup().has_chains() && clock.wall_seconds() - scoring_wall < *options.time_limit) {
-    step_unless_stopped(run, monitor);
-    if (run.rounds() == rounds.size()) continue;
+  std::vector<RunPoint> points;
+  std::uint64_t due = 1;
+  while (run.setup().has_chains() &&
+         (points.empty() || clock.cpu_seconds() - scoring_cpu < cpu_seconds)) {
+    step_unless_stopped(run, due, monitor);
+    if (run.total_draws() < due) continue;
+    due += (due + 1) / 2;
     const Stopwatch scoring;
-    RoundPoint& point = rounds.emplace_back();
+    RunPoint& point = points.emplace_back();
     point.cpu_seconds = clock.cpu_seconds() - scoring_cpu;
     point.wall_seconds = clock.wall_seconds() - scoring_wall;
     const Submission reached{run.result()};
     const Errors errors = moment_errors(truth, reached, &Moments::omega).value();
-    point.draws = reached.result.sampling->streams.front().draws;
+    point.draws = run.total_draws();
+    point.warming_up = run.warming_up();
     point.mean_error = errors.mean;
     point.resolved = errors.mean_resolved;
     point.own_error = noise_floor(reached.result.sampling->accuracy.mean_error);
@@ -43,15 +48,15 @@ TimedRun scored_run(const Network& network, const Result& truth, const runs::Sam
   PhaseSeconds& phases = result.sampling->phases;
   phases.reducing =
       clock.cpu_seconds() - scoring_cpu - phases.warm_up - phases.moves - phases.measuring;
-  return {std::move(result), std::move(rounds)};
+  return {std::move(result), std::move(points)};
 }
 
-double seconds_for_rounds(const Network& network, std::size_t rounds,
-                          const runs::SampleOptions& options, const samplers::Registry& samplers,
-                          const Monitor& monitor) {
+double seconds_for_draws(const Network& network, std::uint64_t draws,
+                         const runs::SampleOptions& options, const samplers::Registry& samplers,
+                         const Monitor& monitor) {
   const Stopwatch clock;
   runs::Run run(network, options, samplers);
-  while (run.rounds() < rounds) step_unless_stopped(run, monitor);
+  while (run.total_draws() < draws) step_unless_stopped(run, draws, monitor);
   return clock.wall_seconds();
 }
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <cstddef>
+#include <cstdint>
 #include <vector>
 
 #include "mgmoments/bench/profile/curve.hpp"
@@ -9,18 +9,20 @@
 namespace mgmoments::bench {
 
 struct TimedRun {
-  Result result;  ///< as it ended; its phases leave out the scoring of its rounds
-  std::vector<RoundPoint> rounds;
+  Result result;  ///< as it ended; its phases leave out the scoring
+  std::vector<RunPoint> points;
 };
 
-/// Samples for the options' time limit, whatever the accuracy reached, and scores each round
-/// against `truth` off the clock. Like the next, it throws Interrupted on a stop.
-TimedRun scored_run(const Network& network, const Result& truth, const runs::SampleOptions& options,
-                    const samplers::Registry& samplers, const Monitor& monitor);
+/// Samples for `cpu_seconds`, and for at least one draw, whatever the accuracy reached. Each time
+/// the draws have grown by half, it scores what it has against `truth`, off the clock.
+/// Like the next, it throws Interrupted on a stop.
+TimedRun scored_run(const Network& network, const Result& truth, double cpu_seconds,
+                    const runs::SampleOptions& options, const samplers::Registry& samplers,
+                    const Monitor& monitor);
 
-/// The wall time of a warm-up and so many rounds.
-double seconds_for_rounds(const Network& network, std::size_t rounds,
-                          const runs::SampleOptions& options, const samplers::Registry& samplers,
-                          const Monitor& monitor);
+/// The wall time of a run's first draws, warm-up included.
+double seconds_for_draws(const Network& network, std::uint64_t draws,
+                         const runs::SampleOptions& options, const samplers::Registry& samplers,
+                         const Monitor& monitor);
 
 }  // namespace mgmoments::bench

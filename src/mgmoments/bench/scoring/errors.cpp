@@ -43,6 +43,12 @@ class ErrorSum {
   double noise_squares_ = 0;
 };
 
+/// A difference within rounding is none.
+double gap_between(double estimate, double truth) {
+  const double gap = std::abs(estimate - truth);
+  return gap <= 1e-12 * truth ? 0 : gap;
+}
+
 /// |estimate - truth| over the node pairs of one class pair.
 struct Deviation {
   double sum = 0;
@@ -55,7 +61,7 @@ SymmetricMatrix<Deviation> node_deviations(const DegreeSequence& degrees, const 
   for (std::size_t i = 0; i < degrees.node_count(); ++i) {
     for (std::size_t j = 0; j < i; ++j) {
       const std::size_t cell = triangle_index(degrees.class_of(i), degrees.class_of(j));
-      const double gap = std::abs(estimate(i, j) - truth.cells()[cell]);
+      const double gap = gap_between(estimate(i, j), truth.cells()[cell]);
       Deviation& deviation = deviations.cells()[cell];
       deviation.sum += gap;
       deviation.max = std::max(deviation.max, gap);
@@ -89,7 +95,7 @@ std::optional<Errors> measure_errors(const DegreeSequence& degrees, const ClassM
       const double value = truth(a, b);
       if (pairs == 0 || !(value > 0)) continue;
       const double noise = standard_errors.empty() ? 0 : standard_errors(a, b);
-      const double largest = by_node ? deviations(a, b).max : std::abs(estimate(a, b) - value);
+      const double largest = by_node ? deviations(a, b).max : gap_between(estimate(a, b), value);
       const double sum = by_node ? deviations(a, b).sum : pairs * largest;
       relative.add(sum / value, pairs * noise / value);
       absolute.add(sum, pairs * noise);

@@ -6,6 +6,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <tuple>
 #include <utility>
 
 #include "mgmoments/io/text/input.hpp"
@@ -29,7 +30,8 @@ struct TomlImport {
     if (const toml::table* table = node.as_table()) {
       setting.kind_ = Setting::Kind::kTable;
       for (const auto& [name, member] : *table) setting.children_.push_back((*this)(member, name));
-      std::ranges::stable_sort(setting.children_, {}, &Setting::line_);
+      std::ranges::sort(setting.children_, {},
+                        [](const Setting& member) { return std::tie(member.line_, member.key_); });
     } else if (const toml::array* list = node.as_array()) {
       setting.kind_ = Setting::Kind::kList;
       for (const toml::node& element : *list) setting.children_.push_back((*this)(element, key));
