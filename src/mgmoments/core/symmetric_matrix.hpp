@@ -21,7 +21,7 @@ template <typename T>
 class SymmetricMatrix {
  public:
   SymmetricMatrix() = default;
-  explicit SymmetricMatrix(std::size_t side, T fill = T{})
+  explicit SymmetricMatrix(std::size_t side, const T& fill = T{})
       : side_(side), cells_(triangle_size(side), fill) {}
 
   std::size_t side() const { return side_; }

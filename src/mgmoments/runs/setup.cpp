@@ -58,8 +58,10 @@ Setup::Setup(const DegreeSequence& degrees, const SampleOptions& options,
   chains =
       (wanted + design.chains_per_block - 1) / design.chains_per_block * design.chains_per_block;
   tally = {problem->class_count(), design.chains_per_block, design.controls, false};
-  constexpr double kPairedAbove = 4e8;
-  tally.paired = tally.chains % 2 == 0 && tally_bytes(*this) > kPairedAbove;
+  // Pairing leaves chi and sigma half the groups, so it needs chains to spare or memory to save.
+  constexpr double kLargeTally = 4e8;
+  tally.paired =
+      tally.chains % 2 == 0 && (chains >= 2 * kLeastChains || tally_bytes(*this) > kLargeTally);
 
   const double memory =
       static_cast<double>(sysconf(_SC_PHYS_PAGES)) * static_cast<double>(sysconf(_SC_PAGESIZE));

@@ -2,18 +2,20 @@
 
 #include <algorithm>
 #include <numeric>
+#include <utility>
 
 namespace mgmoments::samplers {
 namespace {
 
 constexpr NodeId kNodesOnALine = 4;
 
-/// By squared degree. Half of the odds are capped, or one huge hub would be both partners.
+/// By cubed degree. Half of the odds are capped, or one huge hub would be both partners.
 std::vector<double> partner_odds(std::span<const Degree> degrees) {
   const auto odds_up_to = [&](Degree cap) {
     std::vector<double> odds;
     for (const Degree degree : degrees) {
-      odds.push_back(static_cast<double>(std::min(degree, cap) * std::min(degree, cap)));
+      const auto capped = static_cast<double>(std::min(degree, cap));
+      odds.push_back(capped * capped * capped);
     }
     const double total = std::accumulate(odds.begin(), odds.end(), 0.0);
     for (double& share : odds) share /= total;
@@ -43,65 +45,56 @@ double mean_presence(const Problem& problem, NodeId first, const Lottery& partne
   return present / all;
 }
 
-std::uint32_t cell_index(NodeId i, NodeId j) {
-  return static_cast<std::uint32_t>(triangle_index(i, j));
-}
-
 }  // namespace
 
 Sweep::Sweep(const Problem& problem, NodeId first, NodeId origin)
-    : offset_(first - origin), nodes_(problem.node_count() - first) {
-  if (nodes_ < kNodesOnALine) return;
-  partners_ = Lottery(partner_odds(std::span(problem.degrees.degrees()).subspan(first)));
-  partner_presence_ = mean_presence(problem, first, partners_);
+    : end_(problem.node_count() - origin) {
+  const std::span<const Degree> degrees = problem.degrees.degrees();
+  for (NodeId nodes = problem.node_count() - first; nodes >= kNodesOnALine; nodes = nodes * 2 / 5) {
+    const std::size_t passes = std::clamp<std::size_t>(rungs_.size(), 1, 4);
+    rungs_.push_back({end_ - nodes, passes, Lottery(partner_odds(degrees.last(nodes)))});
+  }
+  if (!rungs_.empty()) partner_presence_ = mean_presence(problem, first, rungs_.front().partners);
 }
 
-void Sweep::run(RandomStream& random,
-                const std::function<void(std::span<const Line>)>& turn) const {
-  if (nodes_ < kNodesOnALine) return;
-  // Partners serve a stretch of the row. Two of them take turns as k, so that a line need not wait
-  // for the one before it.
-  constexpr NodeId kStretch = 8;
-  std::array<Line, kBatch> lines;
+void Sweep::run(RandomStream& random, const Turner& turn) const {
+  std::array<Stretch, kBatch> stretches{};
   std::size_t count = 0;
-  for (NodeId i = offset_ + 1; i < offset_ + nodes_; ++i) {
-    const std::uint32_t row = cell_index(i, 0);
-    for (NodeId from = offset_; from < i; from += kStretch) {
-      NodeId l = 0;
-      std::array<NodeId, 2> k{};
-      do {
-        const std::uint64_t bits = random();
-        l = offset_ + partners_.draw_roughly(bits);
-        k = {offset_ + partners_.draw_roughly(bits >> 21),
-             offset_ + partners_.draw_roughly(bits >> 42)};
-      } while (l == i || k[0] == i || k[1] == i || k[0] == l || k[1] == l);
-      const std::array<std::uint32_t, 2> kl{cell_index(k[0], l), cell_index(k[1], l)};
-      const std::array<std::uint32_t, 2> ik{cell_index(i, k[0]), cell_index(i, k[1])};
-
-      for (NodeId j = from; j < std::min(from + kStretch, i); ++j) {
-        lines[count] = {{row + j, kl[j % 2]}, {ik[j % 2], cell_index(j, l)}};
-        count += j != l && j != k[j % 2] ? 1 : 0;
-      }
-      if (count > kBatch - kStretch) {
-        turn({lines.data(), count});
-        count = 0;
+  for (const Rung& rung : rungs_) {
+    const auto partner = [&](std::uint64_t bits) {
+      return rung.first + rung.partners.draw_roughly(bits);
+    };
+    for (std::size_t pass = 0; pass < rung.passes; ++pass) {
+      for (NodeId i = rung.first + 1; i < end_; ++i) {
+        for (NodeId from = rung.first; from < i;) {
+          const std::uint64_t bits = random();
+          const NodeId l = partner(bits);
+          const std::array<NodeId, 2> k{partner(bits >> 21), partner(bits >> 42)};
+          if (l == i || k[0] == i || k[1] == i || k[0] == l || k[1] == l) continue;
+          stretches[count++] = {i, from, std::min(from + Stretch::kLongest, i), l, k};
+          from += Stretch::kLongest;
+          if (count == kBatch) turn({stretches.data(), std::exchange(count, 0)});
+        }
       }
     }
   }
-  turn({lines.data(), count});
+  turn({stretches.data(), count});
 }
 
-void turn_lines(std::span<const Line> lines, std::uint32_t* weights, RandomStream& random) {
+void turn_lines(std::span<const Stretch> stretches, std::uint32_t* weights, RandomStream& random) {
   RandomStream local = random;
-  for (const auto& [raised, lowered] : lines) {
-    const std::uint32_t up = std::min(weights[lowered[0]], weights[lowered[1]]);
-    const std::uint32_t length = up + std::min(weights[raised[0]], weights[raised[1]]) + 1;
-    const auto turn = static_cast<std::uint32_t>((local() >> 32) * length >> 32);
-    const std::uint32_t change = turn - (turn > up ? length : 0);  // wraps to a decrease
-    weights[raised[0]] += change;
-    weights[raised[1]] += change;
-    weights[lowered[0]] -= change;
-    weights[lowered[1]] -= change;
+  for (const Stretch stretch : stretches) {
+    stretch.for_each_line([&](const Line& line) {
+      const std::uint32_t up = std::min(weights[line.ik], weights[line.jl]);
+      const std::uint32_t length = up + std::min(weights[line.ij], weights[line.kl]) + 1;
+      const auto turn = static_cast<std::uint32_t>((local() >> 32) * length >> 32);
+      // Past `up`, the change wraps round to a decrease. A branch here would be a coin toss.
+      const std::uint32_t change = turn - length * static_cast<std::uint32_t>(turn > up);
+      weights[line.ij] += change;
+      weights[line.kl] += change;
+      weights[line.ik] -= change;
+      weights[line.jl] -= change;
+    });
   }
   random = local;
 }

@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <functional>
 #include <span>
+#include <vector>
 
 #include "mgmoments/core/random.hpp"
 #include "mgmoments/samplers/lottery.hpp"
@@ -15,34 +16,67 @@ namespace mgmoments::samplers {
 /// keeps every degree. The graphs on that line, seen as a ring, are turned by a random amount,
 /// which keeps the uniform law with no rejection whatever the odds of each amount.
 struct Line {
-  std::array<std::uint32_t, 2> raised;
-  std::array<std::uint32_t, 2> lowered;
+  std::size_t ij;
+  std::size_t kl;
+  std::size_t ik;
+  std::size_t jl;
+};
+
+/// The lines through the pairs (i, j) for j in [from, end), which share their partners. Two nodes
+/// take turns as k, so that a line need not wait for the one before it.
+struct Stretch {
+  static constexpr NodeId kLongest = 16;
+
+  NodeId i;
+  NodeId from;
+  NodeId end;
+  NodeId l;
+  std::array<NodeId, 2> k;
+
+  template <typename Turn>
+  [[gnu::always_inline]] void for_each_line(const Turn& turn) const {
+    const std::size_t row = triangle_size(i);
+    const std::array<std::size_t, 2> kl{triangle_index(k[0], l), triangle_index(k[1], l)};
+    const std::array<std::size_t, 2> ik{triangle_index(i, k[0]), triangle_index(i, k[1])};
+    const std::size_t row_of_l = triangle_size(l);
+    for (NodeId j = from; j < end; ++j) {
+      if (j == l || j == k[j % 2]) continue;
+      turn(Line{row + j, kl[j % 2], ik[j % 2], j < l ? row_of_l + j : triangle_size(j) + l});
+    }
+  }
 };
 
 /// A schedule of lines that ignores the graph, so that many chains can share it. It visits each
 /// pair (i,j) once, in memory order, with hubs for k and l: their heavy entries leave (i,j) free to
-/// take almost any value, and stay in the cache.
+/// take almost any value, and stay in the cache. Those entries move only by light steps there, so
+/// it then climbs a ladder of ever fewer hubs, whose lines are ever longer.
 class Sweep {
  public:
-  static constexpr std::size_t kBatch = 256;
+  static constexpr std::size_t kBatch = 16;
+  using Turner = std::function<void(std::span<const Stretch>)>;
 
   /// Over the nodes from `first` up, in a triangle whose row 0 is node `origin`.
   Sweep(const Problem& problem, NodeId first, NodeId origin);
 
-  /// Hands one sweep's lines to `turn`, at most kBatch at a time.
-  void run(RandomStream& random, const std::function<void(std::span<const Line>)>& turn) const;
+  /// Hands one sweep's stretches to `turn`, at most kBatch at a time.
+  void run(RandomStream& random, const Turner& turn) const;
 
   /// The fitted chance that (k,l) is an edge, without which (i,j) cannot be lowered.
   double partner_presence() const { return partner_presence_; }
 
  private:
-  NodeId offset_;
-  NodeId nodes_;
-  Lottery partners_;
+  struct Rung {
+    NodeId first;
+    std::size_t passes;
+    Lottery partners;
+  };
+
+  NodeId end_;
+  std::vector<Rung> rungs_;
   double partner_presence_ = 1;
 };
 
 /// Turns each line of one graph: what the lanes do for many at once.
-void turn_lines(std::span<const Line> lines, std::uint32_t* weights, RandomStream& random);
+void turn_lines(std::span<const Stretch> stretches, std::uint32_t* weights, RandomStream& random);
 
 }  // namespace mgmoments::samplers

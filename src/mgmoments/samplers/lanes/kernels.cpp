@@ -2,7 +2,8 @@
 
 #include <vector>
 
-#include "mgmoments/samplers/vector_targets.hpp"
+// Each target costs compile time, and few processors have SSSE3 but not SSE4.
+#define HWY_DISABLED_TARGETS HWY_SSSE3
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "mgmoments/samplers/lanes/kernels.cpp"
@@ -17,11 +18,11 @@
 HWY_BEFORE_NAMESPACE();
 namespace mgmoments::samplers::lanes::HWY_NAMESPACE {
 
-void turn_narrow(std::span<const Line> lines, std::uint16_t* weights, Engines& engines) {
-  turn_lines<std::uint16_t>(lines, weights, engines);
+void turn_narrow(std::span<const Stretch> stretches, std::uint16_t* weights, Engines& engines) {
+  turn_lines<std::uint16_t>(stretches, weights, engines);
 }
-void turn_wide(std::span<const Line> lines, std::int32_t* weights, Engines& engines) {
-  turn_lines<std::int32_t>(lines, weights, engines);
+void turn_wide(std::span<const Stretch> stretches, std::int32_t* weights, Engines& engines) {
+  turn_lines<std::int32_t>(stretches, weights, engines);
 }
 void plain_narrow(const std::uint16_t* weights, const Partition& parts, std::size_t first_part,
                   Tally& tally) {
@@ -55,11 +56,11 @@ HWY_EXPORT(controlled_wide);
 void generate(Engines& engines, std::span<std::uint64_t> output) {
   HWY_DYNAMIC_DISPATCH(generate)(engines, output);
 }
-void turn_lines(std::span<const Line> lines, std::uint16_t* weights, Engines& engines) {
-  HWY_DYNAMIC_DISPATCH(turn_narrow)(lines, weights, engines);
+void turn_lines(std::span<const Stretch> stretches, std::uint16_t* weights, Engines& engines) {
+  HWY_DYNAMIC_DISPATCH(turn_narrow)(stretches, weights, engines);
 }
-void turn_lines(std::span<const Line> lines, std::int32_t* weights, Engines& engines) {
-  HWY_DYNAMIC_DISPATCH(turn_wide)(lines, weights, engines);
+void turn_lines(std::span<const Stretch> stretches, std::int32_t* weights, Engines& engines) {
+  HWY_DYNAMIC_DISPATCH(turn_wide)(stretches, weights, engines);
 }
 void add_plain_sums(const std::uint16_t* weights, const Partition& parts, std::size_t first_part,
                     Tally& tally) {

@@ -27,9 +27,9 @@ struct alignas(64) Engines {
 /// Fills `output`, a multiple of Engines::kCount words, with each engine's next outputs in turn.
 void generate(Engines& engines, std::span<std::uint64_t> output);
 
-/// Turns at most Sweep::kBatch lines in every lane.
-void turn_lines(std::span<const Line> lines, std::uint16_t* weights, Engines& engines);
-void turn_lines(std::span<const Line> lines, std::int32_t* weights, Engines& engines);
+/// Turns the lines of at most Sweep::kBatch stretches in every lane.
+void turn_lines(std::span<const Stretch> stretches, std::uint16_t* weights, Engines& engines);
+void turn_lines(std::span<const Stretch> stretches, std::int32_t* weights, Engines& engines);
 
 /// Adds the plain sums of the pairs among the parts from `first_part` up.
 void add_plain_sums(const std::uint16_t* weights, const Partition& parts, std::size_t first_part,

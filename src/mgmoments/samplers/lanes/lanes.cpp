@@ -14,22 +14,23 @@ using lanes::kLanes;
 
 /// The cost of measuring a pair with its controls, in lines turned.
 constexpr double kMeasuringCost = 3;
+constexpr double kMostSweeps = 64;
 
 /// Enough for an edge to be replaced between draws, more often than not.
-std::size_t sweeps_per_draw(const Sweep& sweep) {
-  return static_cast<std::size_t>(std::min(2.5 / sweep.partner_presence() + 0.5, 64.0));
+double sweeps_per_draw(const Sweep& sweep) {
+  return 2.5 / sweep.partner_presence();
 }
 
 double lines_per_draw(const Problem& problem, const Sweep& sweep) {
   return static_cast<double>(triangle_size(problem.node_count())) *
-         (static_cast<double>(sweeps_per_draw(sweep)) + kMeasuringCost);
+         (sweeps_per_draw(sweep) + kMeasuringCost);
 }
 
 struct LanesSchedule {
   explicit LanesSchedule(const Problem& source)
       : problem(source),
         all(problem, 0, 0),
-        sweeps(sweeps_per_draw(all)),
+        sweeps(static_cast<std::size_t>(std::min(sweeps_per_draw(all) + 0.5, kMostSweeps))),
         corner(choose_heavy_corner(problem, 0, lines_per_draw(problem, all))),
         heavy(problem, problem.classes.first(corner.first_class), 0) {}
 
@@ -102,8 +103,8 @@ class LanesBlock final : public Block {
 
  private:
   void run(const Sweep& sweep) {
-    sweep.run(line_random_, [this](std::span<const Line> lines) {
-      lanes::turn_lines(lines, weights_.data(), engines_);
+    sweep.run(line_random_, [this](std::span<const Stretch> stretches) {
+      lanes::turn_lines(stretches, weights_.data(), engines_);
     });
   }
 
@@ -143,10 +144,8 @@ class LanesPlan final : public Plan {
 
 double lanes_cost(const Problem& problem) {
   if (problem.node_count() > lanes::kMostNodes) return std::numeric_limits<double>::infinity();
-  constexpr double kNanosecondsPerLine = 0.3;
-  const double sweeps = 2.5 / Sweep(problem, 0, 0).partner_presence();
-  return kNanosecondsPerLine * static_cast<double>(triangle_size(problem.node_count())) *
-         (sweeps + kMeasuringCost);
+  constexpr double kNanosecondsPerLine = 0.6;
+  return kNanosecondsPerLine * lines_per_draw(problem, Sweep(problem, 0, 0));
 }
 
 std::unique_ptr<Plan> plan_lanes(const Problem& problem) {

@@ -42,34 +42,43 @@ HWY_INLINE V random_turn(D d, V bits, V length) {
 }
 
 template <typename Weight>
-HWY_INLINE void turn_lines(std::span<const Line> lines, Weight* weights, Engines& engines) {
-  constexpr std::size_t kWordsPerLine = kLanes * sizeof(Weight) / sizeof(std::uint64_t);
-  alignas(64) std::array<std::uint64_t, Sweep::kBatch * kWordsPerLine> words;
-  HWY_NAMESPACE::generate(engines, std::span(words).first(hwy::RoundUpTo(
-                                       lines.size() * kWordsPerLine, Engines::kCount)));
-  const auto* bits = reinterpret_cast<const Weight*>(words.data());
-
+HWY_INLINE void turn_line(const Line& line, const Weight* bits, Weight* weights) {
   const hn::CappedTag<Weight, kLanes> d;
-  for (const Line line : lines) {
-    for (std::size_t lane = 0; lane < kLanes; lane += hn::Lanes(d), bits += hn::Lanes(d)) {
-      Weight* const ij = weights + line.raised[0] * kLanes + lane;
-      Weight* const kl = weights + line.raised[1] * kLanes + lane;
-      Weight* const ik = weights + line.lowered[0] * kLanes + lane;
-      Weight* const jl = weights + line.lowered[1] * kLanes + lane;
-      const auto w_ij = hn::Load(d, ij);
-      const auto w_kl = hn::Load(d, kl);
-      const auto w_ik = hn::Load(d, ik);
-      const auto w_jl = hn::Load(d, jl);
-      const auto up = hn::Min(w_ik, w_jl);
-      const auto length = hn::Add(hn::Add(up, hn::Set(d, 1)), hn::Min(w_ij, w_kl));
-      const auto turn = random_turn(d, hn::Load(d, bits), length);
-      const auto change =
-          hn::Sub(turn, hn::IfThenZeroElse(hn::Eq(hn::Min(turn, up), turn), length));
-      hn::Store(hn::Add(w_ij, change), d, ij);
-      hn::Store(hn::Add(w_kl, change), d, kl);
-      hn::Store(hn::Sub(w_ik, change), d, ik);
-      hn::Store(hn::Sub(w_jl, change), d, jl);
-    }
+  for (std::size_t lane = 0; lane < kLanes; lane += hn::Lanes(d)) {
+    Weight* const ij = weights + line.ij * kLanes + lane;
+    Weight* const kl = weights + line.kl * kLanes + lane;
+    Weight* const ik = weights + line.ik * kLanes + lane;
+    Weight* const jl = weights + line.jl * kLanes + lane;
+    const auto w_ij = hn::Load(d, ij);
+    const auto w_kl = hn::Load(d, kl);
+    const auto w_ik = hn::Load(d, ik);
+    const auto w_jl = hn::Load(d, jl);
+    const auto up = hn::Min(w_ik, w_jl);
+    const auto length = hn::Add(hn::Add(up, hn::Set(d, 1)), hn::Min(w_ij, w_kl));
+    const auto turn = random_turn(d, hn::Load(d, bits + lane), length);
+    const auto change = hn::Sub(turn, hn::IfThenZeroElse(hn::Eq(hn::Min(turn, up), turn), length));
+    hn::Store(hn::Add(w_ij, change), d, ij);
+    hn::Store(hn::Add(w_kl, change), d, kl);
+    hn::Store(hn::Sub(w_ik, change), d, ik);
+    hn::Store(hn::Sub(w_jl, change), d, jl);
+  }
+}
+
+template <typename Weight>
+HWY_INLINE void turn_lines(std::span<const Stretch> stretches, Weight* weights, Engines& engines) {
+  constexpr std::size_t kWordsPerLine = kLanes * sizeof(Weight) / sizeof(std::uint64_t);
+  alignas(64) std::array<std::uint64_t, Sweep::kBatch * Stretch::kLongest * kWordsPerLine> words;
+  std::size_t lines = 0;
+  for (const Stretch& stretch : stretches) lines += stretch.end - stretch.from;
+  HWY_NAMESPACE::generate(
+      engines, std::span(words).first(hwy::RoundUpTo(lines * kWordsPerLine, Engines::kCount)));
+
+  const auto* bits = reinterpret_cast<const Weight*>(words.data());
+  for (const Stretch stretch : stretches) {
+    stretch.for_each_line([&](const Line& line) HWY_ATTR {
+      turn_line(line, bits, weights);
+      bits += kLanes;
+    });
   }
 }
 

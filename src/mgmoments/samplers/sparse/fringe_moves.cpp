@@ -3,92 +3,81 @@
 #include <algorithm>
 #include <array>
 #include <span>
+#include <utility>
 
-#include "mgmoments/samplers/vector_targets.hpp"
+namespace mgmoments::samplers::fringe {
+namespace {
 
-#undef HWY_TARGET_INCLUDE
-#define HWY_TARGET_INCLUDE "mgmoments/samplers/sparse/fringe_moves.cpp"
-#include <hwy/foreach_target.h>
-
-#include <hwy/cache_control.h>
-#include <hwy/highway.h>
-
-HWY_BEFORE_NAMESPACE();
-namespace mgmoments::samplers::fringe::HWY_NAMESPACE {
-namespace hn = hwy::HWY_NAMESPACE;
-
-/// The weights between a fringe node and two other nodes.
-struct TwoWeights {
-  std::uint64_t first = 0;
-  std::uint64_t second = 0;
-};
-
-HWY_INLINE TwoWeights weights_to(const StubGraph& graph, const StubRow& row, const StubRow& first,
-                                 const StubRow& second) {
-  const hn::CappedTag<Stub, StubGraph::kPadding> d;
-  const auto first_start = hn::Set(d, first.first);
-  const auto first_last = hn::Set(d, first.size - 1);
-  const auto second_start = hn::Set(d, second.first);
-  const auto second_last = hn::Set(d, second.size - 1);
-  TwoWeights weights;
-  for (std::size_t done = 0; done < row.size; done += hn::Lanes(d)) {
-    const auto mates = hn::LoadU(d, &graph.mate[row.first + done]);
-    const auto in_row = hn::FirstN(d, row.size - done);
-    const auto in_first = hn::Sub(mates, first_start);
-    const auto in_second = hn::Sub(mates, second_start);
-    weights.first +=
-        hn::CountTrue(d, hn::And(in_row, hn::Eq(hn::Min(in_first, first_last), in_first)));
-    weights.second +=
-        hn::CountTrue(d, hn::And(in_row, hn::Eq(hn::Min(in_second, second_last), in_second)));
-  }
-  return weights;
-}
+/// Proposals are drawn this many at a time, so that their memory is fetched at once.
+constexpr Stub kProposalBatch = 64;
 
 /// True with probability min(1, gain / loss).
-HWY_INLINE bool accepts(double gain, double loss, RandomStream& random) {
-  return static_cast<double>(static_cast<std::int64_t>(random() >> 11)) * 0x1p-53 * loss < gain;
+bool accepts(std::uint64_t gain, std::uint64_t loss, RandomStream& random) {
+  return random.below(loss) < gain;
 }
 
-HWY_INLINE double product(std::uint64_t a, std::uint64_t b) {
-  return static_cast<double>(static_cast<std::int64_t>(a * b));
+bool any_pinned(Stub first_mate, Stub second_mate) {
+  return ((first_mate | second_mate) & StubGraph::kPinned) != 0;
 }
 
-void trade_mates(StubGraph& graph, Stub first, Stub end, RandomStream& shared_random) {
+/// (a,k), (b,l) -> (a,b), (k,l)
+void join_members(StubGraph& graph, NodeId k, NodeId l, RandomStream& random) {
+  const StubLayout& layout = graph.layout;
+  if (!accepts(std::uint64_t{graph.in_use[k]} * graph.in_use[l], layout.fringe_stubs(), random)) {
+    return;
+  }
+  const Stub from_a = graph.mate[layout.core_row(k).first + random.below(graph.in_use[k])];
+  const Stub from_b = graph.mate[layout.core_row(l).first + random.below(graph.in_use[l])];
+  if (any_pinned(from_a, from_b) || layout.row_of(from_a).holds(from_b)) return;
+  ++graph.core[triangle_index(k, l)];
+  graph.part_from_core(from_a, k);
+  graph.part_from_core(from_b, l);
+  graph.join(from_a, from_b);
+}
+
+/// (a,b), (k,l) -> (a,k), (b,l), where `from_a` is any fringe stub.
+void part_members(StubGraph& graph, NodeId k, NodeId l, Stub from_a, RandomStream& random) {
+  const Stub fringe_stubs = graph.layout.fringe_stubs();
+  std::uint32_t& w_kl = graph.core[triangle_index(k, l)];
+  const Stub from_b = graph.mate[from_a];
+  if (w_kl == 0 || from_b >= fringe_stubs) return;  // a pinned mate is larger too
+  if (!accepts(fringe_stubs, std::uint64_t{graph.in_use[k] + 1} * (graph.in_use[l] + 1), random)) {
+    return;
+  }
+  --w_kl;
+  graph.join_to_core(from_a, k);
+  graph.join_to_core(from_b, l);
+}
+
+}  // namespace
+
+void trade_mates(StubGraph& graph, RandomStream& shared_random) {
   RandomStream random = shared_random;
   const StubLayout& layout = graph.layout;
+  const Stub stubs = layout.fringe_stubs();
   const Stub* const mate = graph.mate.data();
-  // Partners do not depend on the graph, so a batch of them can be fetched from memory at once.
-  constexpr Stub kBatch = 32;
-  std::array<Stub, kBatch> partners{};
-  std::array<StubRow, kBatch> partner_rows;
+  const auto prefetch_mate_of = [&](Stub stub) {
+    __builtin_prefetch(mate + (mate[stub] & ~StubGraph::kPinned));
+  };
+  std::array<Stub, kProposalBatch> partners{};
   StubRow i;
-  for (Stub start = first; start < end; start += kBatch) {
-    const Stub count = std::min(kBatch, end - start);
+  for (Stub start = 0; start < stubs; start += kProposalBatch) {
+    const Stub count = std::min(kProposalBatch, stubs - start);
     for (Stub index = 0; index < count; ++index) {
-      partners[index] = static_cast<Stub>(random.below(layout.fringe_stubs()));
-      partner_rows[index] = layout.row_of(partners[index]);
-      hwy::Prefetch(mate + partners[index]);
-      hwy::Prefetch(mate + partner_rows[index].first);
-      hwy::Prefetch(mate + mate[start + index]);
+      partners[index] = static_cast<Stub>(random.below(stubs));
+      __builtin_prefetch(mate + partners[index]);
+      prefetch_mate_of(start + index);
     }
-    for (Stub index = 0; index < count; ++index) hwy::Prefetch(mate + mate[partners[index]]);
+    for (Stub index = 0; index < count; ++index) prefetch_mate_of(partners[index]);
 
+    // (i,k), (j,l) -> (i,l), (j,k)
     for (Stub index = 0; index < count; ++index) {
       const Stub from_i = start + index;
       const Stub from_j = partners[index];
       const Stub at_k = mate[from_i];
       const Stub at_l = mate[from_j];
       if (!i.holds(from_i)) i = layout.row_of(from_i);
-      const StubRow& j = partner_rows[index];
-      const StubRow k = layout.row_of(at_k);
-      const StubRow l = layout.row_of(at_l);
-      if (i.node == j.node || i.node == l.node || k.node == j.node || k.node == l.node) continue;
-
-      const auto [w_ik, w_il] = weights_to(graph, i, k, l);
-      const auto [w_jk, w_jl] = weights_to(graph, j, k, l);
-      if (w_ik * w_jl > 1 && !accepts(product(w_il + 1, w_jk + 1), product(w_ik, w_jl), random)) {
-        continue;
-      }
+      if (any_pinned(at_k, at_l) || i.holds(at_l) || layout.row_of(from_j).holds(at_k)) continue;
       graph.join(from_i, at_l);
       graph.join(from_j, at_k);
     }
@@ -96,31 +85,39 @@ void trade_mates(StubGraph& graph, Stub first, Stub end, RandomStream& shared_ra
   shared_random = random;
 }
 
-void change_members(StubGraph& graph, Stub first, Stub end, const CoreOdds& odds,
-                    RandomStream& shared_random) {
+void change_members(StubGraph& graph, const CoreOdds& odds, RandomStream& shared_random) {
   RandomStream random = shared_random;
   const StubLayout& layout = graph.layout;
-  constexpr Stub kBatch = 256;
-  std::array<Stub, kBatch> joined{};
-  for (Stub start = first; start < end; start += kBatch) {
+  const Stub stubs = layout.fringe_stubs();
+  struct Proposal {
+    Stub stub;
+    NodeId k;
+    NodeId m;
+    NodeId l;
+  };
+  std::array<Proposal, 4 * std::size_t{kProposalBatch}> proposals{};
+  for (Stub next = 0; next < stubs;) {
     std::size_t count = 0;
-    for (Stub stub = start; stub < std::min(start + kBatch, end); ++stub) {
-      joined[count] = stub;
-      count += graph.mate[stub] >= layout.fringe_stubs() ? 1 : 0;
+    for (; next < stubs && count < proposals.size(); ++next) {
+      proposals[count].stub = next;
+      count += graph.mate[next] - stubs < StubGraph::kPinned - stubs ? 1 : 0;
     }
-    for (const Stub stub : std::span(joined).first(count)) {
-      const StubRow old_row = layout.row_of(graph.mate[stub]);
-      const NodeId k = old_row.node - layout.first_core_node();
+    // No other stub's move changes the member that this one is joined to.
+    std::size_t accepted = 0;
+    for (std::size_t index = 0; index < count; ++index) {
+      const Stub stub = proposals[index].stub;
+      const NodeId k = layout.row_of(graph.mate[stub]).node - layout.first_core_node();
       const NodeId m = odds.any.draw(random);
       const NodeId l = odds.hubs.draw(random);
+      __builtin_prefetch(&graph.core[triangle_index(m, l)]);
+      __builtin_prefetch(&graph.core[triangle_index(k, l)]);
+      __builtin_prefetch(&graph.mate[graph.mate[stub]]);
+      proposals[accepted] = {stub, k, m, l};
+      accepted += accepts(odds.any.tickets(k), odds.any.tickets(m), random) ? 1 : 0;
+    }
+    for (const auto& [stub, k, m, l] : std::span(proposals).first(accepted)) {
       std::uint32_t& w_ml = graph.core[triangle_index(m, l)];
       if (k == m || k == l || w_ml == 0) continue;  // m == l too: the diagonal is 0
-
-      const auto [w_ak, w_am] = weights_to(graph, layout.row_of(stub), old_row, layout.core_row(m));
-      if (!accepts(product(w_am + 1, odds.any.tickets(k)), product(w_ak, odds.any.tickets(m)),
-                   random)) {
-        continue;
-      }
       --w_ml;
       ++graph.core[triangle_index(k, l)];
       graph.part_from_core(stub, k);
@@ -130,53 +127,15 @@ void change_members(StubGraph& graph, Stub first, Stub end, const CoreOdds& odds
   shared_random = random;
 }
 
-/// (a,k), (b,l) -> (a,b), (k,l)
-HWY_INLINE void join_members(StubGraph& graph, NodeId k, NodeId l, RandomStream& random) {
-  const StubLayout& layout = graph.layout;
-  if (graph.in_use[k] == 0 || graph.in_use[l] == 0) return;
-  const Stub from_a = graph.mate[layout.core_row(k).first + random.below(graph.in_use[k])];
-  const Stub from_b = graph.mate[layout.core_row(l).first + random.below(graph.in_use[l])];
-  const StubRow a = layout.row_of(from_a);
-  const StubRow b = layout.row_of(from_b);
-  if (a.node == b.node) return;
-
-  const auto [w_ab, w_ak] = weights_to(graph, a, b, layout.core_row(k));
-  const std::uint64_t w_bl = weights_to(graph, b, a, layout.core_row(l)).second;
-  if (!accepts(product(graph.in_use[k], graph.in_use[l]) * product(w_ab + 1, 1),
-               product(w_ak, w_bl) * layout.fringe_stubs(), random)) {
-    return;
-  }
-  ++graph.core[triangle_index(k, l)];
-  graph.part_from_core(from_a, k);
-  graph.part_from_core(from_b, l);
-  graph.join(from_a, from_b);
-}
-
-/// (a,b), (k,l) -> (a,k), (b,l)
-HWY_INLINE void part_members(StubGraph& graph, NodeId k, NodeId l, RandomStream& random) {
-  const StubLayout& layout = graph.layout;
-  std::uint32_t& w_kl = graph.core[triangle_index(k, l)];
-  if (w_kl == 0) return;
-  const auto from_a = static_cast<Stub>(random.below(layout.fringe_stubs()));
-  const Stub from_b = graph.mate[from_a];
-  if (from_b >= layout.fringe_stubs()) return;
-  const StubRow a = layout.row_of(from_a);
-  const StubRow b = layout.row_of(from_b);
-
-  const auto [w_ab, w_ak] = weights_to(graph, a, b, layout.core_row(k));
-  const std::uint64_t w_bl = weights_to(graph, b, a, layout.core_row(l)).second;
-  if (!accepts(product(w_ak + 1, w_bl + 1) * layout.fringe_stubs(),
-               product(graph.in_use[k] + 1, graph.in_use[l] + 1) * product(w_ab, 1), random)) {
-    return;
-  }
-  --w_kl;
-  graph.join_to_core(from_a, k);
-  graph.join_to_core(from_b, l);
-}
-
 void exchange_with_core(StubGraph& graph, std::size_t count, const CoreOdds& odds,
                         RandomStream& shared_random) {
   RandomStream random = shared_random;
+  const auto draw_stub = [&] {
+    const auto stub = static_cast<Stub>(random.below(graph.layout.fringe_stubs()));
+    __builtin_prefetch(&graph.mate[stub]);
+    return stub;
+  };
+  Stub next_stub = draw_stub();
   for (std::size_t proposal = 0; proposal < count; ++proposal) {
     const NodeId k = odds.hubs.draw(random);
     const NodeId l = odds.hubs.draw(random);
@@ -184,33 +143,10 @@ void exchange_with_core(StubGraph& graph, std::size_t count, const CoreOdds& odd
     if (random() >> 63 != 0) {
       join_members(graph, k, l, random);
     } else {
-      part_members(graph, k, l, random);
+      part_members(graph, k, l, std::exchange(next_stub, draw_stub()), random);
     }
   }
   shared_random = random;
 }
 
-}  // namespace mgmoments::samplers::fringe::HWY_NAMESPACE
-HWY_AFTER_NAMESPACE();
-
-#if HWY_ONCE
-namespace mgmoments::samplers::fringe {
-
-HWY_EXPORT(trade_mates);
-HWY_EXPORT(change_members);
-HWY_EXPORT(exchange_with_core);
-
-void trade_mates(StubGraph& graph, Stub first, Stub end, RandomStream& random) {
-  HWY_DYNAMIC_DISPATCH(trade_mates)(graph, first, end, random);
-}
-void change_members(StubGraph& graph, Stub first, Stub end, const CoreOdds& odds,
-                    RandomStream& random) {
-  HWY_DYNAMIC_DISPATCH(change_members)(graph, first, end, odds, random);
-}
-void exchange_with_core(StubGraph& graph, std::size_t count, const CoreOdds& odds,
-                        RandomStream& random) {
-  HWY_DYNAMIC_DISPATCH(exchange_with_core)(graph, count, odds, random);
-}
-
 }  // namespace mgmoments::samplers::fringe
-#endif

@@ -6,9 +6,8 @@
 #include "mgmoments/samplers/lottery.hpp"
 #include "mgmoments/samplers/sparse/stub_graph.hpp"
 
-/// The swaps that touch the fringe, by how many of their four nodes lie in the core. Each is a
-/// Metropolis-Hastings step for the law that weighs a joining of stubs by the product of W! over
-/// its pairs, under which every multigraph is equally likely.
+/// The swaps that touch the fringe, by how many of their four nodes lie in the core. Each keeps the
+/// uniform law on StubGraph's states, and leaves pinned edges alone.
 namespace mgmoments::samplers::fringe {
 
 /// The odds by which the core's members are proposed.
@@ -17,13 +16,12 @@ struct CoreOdds {
   Lottery hubs;  ///< those most likely to be joined to each other
 };
 
-/// Each fringe stub in [first, end) trades its mate with a random fringe stub.
-void trade_mates(StubGraph& graph, Stub first, Stub end, RandomStream& random);
+/// Each fringe stub trades its mate with a random fringe stub.
+void trade_mates(StubGraph& graph, RandomStream& random);
 
-/// Each fringe stub in [first, end) that is joined to the core turns to another member:
+/// Each fringe stub that is joined to the core turns to another member:
 /// (a,k), (m,l) -> (a,m), (k,l), for members k, m and l.
-void change_members(StubGraph& graph, Stub first, Stub end, const CoreOdds& odds,
-                    RandomStream& random);
+void change_members(StubGraph& graph, const CoreOdds& odds, RandomStream& random);
 
 /// (a,k), (b,l) <-> (a,b), (k,l), for members k and l, proposed `count` times from the core's side:
 /// picking edges at random would seldom find two hubs' together.

@@ -14,7 +14,8 @@ namespace {
 
 constexpr double kMostStubs = 1e9;
 constexpr std::size_t kSparseChainsPerBlock = 2;  // so that a Tally can pair them
-constexpr std::size_t kCoreSweeps = 3;
+constexpr std::size_t kPassesPerDraw = 2;
+constexpr std::size_t kCoreSweepsPerPass = 2;
 
 /// The core takes the classes whose edges to the hubs are likely enough for sweeps to move them, as
 /// long as its triangle stays in proportion to the edges.
@@ -26,7 +27,7 @@ std::size_t choose_core_class(const Problem& problem) {
   for (; core_class > 0; --core_class) {
     const std::size_t a = core_class - 1;
     const NodeId members = problem.node_count() - problem.classes.first(a);
-    const bool suits = members == 1 || problem.fitted(a, members == 2 ? top : second) >= 0.2 ||
+    const bool suits = members == 1 || problem.fitted(a, members == 2 ? top : second) >= 0.25 ||
                        problem.fitted(a, top) >= 2;
     if (!suits || static_cast<double>(triangle_size(members)) > most_pairs) break;
   }
@@ -38,13 +39,11 @@ double sparse_draw_cost(const Problem& problem, std::size_t core_class) {
   double fringe_stubs = 0;
   for (std::size_t a = 0; a < core_class; ++a) {
     const auto& [degree, nodes] = problem.degrees.classes()[a];
-    const auto stubs = static_cast<double>(degree);
-    fringe_stubs +=
-        static_cast<double>(nodes) * stubs * (1 + stubs / 200);  // long rows scan slower
+    fringe_stubs += static_cast<double>(nodes) * static_cast<double>(degree);
   }
   const NodeId members = problem.node_count() - problem.classes.first(core_class);
-  return 7 * fringe_stubs + 4 * problem.distinct_edges +
-         static_cast<double>(kCoreSweeps * triangle_size(members) +
+  return 8 * fringe_stubs + 8 * problem.distinct_edges +
+         static_cast<double>(kPassesPerDraw * kCoreSweepsPerPass * triangle_size(members) +
                              triangle_size(problem.class_count()));
 }
 
@@ -60,7 +59,7 @@ struct SparseSchedule {
     for (NodeId node = layout.first_core_node(); node < problem.node_count(); ++node) {
       neighbours.push_back(problem.rows[problem.classes.part_of(node)].neighbours);
       squares.push_back(neighbours.back() * neighbours.back());
-      exchanges += static_cast<std::size_t>(neighbours.back()) + 1;
+      exchanges += static_cast<std::size_t>(neighbours.back() / 5) + 1;
     }
     odds = {Lottery(neighbours), Lottery(squares)};
   }
@@ -71,7 +70,7 @@ struct SparseSchedule {
   HeavyCorner corner;
   Sweep heavy;
   fringe::CoreOdds odds;
-  std::size_t exchanges = 0;  ///< proposed between the fringe and the core in each draw
+  std::size_t exchanges = 0;  ///< proposed between the fringe and the core in each pass
 };
 
 class SparseChain {
@@ -82,18 +81,16 @@ class SparseChain {
 
   /// The kinds of move take turns, since each passes weight on to the next.
   void advance() {
-    const std::uint64_t stubs = schedule_.layout.fringe_stubs();
     const NodeId members = schedule_.layout.core_size();
-    for (std::uint64_t part = 0; part < kCoreSweeps; ++part) {
-      const auto first = static_cast<Stub>(stubs * part / kCoreSweeps);
-      const auto end = static_cast<Stub>(stubs * (part + 1) / kCoreSweeps);
-      fringe::trade_mates(graph_, first, end, random_);
-      if (members >= 3) fringe::change_members(graph_, first, end, schedule_.odds, random_);
-      if (members >= 2 && stubs > 0) {
-        fringe::exchange_with_core(graph_, schedule_.exchanges / kCoreSweeps + 1, schedule_.odds,
-                                   random_);
+    for (std::size_t pass = 0; pass < kPassesPerDraw; ++pass) {
+      if (schedule_.layout.fringe_stubs() > 0) {
+        graph_.repin(random_);
+        fringe::trade_mates(graph_, random_);
+        if (members >= 3) fringe::change_members(graph_, schedule_.odds, random_);
+        if (members >= 2)
+          fringe::exchange_with_core(graph_, schedule_.exchanges, schedule_.odds, random_);
       }
-      run(schedule_.core);
+      for (std::size_t sweep = 0; sweep < kCoreSweepsPerPass; ++sweep) run(schedule_.core);
     }
   }
 
@@ -127,8 +124,8 @@ class SparseChain {
   }
 
   void run(const Sweep& sweep) {
-    sweep.run(random_, [this](std::span<const Line> lines) {
-      turn_lines(lines, graph_.core.data(), random_);
+    sweep.run(random_, [this](std::span<const Stretch> stretches) {
+      turn_lines(stretches, graph_.core.data(), random_);
     });
   }
 
@@ -198,7 +195,7 @@ double sparse_cost(const Problem& problem) {
   if (StubLayout::stubs_needed(problem, core_class) > kMostStubs) {
     return std::numeric_limits<double>::infinity();
   }
-  constexpr double kNanosecondsPerLine = 4;
+  constexpr double kNanosecondsPerLine = 6;
   return kNanosecondsPerLine * sparse_draw_cost(problem, core_class);
 }
 

@@ -5,15 +5,21 @@
 
 #include "mgmoments/core/large_vector.hpp"
 #include "mgmoments/core/multigraph.hpp"
+#include "mgmoments/core/random.hpp"
 #include "mgmoments/samplers/sparse/stub_layout.hpp"
 
 namespace mgmoments::samplers {
 
 /// One chain's graph: a triangle of weights within the core, and every other edge as two stubs that
 /// point at each other. Core nodes are `member`s, counted from StubLayout::first_core_node().
+///
+/// Joining stubs at random makes a graph with W parallel edges W! times too rare. So the state also
+/// holds a permutation of each pair's parallel edges, of which there are W!, and is uniform. Edges
+/// that their permutation moves are pinned. The others can be swapped freely, with no weight to
+/// look up, so only the pins are stored.
 struct StubGraph {
-  /// Vector code may read this far past a row.
-  static constexpr std::size_t kPadding = 16;
+  /// Set in the `mate` of both stubs of a pinned edge.
+  static constexpr Stub kPinned = Stub{1} << 31;
 
   StubGraph(const StubLayout& stub_layout, const std::vector<Edge>& edges);
 
@@ -26,11 +32,16 @@ struct StubGraph {
     join(fringe_stub, layout.core_row(member).first + in_use[member]++);
   }
 
-  /// Frees the core's end of an edge. The fringe's end must then be joined to something else.
+  /// Frees the core's end of an edge that is not pinned. The other end must then be joined anew.
   void part_from_core(Stub fringe_stub, NodeId member) {
-    const Stub last = layout.core_row(member).first + --in_use[member];
-    join(mate[fringe_stub], mate[last]);
+    const Stub hole = mate[fringe_stub];
+    const Stub moved = mate[layout.core_row(member).first + --in_use[member]];
+    mate[hole] = moved;
+    mate[moved & ~kPinned] = hole | (moved & kPinned);
   }
+
+  /// Draws every pair's permutation afresh.
+  void repin(RandomStream& random);
 
   /// Replaces `edges` with the distinct edges, sorted by `target`, their later node.
   void list_edges(std::vector<Edge>& edges) const;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <vector>
 
@@ -31,6 +32,10 @@ class StubLayout {
   NodeId first_core_node() const { return first_core_node_; }
   NodeId core_size() const { return static_cast<NodeId>(core_rows_.size()); }
   Stub fringe_stubs() const { return fringe_stubs_; }
+  /// The first stubs are those of the nodes of degree 1, which have no parallel edges.
+  Stub leaf_stubs() const {
+    return classes_[0].size == 1 ? std::min(classes_[1].first, fringe_stubs_) : 0;
+  }
   Stub stub_count() const { return classes_.back().first; }
 
   StubRow row_of(Stub stub) const {

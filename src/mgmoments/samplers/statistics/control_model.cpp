@@ -17,8 +17,9 @@ double control_share(const Problem& problem, std::size_t a, std::size_t b) {
 }
 
 HeavyCorner choose_heavy_corner(const Problem& problem, std::size_t least_class, double draw_cost) {
-  constexpr double kRepeatsPerIndependentDraw = 3;
-  constexpr double kLinesPerPairRepeated = 2;
+  constexpr double kRepeatsPerIndependentDraw = 2;
+  constexpr double kLinesPerPairRepeated = 3;
+  constexpr double kShareOfDraw = 0.25;
   constexpr double kMostRepeats = 128;
   const std::size_t top = problem.class_count() - 1;
   const auto variance_left = [&](std::size_t a) { return 1 - control_share(problem, a, top); };
@@ -28,8 +29,8 @@ HeavyCorner choose_heavy_corner(const Problem& problem, std::size_t least_class,
   for (std::size_t first = top; first > 0 && first >= least_class; --first) {
     const NodeId nodes = problem.node_count() - problem.classes.first(first);
     if (nodes < 4) continue;
-    const double affordable =
-        draw_cost / (2 * kLinesPerPairRepeated * static_cast<double>(triangle_size(nodes)));
+    const double affordable = kShareOfDraw * draw_cost /
+                              (kLinesPerPairRepeated * static_cast<double>(triangle_size(nodes)));
     const double outside = variance_left(first - 1);
     const double repeats =
         std::min({affordable, kMostRepeats, kRepeatsPerIndependentDraw / outside});

@@ -12,7 +12,7 @@ namespace mgmoments::samplers {
 double control_share(const Problem& problem, std::size_t a, std::size_t b);
 
 /// The corner, among the classes from `least_class` up, that leaves the worst entry the least
-/// variance for half the cost of a draw, which is given in lines turned.
+/// variance for a quarter of the cost of a draw, which is given in lines turned.
 HeavyCorner choose_heavy_corner(const Problem& problem, std::size_t least_class, double draw_cost);
 
 /// The coefficients that the fitted model suggests. Both are 0 where the controls are not used.
