@@ -4,7 +4,7 @@ function caseSection(index) {
   const each = results.cases[index];
   const tables = readTables(index + 1);
   // What the user asked for by name comes first.
-  const profileFirst = results.suite === 'profile';
+  const profileFirst = results.suite.startsWith('profile');
   const node = section(each.name, caseScores(each), each.truth && [
     profileFirst && profileFigures(each, tables),
     vignetteFigures(tables),

@@ -1,0 +1,52 @@
+"""The size of a report, and how long headless Chromium takes to open it.
+
+Usage: time_report.py DIR/report.html ...
+"""
+
+import runpy
+import statistics
+import sys
+import tempfile
+from pathlib import Path
+
+REPEATS = 5
+
+# Seconds from the start of navigation until the page had loaded, and until no figure was waiting.
+TIMER = """
+new MutationObserver(() => {
+  if (!document.querySelector('[data-state=waiting]')) window.drawn = performance.now() / 1000;
+}).observe(document, {subtree: true, attributeFilter: ['data-state']});
+addEventListener('load', () => { window.loaded = performance.now() / 1000; });
+"""
+
+
+def spread(seconds: list[float]) -> str:
+    return f"{statistics.median(seconds):.2f} s ({min(seconds):.2f} to {max(seconds):.2f})"
+
+
+def main(pages: list[Path]) -> None:
+    browsing = runpy.run_path(str(Path(__file__).resolve().parents[1] / "tests/cli/browser.py"))
+    with tempfile.TemporaryDirectory() as downloads:
+        browser = browsing["Browser"](Path(downloads))
+        try:
+            browser.driver.execute_cdp_cmd(
+                "Page.addScriptToEvaluateOnNewDocument", {"source": TIMER}
+            )
+            for page in pages:
+                loaded, drawn = [], []
+                for _ in range(REPEATS):
+                    browser.open(page.resolve())
+                    loaded.append(browser.script("return window.loaded"))
+                    drawn.append(browser.script("return window.drawn"))
+                print(
+                    f"{page}: {page.stat().st_size / 1e6:.2f} MB, tables after {spread(loaded)},"
+                    f" every figure after {spread(drawn)}"
+                )
+        finally:
+            browser.driver.quit()
+
+
+if __name__ == "__main__":
+    if len(sys.argv) < 2:
+        sys.exit(__doc__)
+    main([Path(argument) for argument in sys.argv[1:]])

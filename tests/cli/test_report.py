@@ -1,0 +1,255 @@
+import csv
+import json
+import re
+import shutil
+import struct
+import sys
+import xml.etree.ElementTree as ET
+
+import browser as browsing
+import h5py
+import pytest
+from conftest import ROOT, Program
+
+HOSTILE = '=1+1</script><!--<img src=x onerror="window.hit=1">&amp;\'\\../é\x01'
+HOSTILE_ESTIMATOR = "=<b>\"a.b[0]'\\"
+CASE_FIGURES = ["error-map", "moments", "convergence", "traces"]
+SUITE_FIGURES = ["error-and-time", "sweeps"]
+
+ONES = "import sys; n = len(open(sys.argv[1]).read().split()); " + (
+    "open(sys.argv[2], 'w').write(''.join(','.join(str(int(i != j)) for j in range(n)) + '\\n'"
+    " for i in range(n)))"
+)
+
+SUITE = f"""
+title = {json.dumps(HOSTILE)}
+estimators = ["omega0", "omega1"]
+accuracy = {{ mean_error = 0.02, max_error = 0.2 }}
+
+[external.{json.dumps(HOSTILE_ESTIMATOR)}]
+command = {json.dumps([sys.executable, "-c", ONES, "{degrees}", "{output}"])}
+
+[[case]]
+name = "hubs"
+degrees = [1, 2, 2, 3, 4, 5, 7, 9, 11, 14]
+estimators = ["omega0", "omega1", "exact"]
+profile = {{ seconds = 0.1, repeats = 2, samplers = ["swap"] }}
+
+[[case]]
+name = {json.dumps(HOSTILE)}
+degrees = [0, 2, 2, 2, 3, 3]
+credit = {json.dumps(HOSTILE)}
+estimators = ["omega0", {json.dumps(HOSTILE_ESTIMATOR)}]
+
+[[case]]
+name = "planted"
+generator = {{ kind = "planted", nodes = 30, groups = 3, mean_degree = 12 }}
+vignette = {{ max_groups = 4, starts = 5 }}
+
+[[case]]
+name = "star"
+degrees = [3, 1, 1, 1]
+
+[[case]]
+name = "regular"
+generator = {{ kind = "regular", nodes = [6, 12], degree = 3 }}
+"""
+
+
+def read_csv(path):
+    with open(path, newline="", encoding="utf-8") as file:
+        return list(csv.DictReader(file))
+
+
+def contents(folder):
+    return {path: path.read_bytes() for path in folder.rglob("*") if path.is_file()}
+
+
+@pytest.fixture(scope="module")
+def folder(tmp_path_factory):
+    home = tmp_path_factory.mktemp("report")
+    (home / "suite.toml").write_text(SUITE, encoding="utf-8")
+    Program(home)("run", "suite.toml", "-o", "out")
+    return home / "out"
+
+
+@pytest.fixture
+def copy(folder, tmp_path):
+    return shutil.copytree(folder, tmp_path / "out")
+
+
+@pytest.fixture(scope="module")
+def browser(tmp_path_factory):
+    pytest.importorskip("selenium")
+    if browsing.missing():
+        pytest.skip(f"not on PATH: {', '.join(browsing.missing())}")
+    opened = browsing.Browser(tmp_path_factory.mktemp("downloads"))
+    yield opened
+    opened.driver.quit()
+
+
+@pytest.fixture(scope="module")
+def page(folder, browser, tmp_path_factory):
+    """Shows a case by the menu, in a copy of the page that has no folder around it."""
+    alone = tmp_path_factory.mktemp("alone") / "report.html"
+    shutil.copy(folder / "report.html", alone)
+    browser.open(alone)
+
+    def show(index):
+        browser.script(
+            """const menu = document.querySelector('select');
+            menu.selectedIndex = arguments[0];
+            menu.dispatchEvent(new Event('change'));""",
+            index,
+        )
+        chosen = f"#summary tbody tr:nth-child({index + 1}).selected"
+        browsing.wait_for(lambda: browser.each(chosen, "1"))
+        browser.settle()
+        return browser
+
+    return show
+
+
+def test_report_rebuilds_the_same_files_from_a_moved_folder(mgmoments, copy):
+    before = contents(copy)
+    (copy / "report.html").unlink()
+    shutil.rmtree(copy / "figures")
+    written = mgmoments.json("report", "out")
+    assert contents(copy) == before
+    assert written == {"page": "out/report.html", "tables": len(list(copy.glob("figures/*/*.csv")))}
+
+
+def test_report_drops_its_stale_tables_and_nothing_else(mgmoments, copy):
+    results = json.loads((copy / "results.json").read_text())
+    del results["cases"][0]["profile"]
+    (copy / "results.json").write_text(json.dumps(results))
+    (copy / "figures/hubs/mine.csv").write_text("mine")
+    assert list(copy.glob("figures/hubs/profile_*"))
+    mgmoments("report", "out")
+    assert not list(copy.glob("figures/hubs/profile_*"))
+    assert (copy / "figures/hubs/mine.csv").read_text() == "mine"
+
+
+@pytest.mark.parametrize(
+    ("damage", "message"),
+    [
+        (lambda out: (out / "results.json").unlink(), "results.json"),
+        (lambda out: (out / "results.json").write_text('{"cases": [{'), "damaged"),
+        (lambda out: (out / "results.json").write_text('{"cases": 3}'), "not what `run` writes"),
+        (lambda out: (out / "star.h5").unlink(), "star.h5"),
+        (lambda out: (out / "vignettes/planted.json").unlink(), "planted.json"),
+        (lambda out: shutil.copy(out / "hubs.h5", out / "star.h5"), "different degrees"),
+    ],
+)
+def test_a_damaged_folder_is_refused_with_nothing_written(mgmoments, copy, damage, message):
+    shutil.rmtree(copy / "figures")
+    damage(copy)
+    before = contents(copy)
+    assert message in mgmoments("report", "out", status=2).stderr
+    assert contents(copy) == before
+
+
+def test_the_error_map_holds_the_errors_of_the_result_files(folder):
+    with h5py.File(folder / "hubs.h5") as truth:
+        degrees, omega = truth["by_degree/degree"][:], truth["by_degree/omega"][:]
+    rows = read_csv(folder / "figures/hubs/error_map.csv")
+    assert len(rows) == 9 * 8 // 2 + 1  # only degree 2 has a pair of its own
+    for row in rows:
+        a, b = int(row["bin_a"]), int(row["bin_b"])
+        expected = degrees[a] * degrees[b] / 58 / omega[a, b] - 1
+        assert float(row["error_omega0"]) == pytest.approx(expected, abs=1e-12)
+
+
+def test_names_are_no_formulas_and_no_paths(folder):
+    tables = list(folder.glob("figures/*/*.csv"))
+    assert sorted(tables) == sorted(set(folder.parent.rglob("*.csv")) - {folder / "results.csv"})
+    cells = set()
+    for table in tables:
+        with open(table, newline="", encoding="utf-8") as file:
+            cells.update(cell for row in csv.reader(file) for cell in row)
+    assert {"'" + HOSTILE, "'" + HOSTILE_ESTIMATOR} <= cells
+    assert not [cell for cell in cells if cell.startswith(("=", "@", "+"))]
+
+
+def test_the_page_carries_its_licences(folder):
+    text = (folder / "report.html").read_text(encoding="utf-8")
+    licences = (ROOT / "third_party/vega/LICENSES.txt").read_text(encoding="utf-8")
+    assert licences.replace("<", "&lt;") in text
+
+
+@pytest.mark.parametrize(
+    ("index", "figures"),
+    [
+        (0, [*CASE_FIGURES, "profile", "costs"]),
+        (2, [*CASE_FIGURES, "modularity", "adjacency"]),
+        (3, ["error-map", "moments"]),
+    ],
+)
+def test_every_figure_is_drawn_and_links_to_its_data(folder, page, index, figures):
+    browser = page(index)
+    drawn = browser.each("figure[data-state=drawn]", "node.dataset.name")
+    assert sorted(drawn) == sorted(SUITE_FIGURES + figures)
+    for name in drawn:
+        plot = f"[data-name={name}] .plot"
+        assert browser.each(f"{plot} canvas, {plot} .mark-symbol.role-mark path", "1"), name
+    assert not [text for text in browser.each("main text, main td") if re.search("NaN|undef", text)]
+
+    links = set(browser.each("figcaption a", "node.getAttribute('href')"))
+    stem = browser.find("#case h2").text
+    files = [*folder.glob("figures/all-cases/*"), *folder.glob(f"figures/{stem}/*")]
+    assert links == {f"./{file.relative_to(folder)}" for file in files}
+
+
+def test_the_tables_give_errors_and_mark_those_not_resolved(folder, page):
+    scores = json.loads((folder / "results.json").read_text())["cases"][0]["estimators"]
+    browser = page(0)
+    for selector, cells in [("#summary tbody tr:first-child td", [3, 7]), ("#scores td", [1, 19])]:
+        omega0, exact = (browser.each(selector)[cell] for cell in cells)
+        assert omega0 == f"{100 * scores['omega0']['mean_error']:.1f}%"
+        assert exact == "not resolved"
+
+
+def test_tooltips_give_the_numbers_under_the_pointer(folder, page):
+    browser = page(0)
+    tip = browser.hover("[data-name=moments] .mark-symbol.role-mark path:last-child")
+    assert tip == {"Degree": "14", "Nodes": "1", "Share with this or more": "10.0%"}
+
+    tip = browser.hover("[data-name=error-map] canvas", across=0.1, down=0.2)
+    degrees = [row["degree_from"] for row in read_csv(folder / "figures/hubs/error_map_bins.csv")]
+    bins = tuple(str(degrees.index(degree)) for degree in tip["Degrees"].split(" with "))
+    rows = read_csv(folder / "figures/hubs/error_map.csv")
+    (error,) = (row["error_omega0"] for row in rows if (row["bin_a"], row["bin_b"]) == bins)
+    assert float(error) > 0  # a light node with a hub
+    assert float(tip["Error of omega0"][:-1]) == pytest.approx(100 * float(error), rel=0.005)
+
+
+def test_downloads_follow_the_switches(page):
+    browser = page(0)
+
+    def legends():
+        svg = ET.fromstring(browser.download("error-map", "svg"))
+        return [group for group in svg.iter() if "role-legend-gradient" in group.get("class", "")]
+
+    assert len(legends()) == 1
+    browser.press("error-map", "own")
+    browser.press("error-map", "log degree")
+    assert len(legends()) == 3
+
+    browser.press("moments", "linear")
+    png = browser.download("moments", "png")
+    assert png[:8] == b"\x89PNG\r\n\x1a\n"
+    (width,) = browser.each("[data-name=moments] svg", "node.width.baseVal.value")
+    assert struct.unpack(">I", png[16:20]) == (3 * width,)
+
+
+def test_hostile_names_stay_text(page):
+    browser = page(1)
+    assert browser.each("h1") == browser.each("#case h2") == [HOSTILE]
+    assert f"Data: {HOSTILE}" in browser.each("#case > p")
+    assert HOSTILE_ESTIMATOR in browser.each("[data-name=error-and-time] text")
+    mark = "[data-name=error-and-time] .role-mark path[fill='#E69F00']"
+    assert browser.hover(mark)["Case"] == HOSTILE
+    svg = ET.fromstring(browser.download("error-map", "svg"))
+    assert f"(b) {HOSTILE_ESTIMATOR}" in svg.itertext()
+    assert browser.each("img, b", "1") == []
+    assert browser.script("return window.hit") is None
