@@ -22,6 +22,10 @@ foreach(folder core io estimators samplers runs analysis bench cli)
   add_subdirectory(src/mgmoments/${folder})
 endforeach()
 
+if(MGMOMENTS_PYTHON)
+  add_subdirectory(python)
+endif()
+
 if(MGMOMENTS_TESTS)
   enable_testing()
   add_subdirectory(tests)

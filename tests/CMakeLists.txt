@@ -37,3 +37,7 @@ foreach(script ${scripts})
   set_tests_properties(cli.${name} PROPERTIES
     ENVIRONMENT "MGMOMENTS=$<TARGET_FILE:mgmoments>;OMP_WAIT_POLICY=passive")
 endforeach()
+
+if(MGMOMENTS_PYTHON)
+  add_subdirectory(python)
+endif()
