@@ -35,11 +35,9 @@ struct EntryLaw {
 /// What an estimator makes of a degree sequence.
 struct Estimate {
   Moments moments;
-  // NOLINTBEGIN(readability-redundant-member-init): they let Estimate{moments} pass -Wextra.
   std::map<std::string, double> indicators = {};  ///< finite figures about its own accuracy
   std::vector<std::string> notes = {};            ///< what a user must know before trusting it
   std::optional<EntryLaw> law = {};
-  // NOLINTEND(readability-redundant-member-init)
 };
 
 }  // namespace mgmoments::estimators
