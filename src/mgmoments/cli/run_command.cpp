@@ -4,10 +4,12 @@
 #include <nlohmann/json.hpp>
 
 #include "mgmoments/bench/run_suite.hpp"
+#include "mgmoments/bench/suite/shipped.hpp"
 #include "mgmoments/cli/bench_options.hpp"
 #include "mgmoments/cli/commands.hpp"
 #include "mgmoments/cli/options.hpp"
 #include "mgmoments/cli/score_text.hpp"
+#include "mgmoments/cli/shipped_folder.hpp"
 #include "mgmoments/cli/signals.hpp"
 #include "mgmoments/cli/summary_text.hpp"
 #include "mgmoments/cli/text_table.hpp"
@@ -40,8 +42,8 @@ void run_suite_command(RunArguments& arguments, Context& context) {
   arguments.options.folder = arguments.folder;
   arguments.options.ranks = context.ranks;
   const bench::Methods methods;
-  const bench::Suite suite =
-      bench::read_suite(arguments.suite, arguments.selection, methods, context.monitor);
+  const auto file = bench::find_suite(arguments.suite, shipped_suites_folder());
+  const bench::Suite suite = bench::read_suite(file, arguments.selection, methods, context.monitor);
   allow_time_to_save();
   const auto results = bench::run_suite(suite, arguments.options, methods, context.monitor);
   context.monitor.progress({});
@@ -59,7 +61,8 @@ void add_run_command(CLI::App& app, Context& context) {
   const auto arguments = std::make_shared<RunArguments>();
   CLI::App& command = *app.add_subcommand(
       "run", "Benchmark estimators against ground truths, for every case of a suite");
-  command.add_option("SUITE", arguments->suite, "A suite's TOML file")->required();
+  command.add_option("SUITE", arguments->suite, "A TOML file, or a shipped suite such as paper")
+      ->required();
   command
       .add_option("-o,--output", arguments->folder,
                   "The folder of results; its ground truths are reused or resumed")
