@@ -18,8 +18,15 @@ find_package(hwy REQUIRED)
 find_package(fmt REQUIRED)
 find_package(nlohmann_json REQUIRED)
 
-foreach(folder core io estimators samplers runs analysis bench cli)
+set(MGMOMENTS_LIBRARIES core io estimators samplers runs analysis bench)
+foreach(folder ${MGMOMENTS_LIBRARIES} cli)
   add_subdirectory(src/mgmoments/${folder})
+endforeach()
+include(cmake/Install.cmake)
+
+# Instrumented code is slow to optimise, so only that in which the tests spend their time is.
+foreach(folder core estimators samplers)
+  target_compile_options(mgmoments_${folder} PRIVATE $<$<CONFIG:Sanitize>:-O1>)
 endforeach()
 
 if(MGMOMENTS_PYTHON)
