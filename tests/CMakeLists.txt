@@ -30,13 +30,18 @@ mgmoments_tests(bench mgmoments::bench)
 
 # The program as users run it: one ctest for each pytest file. Debian's modules need its Python.
 find_program(MGMOMENTS_TEST_PYTHON python3 HINTS /usr/bin REQUIRED)
+set(pytest ${MGMOMENTS_TEST_PYTHON} -m pytest -q -rs)
 file(GLOB scripts CONFIGURE_DEPENDS cli/test_*.py)
 foreach(script ${scripts})
   cmake_path(GET script STEM name)
-  add_test(NAME cli.${name} COMMAND ${MGMOMENTS_TEST_PYTHON} -m pytest -q -rs ${script})
+  add_test(NAME cli.${name} COMMAND ${pytest} ${script})
   set_tests_properties(cli.${name} PROPERTIES
     ENVIRONMENT "MGMOMENTS=$<TARGET_FILE:mgmoments>;OMP_WAIT_POLICY=passive")
 endforeach()
+
+add_test(NAME manual COMMAND ${pytest} ${CMAKE_CURRENT_SOURCE_DIR}/manual)
+set_tests_properties(manual PROPERTIES ENVIRONMENT
+  "MGMOMENTS_BUILD=${PROJECT_BINARY_DIR};PYTHONPATH=${PROJECT_BINARY_DIR}/python;OMP_WAIT_POLICY=passive")
 
 if(MGMOMENTS_PYTHON)
   add_subdirectory(python)
