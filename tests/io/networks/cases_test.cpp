@@ -10,7 +10,7 @@ namespace {
 struct ReadingCase {
   std::string text;
   std::string expected;
-  std::string options = {};
+  const char* options = "";
 };
 
 Network parse_case(const ReadingCase& each) {
@@ -80,6 +80,7 @@ TEST(ReadDegrees, RefusesWhatNoGraphHas) {
       {"1e12\n1e12\n", "above the limit"},
       {"degree,count\n1,4\n2,3\n", "degree distribution"},
       {"node,degree\na,1\nb,1\nTotal,2\n", "a total"},
+      {"node,degree\na,1\n,1\n", "line 3: a label is missing"},
       {"node,degree\na,1\na,1\n", "line 3: the node 'a' is listed twice"},
       {"1\n1\n", "--from-time does not apply", "from_time 3"},
   });
@@ -108,6 +109,7 @@ TEST(ReadEdges, FindsTheHeaderAndTheWeights) {
       {"a b 3 # a remark\n#c d 4\nb c 2\n", path},
       {"a b 3\nb c 2\nc d 0\n", path + " d"},
       {"actor1,actor2\nAnn,Bob\nBob,Cy\n", "Ann-Bob:1 Bob-Cy:1"},
+      {"1,2\n#4,5\n%%a,b\n2,3\n", "1-2:1 2-3:1"},
       {"Karate club\n1 2\n2 3\n", "1-2:1 2-3:1"},
       {"node1 node2\nnode3 node4\n", "node1-node2:1 node3-node4:1"},
       {"u v\nw x\n", "u-v:1 w-x:1"},
@@ -232,10 +234,12 @@ TEST(ReadEdges, RefusesWhatIsAmbiguous) {
       {"2 2 2\n", "--format degrees"},
       {"a 3\nb 2\nc 1\n", "--format degrees"},
       {"0 4\n1 3\n2 3\n3 2\n4 2\n5 2\n6 1\n7 1\n", "--format degrees"},
+      {"4 4 3\n2 1 3\n3 1 2\n4 3 1\n", "--header"},
       {"7 7\n" + rows_of(7, ring), "--header"},
       {"boss,employee\n" + rows_of(8, [](int row) { return fmt::format("p{},p{}", row, row + 1); }),
        "--header"},
       {"from,to\na,b\n#c,d\n", "line 3: '#c' could start a comment or a row"},
+      {"from,to\na,b\n%s,b\n", "line 3: '%s' could start a comment or a row"},
       {"#tag,b\na,b\nb,c\n", "line 1: '#tag' could start a comment or a row"},
       {"1,2.0\n2,3.0\n3,1.0\n4,1.0\n", "7.0"},
   });

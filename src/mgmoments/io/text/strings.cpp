@@ -67,8 +67,9 @@ std::optional<double> parse_number(std::string_view text) {
   if (const auto whole = parse_digits(text)) return static_cast<double>(*whole);
   if (text.starts_with('+') && !text.starts_with("+-")) text.remove_prefix(1);
   double value = 0;
-  const char* end = text.data() + text.size();
-  const auto parsed = std::from_chars(text.data(), end, value);
+  const char* start = text.data();
+  const char* end = start + text.size();
+  const auto parsed = std::from_chars(start, end, value);
   if (parsed.ec != std::errc{} || parsed.ptr != end || !std::isfinite(value)) return std::nullopt;
   return value;
 }

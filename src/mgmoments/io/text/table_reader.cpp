@@ -179,8 +179,10 @@ void TableReader::split_row(std::string_view line) {
 
 void TableReader::pass_comment(std::string_view comment) {
   TableRow as_row;
-  if (!dialect().is_spaced() && comment.size() > 1 && comment[0] == '#' && is_letter(comment[1]) &&
-      splitter_.split(comment) && fields().size() > 1 && !fields()[1].empty()) {
+  // "#1,2" is an edge commented out, while "#1,Ann" and "%s,2" may start with a label.
+  const bool is_joined = comment.size() > 1 && !is_blank(comment[1]) && comment[1] != comment[0];
+  if (is_joined && !dialect().is_spaced() && splitter_.split(comment) && fields().size() > 1 &&
+      !fields()[1].empty() && (is_word(fields()[0].substr(1)) || is_word(fields()[1]))) {
     as_row = {input_.line(), {fields().begin(), fields().end()}};
   }
   if (sample_.empty()) {
@@ -197,8 +199,9 @@ void TableReader::pass_comment(std::string_view comment) {
 void TableReader::require_plain_comment(const TableRow& comment, std::size_t width) {
   if (comment.fields.empty() || comment.fields.size() != width) return;
   input_.blame_line(comment.line);
-  throw InputError("{} could start a comment or a row; put a space after the #, or quote the label",
-                   shown(comment.fields.front()));
+  throw InputError(
+      "{} could start a comment or a row; put a space after the {}, or quote the label",
+      shown(comment.fields.front()), comment.fields.front().front());
 }
 
 std::vector<TableRow> read_table(const std::filesystem::path& path) {

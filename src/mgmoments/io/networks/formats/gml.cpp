@@ -86,7 +86,7 @@ class GmlReader {
 
   /// Returns the token, which must be a key, and moves to its value.
   std::string take_key() {
-    if (quoted_ || !(is_letter(token_.front()) || token_.front() == '_')) {
+    if (quoted_ || (!is_letter(token_.front()) && token_.front() != '_')) {
       throw InputError("{} stands where a key is expected", shown(token_));
     }
     std::string key = token_;

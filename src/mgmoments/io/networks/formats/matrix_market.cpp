@@ -58,7 +58,7 @@ Network read_matrix_market(TextInput& input, const ReadOptions& options) {
     if (++entries > *declared)
       throw InputError("there are more entries than the {} declared", *declared);
     const std::size_t given = lines.fields().size();
-    if (given != width && !(options.ignores_weights() && given > width)) {
+    if (given < width || (given > width && !options.ignores_weights())) {
       throw InputError("the entry has {}, and the first line declares {}", count_of(given, "field"),
                        width);
     }

@@ -117,7 +117,7 @@ bool is_matrix(const TableReader& table, const ReadOptions& options) {
 bool is_degree_list(const TableReader& table) {
   const std::span<const TableRow> rows = table.sample();
   const std::vector<std::string>& first = rows.front().fields;
-  if (table.width() == 1 && !(first.size() > 1 && table.is_numeric(1))) return true;
+  if (table.width() == 1 && (first.size() == 1 || !table.is_numeric(1))) return true;
   if (first.size() == 2 && heads_row_names(table)) return true;
   if (rows.size() == 1) {
     if (first[0].starts_with('[') && first.back().ends_with(']')) return true;

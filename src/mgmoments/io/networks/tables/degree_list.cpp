@@ -96,6 +96,7 @@ Network read_degree_list(TableReader& table, const ReadOptions& options) {
                          count_of(fields.size(), "field"), columns.width);
       }
       require_node_count(degrees.size() + 1);
+      if (columns.label && fields[*columns.label].empty()) throw InputError("a label is missing");
       if (columns.label && nodes(fields[*columns.label]) != degrees.size()) {
         throw InputError("the node {} is listed twice", shown(fields[*columns.label]));
       }

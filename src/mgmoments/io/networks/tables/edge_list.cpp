@@ -14,7 +14,10 @@ namespace {
 /// Whether a first row such as "34 78" counts the nodes and the edges below it.
 bool could_count_the_rest(const TableRow& first, const NodeIndex& nodes, std::size_t rows) {
   const auto node_count = parse_digits(first.fields.front());
-  if (rows < 6 || !node_count || parse_digits(first.fields.back()) != rows - 1) return false;
+  // Matrix Market without its first line starts "34 34 78", which chance all but never gives.
+  const std::size_t least_rows = first.fields.size() == 3 ? 4 : 6;
+  if (rows < least_rows || !node_count || parse_digits(first.fields.back()) != rows - 1)
+    return false;
   if (first.fields.size() == 3 && first.fields[0] != first.fields[1]) return false;
   return std::ranges::all_of(nodes.labels(), [&](const std::string& label) {
     return label == first.fields.back() ||
