@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <limits>
+#include <numeric>
 
 #include "mgmoments/core/error.hpp"
 #include "mgmoments/samplers/measure_edges.hpp"
@@ -59,8 +60,11 @@ struct SparseSchedule {
     for (NodeId node = layout.first_core_node(); node < problem.node_count(); ++node) {
       neighbours.push_back(problem.rows[problem.classes.part_of(node)].neighbours);
       squares.push_back(neighbours.back() * neighbours.back());
-      exchanges += static_cast<std::size_t>(neighbours.back() / 5) + 1;
     }
+    // A large core passes weight among its hubs, but a small one has only the exchanges.
+    const double joined = std::accumulate(neighbours.begin(), neighbours.end(), 0.0);
+    exchanges = 2 + static_cast<std::size_t>(
+                        std::clamp(layout.fringe_stubs() / 16.0, joined / 5, 4 * joined));
     odds = {Lottery(neighbours), Lottery(squares)};
   }
 

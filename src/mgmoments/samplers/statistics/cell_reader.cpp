@@ -157,6 +157,10 @@ MeanWithError CellReader::estimate(std::span<const double> plain, std::span<cons
   }
   // The spread says nothing of an event not yet seen, so allow for one more.
   const double one_event = (best.whole ? step : 1) / (terms_ * static_cast<double>(chains_));
+  // On a graph of a few states a regression can fit perfectly, and its error would be a guess.
+  if (!best.whole && best.estimate.variance < one_event * one_event) {
+    best.estimate = mean_with_error(plain);
+  }
   best.estimate.variance += one_event * one_event;
   return best.estimate;
 }

@@ -1,0 +1,76 @@
+#include <benchmark/benchmark.h>
+
+#include <memory>
+#include <string>
+
+#include "mgmoments/io/networks/read.hpp"
+#include "mgmoments/runs/setup.hpp"
+#include "mgmoments/samplers/starts.hpp"
+#include "mgmoments/samplers/statistics/summary.hpp"
+
+namespace mgmoments::bench {
+namespace {
+
+runs::Setup setup_for(const char* sampler, const std::string& input) {
+  runs::SampleOptions options;
+  options.sampler = sampler;
+  return {io::read_network(MGMOMENTS_SOURCE_DIR "/data/degrees/" + input + ".txt", {}).degrees,
+          options, samplers::builtin_samplers()};
+}
+
+std::unique_ptr<samplers::Block> stirred_block(const runs::Setup& setup) {
+  auto block = setup.plan->make_block(
+      1, 0, [&](std::uint64_t chain) { return dispersed_start(*setup.problem, 1, chain); });
+  for (int draw = 0; draw < 8; ++draw) block->advance();
+  return block;
+}
+
+benchmark::Counter per_second(double each_iteration) {
+  return {each_iteration, benchmark::Counter::kIsIterationInvariantRate};
+}
+
+void moves(benchmark::State& state, const char* sampler, const char* input) {
+  const runs::Setup setup = setup_for(sampler, input);
+  const auto block = stirred_block(setup);
+  for ([[maybe_unused]] auto _ : state) block->advance();
+  state.counters["draws"] = per_second(static_cast<double>(setup.tally.chains));
+  if (setup.sampler == "swap") {
+    state.counters["proposals"] =
+        per_second(static_cast<double>(setup.problem->degrees.edge_count()));
+  }
+}
+
+void accumulate(benchmark::State& state, const char* sampler, const char* input) {
+  const runs::Setup setup = setup_for(sampler, input);
+  const auto block = stirred_block(setup);
+  samplers::Tally tally(setup.tally);
+  for ([[maybe_unused]] auto _ : state) block->measure(tally);
+  state.counters["draws"] = per_second(static_cast<double>(setup.tally.chains));
+}
+
+void summarize(benchmark::State& state, const char* sampler, const char* input) {
+  const runs::Setup setup = setup_for(sampler, input);
+  const auto block = stirred_block(setup);
+  std::vector<samplers::Tally> tallies(setup.block_count(), samplers::Tally(setup.tally));
+  for (samplers::Tally& tally : tallies) {
+    block->advance();
+    block->measure(tally);
+  }
+  const samplers::Summarizer summarizer(*setup.problem, setup.plan->design());
+  for ([[maybe_unused]] auto _ : state) {
+    benchmark::DoNotOptimize(summarizer.summarize(tallies, 1, samplers::Detail::kOmega, 1));
+  }
+}
+
+BENCHMARK_CAPTURE(moves, swap_high_school, "swap", "high-school-subset");
+BENCHMARK_CAPTURE(moves, lanes_high_school, "lanes", "high-school-subset");
+BENCHMARK_CAPTURE(moves, sparse_high_school, "sparse", "high-school-subset");
+BENCHMARK_CAPTURE(moves, swap_ubuntu, "swap", "threads-ask-ubuntu");
+BENCHMARK_CAPTURE(moves, sparse_ubuntu, "sparse", "threads-ask-ubuntu");
+BENCHMARK_CAPTURE(accumulate, swap_high_school, "swap", "high-school-subset");
+BENCHMARK_CAPTURE(accumulate, lanes_high_school, "lanes", "high-school-subset");
+BENCHMARK_CAPTURE(accumulate, sparse_ubuntu, "sparse", "threads-ask-ubuntu");
+BENCHMARK_CAPTURE(summarize, lanes_high_school, "lanes", "high-school-subset");
+
+}  // namespace
+}  // namespace mgmoments::bench

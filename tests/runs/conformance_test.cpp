@@ -1,0 +1,196 @@
+#include <gtest/gtest.h>
+
+#include <map>
+
+#include "mgmoments/core/random.hpp"
+#include "mgmoments/estimators/exact.hpp"
+#include "mgmoments/runs/run.hpp"
+#include "mgmoments/samplers/measure_edges.hpp"
+#include "mgmoments/samplers/sparse/sparse.hpp"
+#include "runs/scores.hpp"
+#include "support/fixtures.hpp"
+#include "support/sampling.hpp"
+
+namespace mgmoments::runs {
+namespace {
+
+using samplers::Problem;
+
+/// The planted fault: the classic chain, but a rejected proposal does not count as a step.
+class ImpatientChain final : public samplers::Block {
+ public:
+  ImpatientChain(const Problem& problem, const RandomStream& random, const std::vector<Edge>& start)
+      : problem_(problem), random_(random), weights_(problem.node_count()) {
+    for (const auto& [i, j, weight] : start) {
+      weights_(i, j) += weight;
+      for (Degree copy = 0; copy < weight; ++copy) ends_.insert(ends_.end(), {i, j});
+    }
+  }
+
+  void advance() override {
+    // A chain that always moves can be periodic, so the number of its moves varies.
+    for (std::uint64_t moves = 4 + random_.below(4); moves > 0;) {
+      const std::size_t first = random_.below(ends_.size());
+      const std::size_t second = random_.below(ends_.size());
+      const auto [i, k, j, l] =
+          std::array{ends_[first], ends_[first ^ 1], ends_[second], ends_[second ^ 1]};
+      if (i == j || i == l || k == j || k == l) continue;
+      const auto draw = static_cast<Degree>(random_.below(weights_(i, k) * weights_(j, l)));
+      if (draw >= (weights_(i, j) + 1) * (weights_(k, l) + 1)) continue;
+      ++weights_(i, j);
+      ++weights_(k, l);
+      --weights_(i, k);
+      --weights_(j, l);
+      std::swap(ends_[first ^ 1], ends_[second]);
+      --moves;
+    }
+  }
+
+  void measure(samplers::Tally& tally) override {
+    add_plain_sums(edges(0), problem_.classes, 0, tally);
+  }
+  void probe(samplers::Tally& tally) const override {
+    add_plain_sums(edges(0), problem_.bands, 0, tally);
+  }
+  std::vector<std::span<std::byte>> state() override { return {}; }
+
+  std::vector<Edge> edges(std::size_t /*chain*/) const override {
+    std::vector<Edge> each;
+    for (std::size_t end = 0; end < ends_.size(); end += 2)
+      each.push_back({ends_[end], ends_[end + 1], 1});
+    return Multigraph(problem_.node_count(), each).edges();
+  }
+
+ private:
+  const Problem& problem_;
+  RandomStream random_;
+  SymmetricMatrix<Degree> weights_;
+  std::vector<NodeId> ends_;
+};
+
+class ImpatientPlan final : public samplers::Plan {
+ public:
+  explicit ImpatientPlan(const Problem& problem) : Plan({}), problem_(problem) {}
+
+  std::unique_ptr<samplers::Block> make_block(std::uint64_t seed, std::uint64_t chain,
+                                              const samplers::StartingGraph& start) const override {
+    return std::make_unique<ImpatientChain>(problem_, RandomStream(seed, chain, Purpose::kTest),
+                                            start(chain));
+  }
+
+ private:
+  const Problem& problem_;
+};
+
+/// Tiny graphs would be all core, so `sparse` also runs with fringes of every size.
+samplers::Registry conforming_samplers() {
+  samplers::Registry registry = samplers::builtin_samplers();
+  for (const std::size_t fringe_classes : {1, 2, 3, 99}) {
+    registry.add({"sparse_fringe_" + std::to_string(fringe_classes),
+                  "",
+                  1,
+                  {},
+                  [fringe_classes](const Problem& problem) {
+                    return plan_sparse(problem, std::min(fringe_classes, problem.class_count()));
+                  }});
+  }
+  return registry;
+}
+
+double largest_score(const samplers::Registry& registry, const std::string& sampler,
+                     const test::ExactCase& exact) {
+  const Result result = sample(network_from_degrees(exact.degrees.degrees()),
+                               test::sampling(sampler, {0.006, 0.02}), registry);
+  EXPECT_TRUE(result.converged);
+  test::Scores scores;
+  scores.add(result, exact.moments);
+  return scores.largest;
+}
+
+/// The chi-square of how often each graph is drawn, as a share of its limit.
+double frequency_misfit(const samplers::Registry& registry, const std::string& sampler,
+                        const std::vector<Degree>& degrees) {
+  const Network network = network_from_degrees(degrees);
+  const double graphs = estimators::exact(network.degrees).indicators.at("graphs");
+  runs::Run run(network, test::sampling(sampler, {}), registry);
+  while (run.warming_up()) run.step();
+
+  std::map<std::vector<Edge>, double> seen;
+  double draws = 0;
+  while (draws < 4000 + 20 * graphs) {
+    run.ensemble().advance({.draws = static_cast<std::uint64_t>(3 * run.autocorrelation_time())});
+    for (std::size_t chain = 0; chain < run.setup().chains; ++chain, ++draws) {
+      const std::size_t per_block = run.setup().tally.chains;
+      const auto edges = run.ensemble().block(chain / per_block).edges(chain % per_block);
+      ++seen[Multigraph(degrees.size(), edges).edges()];
+    }
+  }
+  EXPECT_LE(seen.size(), graphs);
+  double squares = 0;
+  for (const auto& [graph, count] : seen) squares += count * count;
+  return (squares * graphs / draws - draws) / test::chi_square_limit(graphs - 1);
+}
+
+class Conformance : public ::testing::TestWithParam<std::string> {};
+
+TEST_P(Conformance, MeetsEveryExactCaseSlow) {
+  for (const test::ExactCase& exact : test::exact_cases()) {
+    EXPECT_LT(largest_score(conforming_samplers(), GetParam(), exact), test::kLargestScore)
+        << ::testing::PrintToString(exact.degrees.degrees());
+  }
+}
+
+TEST_P(Conformance, DrawsEveryGraphEquallyOftenSlow) {
+  for (const std::vector<Degree>& degrees : std::vector<std::vector<Degree>>{{1, 1, 1, 1},
+                                                                             {2, 2, 2, 2},
+                                                                             {2, 2, 5, 5},
+                                                                             {1, 2, 3, 4, 6},
+                                                                             {2, 3, 3, 4, 4},
+                                                                             {1, 2, 2, 3, 3, 3}}) {
+    EXPECT_LT(frequency_misfit(conforming_samplers(), GetParam(), degrees), 1)
+        << ::testing::PrintToString(degrees);
+  }
+}
+
+TEST_P(Conformance, GivesTheSameBitsOnAnyThreadsAndAfterARestore) {
+  const Network network = network_from_degrees({0, 9, 1, 2, 2, 3, 4, 5, 7, 11, 14});
+  SampleOptions options = test::sampling(GetParam(), {});
+  options.draws = 5;
+  options.chains = kLeastChains;
+  options.threads = 1;
+  const Result whole = sample(network, options, conforming_samplers());
+
+  // Each leg runs on another number of threads, and asks for a result on the way.
+  std::map<std::string, std::vector<std::byte>, std::less<>> saved;
+  const std::uint64_t all_draws = whole.sampling->streams[0].warm_up_draws + *options.draws;
+  for (const std::uint64_t stop : {std::uint64_t{3}, all_draws - 5, all_draws - 2, all_draws}) {
+    options.threads = options.threads % 3 + 1;
+    runs::Run run(network, options, conforming_samplers());
+    if (!saved.empty()) {
+      run.restore([&](auto name, auto bytes) {
+        std::ranges::copy(saved.find(name)->second, bytes.begin());
+      });
+    }
+    while (run.total_draws() < stop) run.step(stop);
+    const Result result = run.result();
+    run.save([&](auto name, auto bytes) {
+      saved[std::string(name)].assign(bytes.begin(), bytes.end());
+    });
+    EXPECT_EQ(test::same_bits(result, whole), stop == all_draws);
+  }
+}
+
+INSTANTIATE_TEST_SUITE_P(Samplers, Conformance, ::testing::ValuesIn(conforming_samplers().names()),
+                         [](const auto& instance) { return instance.param; });
+
+TEST(PlantedFault, AChainThatSkipsRejectedMovesDoesNotConformSlow) {
+  samplers::Registry registry("sampler");
+  registry.add({"impatient", "", 1, {}, [](const Problem& problem) {
+                  return std::make_unique<ImpatientPlan>(problem);
+                }});
+  EXPECT_GT(largest_score(registry, "impatient", test::exact_cases().front()), test::kLargestScore);
+  EXPECT_GT(frequency_misfit(registry, "impatient", {2, 2, 2, 2}), 1);
+}
+
+}  // namespace
+}  // namespace mgmoments::runs

@@ -1,0 +1,194 @@
+#include <gmock/gmock.h>
+
+#include <numeric>
+
+#include "mgmoments/estimators/exact.hpp"
+#include "mgmoments/runs/run.hpp"
+#include "runs/scores.hpp"
+#include "support/fixtures.hpp"
+#include "support/sampling.hpp"
+
+namespace mgmoments::runs {
+namespace {
+
+using ::testing::AllOf;
+using ::testing::Gt;
+using ::testing::Lt;
+
+/// From (degree, how many nodes have it).
+Network network_of(std::initializer_list<std::pair<Degree, std::size_t>> classes) {
+  std::vector<Degree> degrees;
+  for (const auto& [degree, size] : classes) degrees.insert(degrees.end(), size, degree);
+  return network_from_degrees(degrees);
+}
+
+Result truth_of(const Network& network, const SampleOptions& options) {
+  return sample(network, options, samplers::builtin_samplers());
+}
+
+bool is_calibrated(const test::Scores& scores) {
+  return scores.root_mean_square() > 0.85 && scores.root_mean_square() < 1.2 &&
+         scores.largest < test::kLargestScore;
+}
+
+class ErrorBars : public ::testing::TestWithParam<std::string> {};
+
+TEST_P(ErrorBars, HoldOverManySeedsSlow) {
+  // The hubs' pair and the leaves' pair give one score a seed, which sets the root mean square's
+  // spread at 1 / sqrt(2 * 150) = 0.06 about 1.03.
+  constexpr int kSeeds = 150;
+  const Network network = network_of({{1, 2}, {2, 1}, {3, 3}, {4, 2}, {7, 1}, {14, 1}, {18, 1}});
+  const Moments exact = estimators::exact(network.degrees).moments;
+  const std::size_t top = network.degrees.class_count() - 1;
+  std::array<test::Scores, 3> by_moment;
+  test::Scores hubs;
+  test::Scores leaves;
+  test::Scores overconfident;
+  for (int seed = 1; seed <= kSeeds; ++seed) {
+    SampleOptions options = test::sampling(GetParam(), {0.05, 0.2}, seed);
+    options.chains = kLeastChains;
+    const Result result = truth_of(network, options);
+    for (std::size_t moment = 0; moment < by_moment.size(); ++moment) {
+      by_moment[moment].add(result, kMomentFields[moment].matrix, exact);
+    }
+    const ClassMatrix& omega = result.moments.omega;
+    const ClassMatrix& error = result.sampling->standard_errors.omega;
+    hubs.add(omega(top, top - 1), error(top, top - 1), exact.omega(top, top - 1));
+    leaves.add(omega(0, 0), error(0, 0), exact.omega(0, 0));
+    overconfident.add(omega(0, top), 0.6 * error(0, top), exact.omega(0, top));
+  }
+  for (const test::Scores& scores : {by_moment[0], by_moment[1], by_moment[2], hubs, leaves}) {
+    EXPECT_TRUE(is_calibrated(scores)) << scores.root_mean_square() << " " << scores.largest;
+  }
+  for (const test::Scores& scores : {hubs, leaves}) {
+    EXPECT_LT(std::abs(scores.sum), 4 * std::sqrt(scores.count));  // no drift
+  }
+  EXPECT_FALSE(is_calibrated(overconfident));  // the planted fault
+}
+
+TEST_P(ErrorBars, HoldFromAnExtremeStartSlow) {
+  // All chains share one start, where the hubs are joined by all their edges or by none.
+  const Network network = network_of({{2, 20}, {6, 2}, {16, 2}});
+  const Moments exact = estimators::exact(network.degrees).moments;
+  std::vector<Edge> matching;
+  for (NodeId node = 0; node < 24; node += 2) {
+    matching.push_back({node, node + 1, network.degrees.degrees()[node]});
+  }
+  std::vector<Edge> hubs_apart{{20, 22, 6}, {21, 23, 6}};
+  for (NodeId node = 0; node < 10; ++node) hubs_apart.push_back({node, 22 + node % 2, 2});
+  for (NodeId node = 10; node < 20; node += 2) hubs_apart.push_back({node, node + 1, 2});
+
+  for (const std::vector<Edge>& start : {matching, hubs_apart}) {
+    runs::Run run(network, test::sampling(GetParam(), {0.01, 0.03}), samplers::builtin_samplers(),
+                  [&](std::uint64_t) { return start; });
+    while (!run.finished()) run.step();
+    test::Scores scores;
+    scores.add(run.result(), exact);
+    EXPECT_LT(scores.largest, test::kLargestScore);
+  }
+}
+
+INSTANTIATE_TEST_SUITE_P(Samplers, ErrorBars,
+                         ::testing::ValuesIn(samplers::builtin_samplers().names()),
+                         [](const auto& instance) { return instance.param; });
+
+TEST(GroundTruth, OfThePapersDataMeetsTheReferenceSlow) {
+  const Result result =
+      truth_of(network_from_degrees(test::real_sequence("high-school-subset").degrees()), {});
+  EXPECT_TRUE(result.converged);
+  EXPECT_LE(result.sampling->accuracy.mean_error, 0.001);
+  EXPECT_LE(result.sampling->accuracy.max_error, 0.01);
+  const auto [moments, errors] = test::high_school_reference();
+  test::Scores scores;
+  scores.add(result, &Moments::omega, moments, &errors);
+  EXPECT_TRUE(is_calibrated(scores)) << scores.root_mean_square() << " " << scores.largest;
+}
+
+TEST(GroundTruth, OfEverySamplerAgreesWithSwapSlow) {
+  // Beyond counting: sixty nodes, with hubs, a heavy corner and a fringe.
+  std::vector<Degree> degrees(60);
+  for (std::size_t node = 0; node < degrees.size(); ++node) degrees[node] = 2 + 70 / (1 + node);
+  degrees[0] += std::accumulate(degrees.begin(), degrees.end(), Degree{0}) % 2;
+  const Network network = network_from_degrees(degrees);
+  const Result plain = truth_of(network, test::sampling("swap", {0.003, 0.02}));
+  for (const std::string& sampler : samplers::builtin_samplers().names()) {
+    test::Scores scores;
+    scores.add(truth_of(network, test::sampling(sampler, {0.003, 0.02}, 2)), plain.moments,
+               &plain.sampling->standard_errors);
+    EXPECT_LT(scores.largest, test::kLargestScore) << sampler;
+  }
+}
+
+TEST(GroundTruth, HoldsAtHugeDegreesSlow) {
+  for (const Network& network :
+       {network_of({{2, 2}, {70000, 2}}), network_of({{2, 2}, {kMaxDegree, 2}}),
+        network_of({{65535, 4}}), network_of({{kMaxDegree - 1, 2}, {kMaxDegree, 2}})}) {
+    for (const char* sampler : {"lanes", "sparse"}) {
+      test::Scores scores;
+      scores.add(truth_of(network, test::sampling(sampler, {0.01, 0.01})),
+                 estimators::exact(network.degrees).moments);
+      EXPECT_LT(scores.largest, test::kLargestScore) << sampler << network.degrees.max_degree();
+    }
+  }
+}
+
+TEST(GroundTruth, NeverCallsAnUnseenPairZeroSlow) {
+  // One edge avoids the hub, and each of the 1002 * 1001 / 2 pairs is as likely to have it.
+  const Network network = network_of({{1, 2}, {2, 1000}, {2000, 1}});
+  for (const char* sampler : {"swap", "auto"}) {
+    SampleOptions options = test::sampling(sampler, {});
+    options.draws = sampler == std::string("swap") ? 20 : 300;
+    const Result result = truth_of(network, options);
+    const double omega = result.moments.omega(0, 0);
+    const double error = result.sampling->standard_errors.omega(0, 0);
+    EXPECT_NEAR(omega, 2.0 / (1002 * 1001), 4 * error);
+    if (result.method == "swap") {
+      EXPECT_EQ(omega, 0);
+      EXPECT_FALSE(result.converged);
+    } else {
+      EXPECT_THAT(error / omega, AllOf(Gt(0), Lt(0.5)));
+    }
+  }
+}
+
+TEST(GroundTruth, HasAnErrorOfZeroOnlyWhereTheDegreesFixIt) {
+  SampleOptions options;
+  options.draws = 50;
+  const Result regular = truth_of(network_of({{2, 4}}), options);
+  EXPECT_DOUBLE_EQ(regular.moments.omega(0, 0), 2.0 / 3);
+  EXPECT_EQ(regular.sampling->standard_errors.omega(0, 0), 0);
+  EXPECT_GT(regular.sampling->standard_errors.chi(0, 0), 0);
+
+  // No draw lacks an edge between these nodes, though some graphs do.
+  const Result heavy = truth_of(network_of({{kMaxDegree, 4}}), options);
+  EXPECT_EQ(heavy.moments.chi(0, 0), 1);
+  EXPECT_GT(heavy.sampling->standard_errors.chi(0, 0), 0);
+}
+
+TEST(GroundTruth, IsNotConvergedWhileTheChainsDisagree) {
+  // The classic chain moves these entries by one at a time, and they range over thousands.
+  const Network network = network_of({{3000, 3}, {3002, 2}});
+  runs::Run run(network, test::sampling("swap", {1, 1}), samplers::builtin_samplers());
+  while (run.total_draws() < 20) run.step(20);
+  EXPECT_TRUE(run.warming_up());
+  const Result result = run.result();
+  EXPECT_LT(result.sampling->accuracy.max_error, 1);
+  EXPECT_FALSE(result.converged);
+}
+
+TEST(GroundTruth, HasTheSameBitsOnEveryInstructionSet) {
+  // The second has sums past 2^53, which round.
+  for (const Network& network : {network_of({{1, 30}, {4, 10}, {30, 4}, {90, 3}}),
+                                 network_of({{5, 2}, {300'000'000, 3}, {kMaxDegree, 2}})}) {
+    SampleOptions options = test::sampling("lanes", {});
+    options.draws = 10;
+    options.chains = 64;
+    const Result native = truth_of(network, options);
+    test::on_every_target([&](const char* target) {
+      EXPECT_TRUE(test::same_bits(truth_of(network, options), native)) << target;
+    });
+  }
+}
+
+}  // namespace
+}  // namespace mgmoments::runs

@@ -1,0 +1,211 @@
+#include <gmock/gmock.h>
+
+#include <array>
+#include <cstring>
+#include <map>
+
+#include "mgmoments/samplers/lanes/kernels.hpp"
+#include "mgmoments/samplers/registry.hpp"
+#include "mgmoments/samplers/sparse/stub_graph.hpp"
+#include "mgmoments/samplers/starts.hpp"
+#include "mgmoments/samplers/swap/pair_weights.hpp"
+#include "support/fixtures.hpp"
+#include "support/sampling.hpp"
+
+namespace mgmoments::samplers {
+namespace {
+
+/// Engine e starts from (1 + e, 2, 3, 4).
+lanes::Engines numbered_engines() {
+  lanes::Engines engines{};
+  for (std::size_t word = 0; word < engines.words.size(); ++word)
+    engines.words[word].fill(word + 1);
+  for (std::size_t engine = 0; engine < lanes::Engines::kCount; ++engine) {
+    engines.words[0][engine] += engine;
+  }
+  return engines;
+}
+
+TEST(Engines, GiveThePublishedOutput) {
+  // Of the authors' xoshiro256plusplus.c from (1, 2, 3, 4), as Rust's rand_xoshiro records it.
+  const std::array<std::uint64_t, 6> published{
+      41943041U,           58720359U, 3588806011781223U, 3591011842654386U, 9228616714210784205U,
+      9973669472204895162U};
+  RandomStream scalar({1, 2, 3, 4});
+  for (const std::uint64_t value : published) EXPECT_EQ(scalar(), value);
+
+  test::on_every_target([](const char* target) {
+    lanes::Engines engines = numbered_engines();
+    std::vector<std::uint64_t> words(lanes::Engines::kCount * 20);
+    lanes::generate(engines, std::span(words).first(words.size() / 2));
+    lanes::generate(engines, std::span(words).last(words.size() / 2));
+    for (std::size_t engine = 0; engine < lanes::Engines::kCount; ++engine) {
+      RandomStream twin({1 + engine, 2, 3, 4});
+      for (std::size_t word = engine; word < words.size(); word += lanes::Engines::kCount) {
+        ASSERT_EQ(words[word], twin()) << target;
+      }
+    }
+  });
+}
+
+/// The plain twin of lanes::turn_lines: one lane at a time, with the ring spelled out.
+template <typename Weight>
+void turn_plainly(std::span<const Stretch> stretches, Weight* weights, lanes::Engines& engines) {
+  std::size_t lines = 0;
+  for (const Stretch& stretch : stretches) lines += stretch.end - stretch.from;
+  const std::size_t per_step = lanes::Engines::kCount;
+  std::vector<std::uint64_t> words((lines * 2 * sizeof(Weight) + per_step - 1) / per_step *
+                                   per_step);
+  lanes::generate(engines, words);
+  const auto* next = reinterpret_cast<const char*>(words.data());
+  for (const Stretch& stretch : stretches) {
+    stretch.for_each_line([&](const Line& line) {
+      for (std::size_t lane = 0; lane < lanes::kLanes; ++lane, next += sizeof(Weight)) {
+        const auto cell = [&](std::size_t index) -> Weight& {
+          return weights[index * lanes::kLanes + lane];
+        };
+        Weight bits = 0;
+        std::memcpy(&bits, next, sizeof bits);
+        const std::int64_t place = std::min(cell(line.ij), cell(line.kl));
+        const std::int64_t length = place + std::min(cell(line.ik), cell(line.jl)) + 1;
+        const std::int64_t turn =
+            sizeof(Weight) == 2 ? bits * length / 65536
+                                : static_cast<std::int64_t>(static_cast<float>(bits & 0xFFFFFF) *
+                                                            (static_cast<float>(length) / 0x1p24F));
+        const std::int64_t change = (place + std::min(turn, length)) % length - place;
+        for (const std::size_t index : {line.ij, line.kl})
+          cell(index) += static_cast<Weight>(change);
+        for (const std::size_t index : {line.ik, line.jl})
+          cell(index) -= static_cast<Weight>(change);
+      }
+    });
+  }
+}
+
+template <typename Weight>
+void expect_lanes_to_turn_plainly(const std::vector<Degree>& degrees) {
+  const Problem problem = test::problem_of(DegreeSequence(degrees));
+  LargeVector<Weight> start(triangle_size(problem.node_count()) * lanes::kLanes);
+  for (std::size_t lane = 0; lane < lanes::kLanes; ++lane) {
+    for (const auto& [i, j, weight] : dispersed_start(problem, 1, lane)) {
+      start[triangle_index(i, j) * lanes::kLanes + lane] += static_cast<Weight>(weight);
+    }
+  }
+  const auto swept = [&](const auto& turn) {
+    LargeVector<Weight> weights = start;
+    lanes::Engines engines = numbered_engines();
+    RandomStream random(1, 0, Purpose::kTest);
+    for (int sweep = 0; sweep < 10; ++sweep) {
+      Sweep(problem, 0, 0).run(random, [&](auto lines) { turn(lines, weights.data(), engines); });
+    }
+    return weights;
+  };
+  const LargeVector<Weight> plain = swept(turn_plainly<Weight>);
+  EXPECT_NE(plain, start);
+  test::on_every_target([&](const char* target) {
+    EXPECT_EQ(swept([](auto&&... given) { lanes::turn_lines(given...); }), plain) << target;
+  });
+}
+
+TEST(Lanes, TurnLinesAsThePlainTwinDoes) {
+  expect_lanes_to_turn_plainly<std::uint16_t>({1, 2, 3, 5, 8, 13, 65534, 65534, 65534, 65534});
+  expect_lanes_to_turn_plainly<std::int32_t>(
+      {1, 2, 3, 70000, kMaxDegree, kMaxDegree, kMaxDegree, kMaxDegree});
+}
+
+/// Up to 40 nodes, with degrees of every scale up to `largest`, and often a near-star.
+DegreeSequence random_degrees(RandomStream& random, Degree largest) {
+  while (true) {
+    std::vector<Degree> degrees(4 + random.below(37));
+    Degree sum = 0;
+    for (Degree& degree : std::span(degrees).subspan(1)) {
+      degree = 1 + static_cast<Degree>(random.below(1 + (largest >> random.below(20))));
+      sum += degree;
+    }
+    degrees[0] =
+        random.below(3) == 0 ? sum - 2 * (1 + static_cast<Degree>(random.below(3))) : 2 + sum % 2;
+    if (degrees[0] > 0 && 2 * std::ranges::max(degrees) < sum + degrees[0])
+      return DegreeSequence(degrees);
+  }
+}
+
+TEST(Samplers, StartAndStayOnTheDegreesSlow) {
+  RandomStream random(1, 0, Purpose::kTest);
+  const Registry registry = builtin_samplers();
+  for (int trial = 0; trial < 150; ++trial) {
+    const Problem problem = test::problem_of(random_degrees(random, trial % 10 == 0 ? 70000 : 60));
+    const auto degrees_of = [&](const std::vector<Edge>& edges) {
+      return Multigraph(problem.node_count(), edges).degrees();
+    };
+    const auto start = [&](std::uint64_t chain) { return dispersed_start(problem, 1, chain); };
+    ASSERT_EQ(degrees_of(start(trial)), problem.degrees.degrees());
+    for (const Sampler& sampler : registry.entries()) {
+      const auto plan = sampler.plan(problem);
+      const auto block = plan->make_block(1, 0, start);
+      for (int draw = 0; draw < 3; ++draw) block->advance();
+      const std::vector<Edge> edges = block->edges(plan->design().chains_per_block - 1);
+      ASSERT_EQ(degrees_of(edges), problem.degrees.degrees()) << sampler.name;
+      ASSERT_EQ(Multigraph(problem.node_count(), edges).edges().size(), edges.size());
+    }
+  }
+}
+
+TEST(Samplers, AutoSuitsTheShapeSlow) {
+  const Registry registry = builtin_samplers();
+  const auto chosen = [&](const DegreeSequence& degrees) {
+    return choose_sampler(registry, "auto", test::problem_of(degrees)).name;
+  };
+  EXPECT_EQ(chosen(test::real_sequence("high-school-subset")), "lanes");
+  EXPECT_EQ(chosen(test::real_sequence("threads-ask-ubuntu")), "sparse");
+  EXPECT_EQ(chosen(DegreeSequence(std::vector<Degree>(1000, 4))), "sparse");
+  EXPECT_EQ(chosen(DegreeSequence(std::vector<Degree>(1000, 1000))), "lanes");
+  std::vector<Degree> core_and_fringe(3000, 2);
+  core_and_fringe.resize(3050, 5000);
+  EXPECT_EQ(chosen(DegreeSequence(core_and_fringe)), "sparse");
+}
+
+TEST(StubGraph, PinsWhatARandomPermutationMoves) {
+  // The 24 permutations of four edges fix 0, 1, 2 and 4 of them in 9, 8, 6 and 1 ways.
+  const Problem problem = test::problem_of(DegreeSequence({4, 4, 4, 4}));
+  const StubLayout layout(problem, problem.class_count());
+  StubGraph graph(layout, {{0, 1, 4}, {2, 3, 4}});
+  RandomStream random(1, 0, Purpose::kTest);
+  constexpr int kTrials = 12000;
+  std::map<unsigned, double> seen;
+  for (int trial = 0; trial < kTrials; ++trial) {
+    graph.repin(random);
+    unsigned pins = 0;
+    for (Stub stub = 0; stub < 4; ++stub) pins |= graph.mate[stub] / StubGraph::kPinned << stub;
+    ++seen[pins];
+  }
+  constexpr std::array<double, 5> kDerangements{1, 0, 1, 2, 9};
+  double chi_square = 0;
+  for (const auto& [pins, count] : seen) {
+    const double expected = kTrials * kDerangements[std::popcount(pins)] / 24;
+    chi_square += (count - expected) * (count - expected) / expected;
+  }
+  EXPECT_EQ(seen.size(), 12U);
+  EXPECT_LT(chi_square, test::chi_square_limit(11));
+}
+
+TEST(PairWeights, HashedEqualDense) {
+  const DegreeSequence degrees(std::vector<Degree>(20, 2));
+  DenseWeights dense(degrees);
+  HashedWeights hashed(degrees);
+  RandomStream random(1, 0, Purpose::kTest);
+  std::vector<Edge> held(degrees.edge_count());
+  for (int step = 0; step < 3000; ++step) {
+    Edge& edge = held[random.below(held.size())];
+    const auto add = [&](int change) {
+      dense.add(edge.source, edge.target, change);
+      hashed.add(edge.source, edge.target, change);
+    };
+    if (edge.weight > 0) add(-1);
+    edge = {static_cast<NodeId>(10 + random.below(10)), static_cast<NodeId>(random.below(10)), 1};
+    add(1);
+    ASSERT_EQ(Multigraph(20, hashed.edges()), Multigraph(20, dense.edges()));
+  }
+}
+
+}  // namespace
+}  // namespace mgmoments::samplers

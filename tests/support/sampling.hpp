@@ -1,0 +1,39 @@
+#pragma once
+
+#include <hwy/targets.h>
+
+#include <cmath>
+#include <cstdint>
+#include <utility>
+#include <vector>
+
+#include "mgmoments/estimators/omega1.hpp"
+#include "mgmoments/samplers/problem.hpp"
+
+namespace mgmoments::test {
+
+inline samplers::Problem problem_of(const DegreeSequence& degrees) {
+  DegreeSequence sorted = samplers::rank_by_degree(degrees).sorted_degrees;
+  ClassMatrix fitted = estimators::omega1(sorted).omega;
+  return {std::move(sorted), std::move(fitted)};
+}
+
+/// Passed by chance once in a million (Wilson and Hilferty's approximation).
+inline double chi_square_limit(double freedom) {
+  constexpr double kOneInAMillion = 4.753;
+  const double spread = 2 / (9 * freedom);
+  return freedom * std::pow(1 - spread + kOneInAMillion * std::sqrt(spread), 3);
+}
+
+/// Runs the check once on each instruction set that this processor has.
+template <typename Check>
+void on_every_target(const Check& check) {
+  hwy::SetSupportedTargetsForTest(0);
+  for (std::int64_t left = hwy::SupportedTargets(); left != 0; left &= left - 1) {
+    hwy::SetSupportedTargetsForTest(left & -left);
+    check(hwy::TargetName(left & -left));
+  }
+  hwy::SetSupportedTargetsForTest(0);
+}
+
+}  // namespace mgmoments::test
