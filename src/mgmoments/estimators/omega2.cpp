@@ -1,6 +1,6 @@
 #include "mgmoments/estimators/omega2.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cmath>

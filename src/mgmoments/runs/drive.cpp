@@ -1,6 +1,6 @@
 #include "mgmoments/runs/drive.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "mgmoments/core/parallel.hpp"
 

@@ -1,6 +1,6 @@
 #include "mgmoments/runs/ensemble.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <numeric>
 #include <optional>

@@ -4,7 +4,7 @@
 #include <cstdlib>
 
 #ifdef MGMOMENTS_MPI
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <mpi.h>
 #include <omp.h>
 

@@ -1,6 +1,6 @@
 #include "mgmoments/bench/report/page.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cmath>

@@ -1,6 +1,6 @@
 #include "mgmoments/estimators/solver/geometric_fit.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cmath>
