@@ -55,7 +55,7 @@ Ranking rank_by_degree(const DegreeSequence& degrees) {
     if (degrees.degrees()[node] > 0) nodes.push_back(node);
   }
   const auto degree_of = [&](NodeId node) { return degrees.degrees()[node]; };
-  std::ranges::stable_sort(nodes, {}, degree_of);
+  std::ranges::sort(nodes, {}, [&](NodeId node) { return std::pair(degree_of(node), node); });
   std::vector<Degree> sorted(nodes.size());
   std::ranges::transform(nodes, sorted.begin(), degree_of);
   return {DegreeSequence(std::move(sorted)), std::move(nodes)};
