@@ -43,7 +43,15 @@ def test_every_kind_of_file_gives_the_same_errors(mgmoments, tmp_path):
         file["nodes/label"] = LABELS[SHUFFLE].astype("S")
     for name in ["ours.h5", "ours.csv"]:
         mgmoments("estimate", "edges.csv", "--estimator", "omega0", "-o", name)
-    names = "single.npy plain.csv shuffled.csv counted.csv foreign.h5 ours.h5 ours.csv".split()
+    names = [
+        "single.npy",
+        "plain.csv",
+        "shuffled.csv",
+        "counted.csv",
+        "foreign.h5",
+        "ours.h5",
+        "ours.csv",
+    ]
     options = [f"--estimate={name}={name}" for name in names]
     assert_scored_as_omega0(mgmoments.json("compare", *options, "truth.h5")["estimators"], names)
 
@@ -54,7 +62,9 @@ def test_nodes_of_one_degree_are_scored_apart(mgmoments, tmp_path):
     for node, factor in [(3, 1.3), (5, 0.7)]:
         matrix[0, node] = matrix[node, 0] = factor * matrix[0, node]
     np.save(tmp_path / "mine.npy", matrix)
-    score = mgmoments.json("compare", "truth.h5", "--estimate", "mine=mine.npy")["estimators"]["mine"]
+    score = mgmoments.json("compare", "truth.h5", "--estimate", "mine=mine.npy")["estimators"][
+        "mine"
+    ]
     assert score["mean_error"] == pytest.approx(0.6 / 15)
     assert score["max_error"] == pytest.approx(0.3)
     assert score["wall_seconds"] is None
@@ -142,7 +152,10 @@ def test_a_failing_command_is_reported_and_the_rest_are_scored(mgmoments, tmp_pa
         "crashes": (["sh", "-c", "echo out of luck >&2; exit 4", "{output}"], ""),
         "silent": (["true", "{output}"], ""),
         "misshapen": (["cp", "{degrees}", "{output}"], ""),
-        "endless": (["sh", "-c", "(sleep 0.3; touch late) & wait", "{output}"], "time_limit = 0.05"),
+        "endless": (
+            ["sh", "-c", "(sleep 1.5; touch late) & wait", "{output}"],
+            "time_limit = 0.05",
+        ),
     }
     case = run_commands(mgmoments, tmp_path, tables, status=1)
     errors = {name: case["estimators"][name]["error"] for name in tables}
@@ -151,5 +164,5 @@ def test_a_failing_command_is_reported_and_the_rest_are_scored(mgmoments, tmp_pa
     assert "{output}" in errors["misshapen"]
     assert "time limit" in errors["endless"]
     assert case["estimators"]["omega1"]["mean_error"] > 0
-    time.sleep(0.4)
+    time.sleep(1.6)
     assert not (tmp_path / "suite/late").exists()

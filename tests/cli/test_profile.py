@@ -12,7 +12,9 @@ def degrees(tmp_path):
 
 def test_the_curve_falls_towards_an_exact_truth(mgmoments):
     mgmoments("estimate", "degrees.txt", "--estimator", "exact", "-o", "exact.h5")
-    profile = mgmoments.json("profile", "degrees.txt", "--truth", "exact.h5", "--threads", 2, *QUICK)
+    profile = mgmoments.json(
+        "profile", "degrees.txt", "--truth", "exact.h5", "--threads", 2, *QUICK
+    )
     swap = profile["samplers"]["swap"]
     times = [point["cpu_seconds"]["median"] for point in swap["curve"]]
     errors = [point["mean_error"] for point in swap["curve"]]
@@ -22,7 +24,14 @@ def test_the_curve_falls_towards_an_exact_truth(mgmoments):
     assert swap["to_beat"]["omega0"]["kind"] == "measured"
     assert swap["to_beat"]["omega0"]["cpu_seconds"] <= swap["to_beat"]["omega1"]["cpu_seconds"]
     assert "exact" not in swap["to_beat"]
-    assert list(swap["phases"]) == ["reading", "warm_up", "moves", "measuring", "reducing", "writing"]
+    assert list(swap["phases"]) == [
+        "reading",
+        "warm_up",
+        "moves",
+        "measuring",
+        "reducing",
+        "writing",
+    ]
     assert [step["threads"] for step in swap["thread_scaling"]] == [1, 2]
     assert swap["peak_memory_bytes"] > 1e6
     assert profile["solver"]["residuals"][-1] < 1e-10 < profile["solver"]["residuals"][0]

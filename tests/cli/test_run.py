@@ -160,7 +160,9 @@ def test_a_published_truth_is_not_sampled(run, tmp_path):
 
 def test_a_failing_case_does_not_stop_the_next(run, tmp_path):
     (tmp_path / "out/vignettes/first.json").mkdir(parents=True)
-    first = 'name = "first"\ngenerator = { kind = "planted", nodes = 12, groups = 2, mean_degree = 6 }'
+    first = (
+        'name = "first"\ngenerator = { kind = "planted", nodes = 12, groups = 2, mean_degree = 6 }'
+    )
     cases = run(f"{LOOSE}[[case]]\n{first}\nvignette = {{ max_groups = 3 }}\n{SMALL}", status=1)
     assert [case["status"] for case in cases] == ["failed", "done"]
     assert "first.json" in cases[0]["error"]
@@ -169,6 +171,15 @@ def test_a_failing_case_does_not_stop_the_next(run, tmp_path):
 def test_a_time_limit_gives_status_3(run):
     cases = run(LOOSE + SMALL + "accuracy = { mean_error = 1e-8 }\ntime_limit = 0.1\n", status=3)
     assert (cases[0]["status"], cases[0]["truth"]["converged"]) == ("unconverged", False)
+
+
+def test_a_truth_stopped_in_warm_up_resolves_nothing(run, root):
+    degrees = root / "data/degrees/high-school-subset.txt"
+    (case,) = run(f'{LOOSE}[[case]]\ninput = "{degrees}"\ntime_limit = 0.001\n', status=3)
+    score = case["estimators"]["omega0"]
+    assert case["truth"]["draws"] == 0
+    assert score["mean_error"] > 10 * score["noise_floor"]
+    assert not score["resolved"]
 
 
 def test_a_stopped_run_keeps_its_work(mgmoments, run, tmp_path):

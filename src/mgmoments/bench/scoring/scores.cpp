@@ -31,6 +31,11 @@ nlohmann::ordered_json errors_json(const Errors& errors, const Result& truth) {
   return json;
 }
 
+/// Its chains may then share a bias, of which its standard errors know nothing.
+bool stopped_in_warm_up(const Result& truth) {
+  return !truth.converged && truth.sampling && truth.sampling->streams.front().draws == 0;
+}
+
 /// An outside project's estimator may give anything.
 void require_class_sides(const Moments& moments, std::size_t classes) {
   for (const MomentField& field : kMomentFields) {
@@ -108,9 +113,14 @@ std::optional<Errors> moment_errors(const Result& truth, const Submission& submi
   const auto& estimate = (by_node ? submission.by_node : submission.result.moments).*moment;
   if (estimate.empty() || (truth.moments.*moment).empty()) return std::nullopt;
   const ClassMatrix exact;
-  return measure_errors(truth.degrees, truth.moments.*moment,
-                        truth.sampling ? truth.sampling->standard_errors.*moment : exact, estimate,
-                        by_node ? Indexing::kByNode : Indexing::kByClass);
+  auto errors = measure_errors(truth.degrees, truth.moments.*moment,
+                               truth.sampling ? truth.sampling->standard_errors.*moment : exact,
+                               estimate, by_node ? Indexing::kByNode : Indexing::kByClass);
+  if (errors && stopped_in_warm_up(truth)) {
+    errors->mean_resolved = errors->max_resolved = errors->mass_resolved = false;
+    errors->resolving_factor.reset();
+  }
+  return errors;
 }
 
 nlohmann::ordered_json score_json(const Result& truth, const Submission& submission) {

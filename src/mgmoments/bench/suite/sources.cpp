@@ -72,6 +72,8 @@ CaseSource generated(const Setting& generator, std::uint64_t seed) {
   if (kind == "planted") {
     const analysis::PlantedOptions options = planted_of(generator, seed);
     auto planted = generator.blame(kind, [&] { return analysis::planted_partition(options); });
+    Provenance& provenance = planted.network.provenance;
+    provenance.reading = "generated: " + std::exchange(provenance.name, kind);
     return {.network = std::move(planted.network), .planted = std::move(planted.groups)};
   }
   const DegreeLaw law = law_of(generator);
