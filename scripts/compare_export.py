@@ -53,7 +53,8 @@ def main() -> None:
     program = sys.argv[1] if len(sys.argv) > 1 else ROOT / "build/release/mgmoments"
 
     def run(*arguments: object) -> None:
-        subprocess.run([program, *map(str, arguments), "--force"], check=True, capture_output=True)
+        command = [str(word) for word in (program, *arguments, "--force")]
+        subprocess.run(command, check=True, capture_output=True)
 
     print("| nodes | format | export | NumPy, without start-up | ratio |\n|---|---|---|---|---|")
     with tempfile.TemporaryDirectory() as name:

@@ -73,7 +73,9 @@ def test_merge_refuses_what_it_cannot_pool(mgmoments, tmp_path, runs):
     assert names_in(tmp_path) == before
 
 
-def test_a_merge_converges_by_its_own_accuracy_and_only_if_the_runs_agree(mgmoments, tmp_path, runs):
+def test_a_merge_converges_by_its_own_accuracy_and_only_if_the_runs_agree(
+    mgmoments, tmp_path, runs
+):
     merge = ["merge", "3.h5", "4.h5", "-o", "m.h5", "--force", "--max-error", 1, "--mean-error"]
     alone = mgmoments.json("info", "4.h5")["mean_se"]
     set_attribute(tmp_path / "4.h5", "converged", 0)

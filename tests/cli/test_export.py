@@ -77,6 +77,15 @@ def test_a_copy_without_labels_holds_no_name(mgmoments, tmp_path, result):
         assert np.array_equal(file["omega"], result["omega"])
 
 
+def test_a_copy_without_labels_drops_those_that_the_reading_quotes(mgmoments, tmp_path):
+    (tmp_path / "alike.csv").write_text("source,target\nBond,007\n007,7\n7,Moneypenny\n")
+    assert "007" in mgmoments.json("estimate", "alike.csv", "-o", "a.h5")["input_reading"]
+    mgmoments("export", "a.h5", "--publish", "--no-labels", "-o", "public.h5")
+    reading = mgmoments.json("info", "public.h5")["input_reading"]
+    assert "007" not in reading
+    assert "node 1 and node 2" in reading
+
+
 def test_bad_requests_write_nothing(mgmoments, tmp_path, result):
     before = {path: path.read_bytes() for path in tmp_path.iterdir()}
     for arguments, cause in [

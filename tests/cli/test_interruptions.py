@@ -7,6 +7,7 @@ import signal
 import subprocess
 import time
 
+import h5py
 import pytest
 from truth_files import ENDLESS, LOOSE, bits, names_in, start, wait_for, write_degrees
 
@@ -119,3 +120,17 @@ def test_a_disk_that_is_really_full(mgmoments, tmp_path):
     printed, errors = process.communicate()
     assert "cannot write t.h5: No space left on device" in errors
     assert (printed, process.returncode) == ("1 d.txt t.h5\n", 0)
+
+
+def test_a_command_with_nothing_to_save_dies_by_the_signal(mgmoments, tmp_path):
+    for seed in (1, 2):
+        mgmoments("sample", "d.txt", "-o", f"{seed}.h5", "--seed", seed, *LOOSE)
+    mgmoments("merge", "1.h5", "2.h5", "-o", "t.h5")
+    with h5py.File(tmp_path / "t.h5", "r+") as file:
+        file.attrs["draws"] = [10**12, 10**12]
+    process = start(mgmoments, "verify", "t.h5", "--threads", 1)
+    assert "recomputing" in process.stderr.readline()
+    time.sleep(0.1)
+    process.send_signal(signal.SIGINT)
+    assert process.wait() == -signal.SIGINT
+    assert not process.stdout.read()

@@ -69,7 +69,9 @@ TEST(OutputFile, ClearsWhatAKilledProcessLeft) {
   const test::ScratchFolder folder;
   folder.write(".result.lock", "");
   folder.write(".result.part", "half");
-  OutputFile(folder.path() / "result", false);
+  {
+    const OutputFile unused(folder.path() / "result", false);
+  }
   EXPECT_THAT(names_in(folder), IsEmpty());
 }
 
@@ -78,7 +80,10 @@ TEST(OutputFile, APrivateFileStaysPrivate) {
   const auto path = folder.write("result", "old");
   const auto owner_only = std::filesystem::perms::owner_read | std::filesystem::perms::owner_write;
   permissions(path, owner_only);
-  OutputFile(path, true).write_text("new");
+  OutputFile(path, true).write([&](const std::filesystem::path& temporary) {
+    std::ofstream(temporary) << "new";
+    EXPECT_EQ(status(temporary).permissions(), owner_only);
+  });
   EXPECT_EQ(status(path).permissions(), owner_only);
 }
 

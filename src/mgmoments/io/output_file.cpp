@@ -131,14 +131,16 @@ void OutputFile::require_space(double bytes) const {
 }
 
 void OutputFile::write(const std::function<void(const std::filesystem::path&)>& fill) const {
+  // A file that its owner made private stays private, also while its successor is being written.
+  struct stat replaced{};
+  const bool replaces = stat(target_.c_str(), &replaced) == 0;
   try {
+    if (replaces) close(open(temporary_.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0600));
     fill(temporary_);
     if (const int cause = sync_to_disk(temporary_)) {
       throw std::system_error(cause, std::generic_category());
     }
-    // A file that its owner made private stays private.
-    struct stat replaced{};
-    if (stat(target_.c_str(), &replaced) == 0) chmod(temporary_.c_str(), replaced.st_mode & 0777);
+    if (replaces) chmod(temporary_.c_str(), replaced.st_mode & 0777);
     std::filesystem::rename(temporary_, target_);
   } catch (const std::system_error& error) {
     unlink(temporary_.c_str());

@@ -189,8 +189,8 @@ Result merge_files(const std::vector<std::filesystem::path>& inputs,
                    const Monitor& monitor) {
   if (inputs.size() < 2) throw InputError("merging needs two or more files");
   const Accuracy wanted = options.accuracy.value_or(Accuracy{});
-  if (!(wanted.mean_error > 0 && wanted.max_error > 0)) {
-    throw InputError("the mean and the largest error must be above 0");
+  for (const double error : {wanted.mean_error, wanted.max_error}) {
+    if (!(error > 0)) throw InputError("an error to reach must be above 0, not {}", error);
   }
   const io::OutputFile file(output, options.force);
   for (const std::filesystem::path& input : inputs) file.require_distinct_from(input);

@@ -3,12 +3,14 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
+#include <boost/algorithm/string/replace.hpp>
 #include <cmath>
 
 #include "mgmoments/core/error.hpp"
 #include "mgmoments/io/results/layout.hpp"
 #include "mgmoments/io/results/result_file.hpp"
 #include "mgmoments/io/tables/csv_writer.hpp"
+#include "mgmoments/io/text/strings.hpp"
 
 namespace mgmoments::io {
 namespace {
@@ -58,6 +60,15 @@ void write_label_list(const OutputFile& output, const std::vector<std::string>& 
   });
 }
 
+/// The account of how the input was read may quote some of the names too.
+void rename_nodes(Result& result, const std::vector<std::string>& numbers) {
+  std::string& reading = result.provenance.reading;
+  for (std::size_t node = 0; node < numbers.size(); ++node) {
+    boost::replace_all(reading, shown(result.labels[node]), "node " + numbers[node]);
+  }
+  result.labels = numbers;
+}
+
 void write_publication(const OutputFile& output, const Result& result) {
   const auto classes = static_cast<double>(result.degrees.class_count());
   const auto nodes = static_cast<double>(result.degrees.node_count());
@@ -70,6 +81,7 @@ void write_publication(const OutputFile& output, const Result& result) {
 
 std::vector<NamedMatrix> matrices_of(const Result& result) {
   std::vector<NamedMatrix> matrices;
+  matrices.reserve(2 * kMomentFields.size() + layout::kDiagnostics.size());
   for (const auto& [name, member] : kMomentFields) {
     matrices.push_back({std::string(name), &(result.moments.*member)});
   }
@@ -94,7 +106,7 @@ void export_result(const std::filesystem::path& input, const std::filesystem::pa
   Result result = read_result(input);
   const auto columns = choose_matrices(result, options.moments, input);
   const auto numbers = index_labels(result.labels.size());
-  if (!options.labels) result.labels = numbers;
+  if (!options.labels) rename_nodes(result, numbers);
   std::optional<OutputFile> label_file;
   if (format == TableFormat::kNpy && result.labels != numbers) {
     label_file.emplace(std::filesystem::path(output).replace_extension("labels.csv"),

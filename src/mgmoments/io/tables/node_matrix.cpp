@@ -31,7 +31,7 @@ void write_csv_matrix(const OutputFile& output, const NamedMatrix& matrix,
   output.require_space(bytes);
   output.write_stream([&](std::ostream& stream) {
     CsvWriter csv(stream);
-    csv.empty();
+    csv.text("");
     for (const std::string& name : names) csv.verbatim(name);
     csv.end_row();
     for (std::size_t row = 0; row < names.size(); ++row) {
