@@ -9,7 +9,7 @@ import sys
 import tempfile
 from pathlib import Path
 
-REPEATS = 5
+REPEATS = 3
 
 # Seconds from the start of navigation until the page had loaded, and until no figure was waiting.
 TIMER = """
@@ -29,18 +29,21 @@ def main(pages: list[Path]) -> None:
     with tempfile.TemporaryDirectory() as downloads:
         browser = browsing["Browser"](Path(downloads))
         try:
-            browser.driver.execute_cdp_cmd(
-                "Page.addScriptToEvaluateOnNewDocument", {"source": TIMER}
-            )
+            command = browser.driver.execute_cdp_cmd
+            command("Page.addScriptToEvaluateOnNewDocument", {"source": TIMER})
             for page in pages:
-                loaded, drawn = [], []
+                loaded, drawn, busy = [], [], []
                 for _ in range(REPEATS):
+                    command("Performance.disable", {})
+                    command("Performance.enable", {"timeDomain": "threadTicks"})
                     browser.open(page.resolve())
+                    metrics = command("Performance.getMetrics", {})["metrics"]
+                    busy += [each["value"] for each in metrics if each["name"] == "TaskDuration"]
                     loaded.append(browser.script("return window.loaded"))
                     drawn.append(browser.script("return window.drawn"))
                 print(
                     f"{page}: {page.stat().st_size / 1e6:.2f} MB, tables after {spread(loaded)},"
-                    f" every figure after {spread(drawn)}"
+                    f" every figure after {spread(drawn)}, the page's CPU time {spread(busy)}"
                 )
         finally:
             browser.driver.quit()

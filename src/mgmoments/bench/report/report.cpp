@@ -1,9 +1,11 @@
 #include "mgmoments/bench/report/report.hpp"
 
 #include <algorithm>
+#include <cerrno>
 #include <fstream>
 #include <iterator>
 #include <nlohmann/json.hpp>
+#include <system_error>
 
 #include "mgmoments/bench/report/data/json_cells.hpp"
 #include "mgmoments/bench/report/data/result_tables.hpp"
@@ -80,8 +82,7 @@ std::vector<TableFolder> all_tables(const std::filesystem::path& folder, const J
                                     const Monitor& monitor) {
   try {
     const auto& cases = results.at("cases").get_ref<const Json::array_t&>();
-    std::vector<TableFolder> folders{
-        {"figures/all-cases", suite_tables(results.at("cases"))}};
+    std::vector<TableFolder> folders{{"figures/all-cases", suite_tables(results.at("cases"))}};
     for (const Json& entry : cases) {
       const auto done = static_cast<double>(folders.size() - 1);
       monitor.progress({"report", entry.at("name").get<std::string>(),
@@ -95,16 +96,19 @@ std::vector<TableFolder> all_tables(const std::filesystem::path& folder, const J
   }
 }
 
+/// These files are many and can be made again, so they are not synced as an OutputFile is: that
+/// would take most of the time. The page's lock keeps other writers out.
 std::size_t write_tables(const std::filesystem::path& folder, const TableFolder& tables) {
   std::size_t written = 0;
   for (const FigureTable& table : tables.tables) {
     const auto path = folder / tables.path / (table.name + ".csv");
-    if (table.rows.empty()) {
-      std::filesystem::remove(path);  // an earlier run may have had this figure
-      continue;
-    }
+    std::filesystem::remove(path);  // an earlier run may have had a figure that this one lacks
+    if (table.rows.empty()) continue;
     std::filesystem::create_directories(path.parent_path());
-    io::OutputFile(path, true).write_stream([&](std::ostream& out) { write_csv(table, out); });
+    std::ofstream stream(path, std::ios::binary);
+    write_csv(table, stream);
+    stream.close();
+    if (!stream) throw std::system_error(errno, std::generic_category(), path.string());
     ++written;
   }
   return written;

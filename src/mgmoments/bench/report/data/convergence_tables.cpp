@@ -19,6 +19,8 @@ FigureTables convergence_tables(const Result& truth) {
                            round.cpu_seconds});
   }
   rhat.rows = tail_rows(sampling.rhat.cells(), pair_counts(truth.degrees).cells());
+  if (sampling.history.back().draws == 0) return {rounds, rhat, traces};  // stopped in warm-up
+
   const auto& classes = truth.degrees.classes();
   for (const Trace& trace : sampling.traces) {
     const auto [low, high] = std::minmax(trace.class_a, trace.class_b);

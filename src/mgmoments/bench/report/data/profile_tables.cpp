@@ -22,7 +22,7 @@ FigureTables profile_tables(const Json& profile) {
 
   FigureTable curves{"profile_curves",
                      {"sampler", "draws", "cpu_seconds", "cpu_min", "cpu_max", "mean_error",
-                      "error_min", "error_max", "resolved"}};
+                      "error_min", "error_max", "resolved", "warming_up"}};
   FigureTable to_beat{"profile_to_beat", {"sampler", "estimator", "cpu_seconds", "kind"}};
   FigureTable phases{"profile_phases", {"sampler", "phase", "cpu_seconds", "cpu_min", "cpu_max"}};
   FigureTable threads{"profile_threads",
@@ -31,10 +31,10 @@ FigureTables profile_tables(const Json& profile) {
   for (const auto& [name, sampler] : member(profile, "samplers").items()) {
     if (sampler.contains("error")) continue;
     for (const Json& point : member(sampler, "curve")) {
-      curves.rows.push_back(
-          row_of({name}, point,
-                 {"draws", "cpu_seconds/median", "cpu_seconds/min", "cpu_seconds/max",
-                  "mean_error/median", "mean_error/min", "mean_error/max", "resolved"}));
+      curves.rows.push_back(row_of(
+          {name}, point,
+          {"draws", "cpu_seconds/median", "cpu_seconds/min", "cpu_seconds/max", "mean_error/median",
+           "mean_error/min", "mean_error/max", "resolved", "warming_up"}));
     }
     for (const auto& [estimator, time] : member(sampler, "to_beat").items()) {
       to_beat.rows.push_back(row_of({name, estimator}, time, {"cpu_seconds", "kind"}));

@@ -11,7 +11,7 @@ function caseSection(index) {
     errorMapFigure(each, tables),
     momentsFigure(tables),
     !profileFirst && profileFigures(each, tables),
-    convergenceFigures(each, tables),
+    convergenceFigures(tables),
   ]);
   node.id = 'case';
   const topics = [...node.querySelectorAll('[data-topic]')];
@@ -27,11 +27,12 @@ function caseSection(index) {
   return node;
 }
 
-/** Shows the case that the address names, or else the first that has a ground truth. */
+/** Shows the case that the address names, or else the first with a pattern to show. */
 function showCase() {
   const asked = Number(location.hash.replace('#case-', '')) - 1;
   const named = asked in results.cases;
-  const index = named ? asked : Math.max(0, results.cases.findIndex(({truth}) => truth));
+  const telling = results.cases.findIndex(({truth, classes}) => truth && classes > 1);
+  const index = named ? asked : Math.max(0, telling);
   const shown = document.getElementById('case');
   const choosing = shown.contains(document.activeElement);
   const node = caseSection(index);

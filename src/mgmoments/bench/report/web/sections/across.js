@@ -1,7 +1,6 @@
 // Errors and times across a suite's cases, and along its sweeps.
 
-// An exact estimator's rounding errors would squeeze all others into a corner.
-const MEAN_ERROR_AXIS = {title: 'Mean relative error in ω', log: true, unit: 'percent', least: 1e-9};
+const MEAN_ERROR_AXIS = {title: 'Mean relative error in ω', log: true, unit: 'percent'};
 const FLOOR_STYLE = {label: 'noise floor', colour: GREY, shape: 'stroke'};
 
 const styleOfEstimator = (row) => estimatorStyle(row.estimator);
@@ -29,7 +28,8 @@ function acrossFigure(tables) {
       ...sizeTip(row)];
   const truthStyle = {...TRUTH_STYLE, shape: 'triangle-down'};
 
-  const sizes = [['density', 'Edges for each node pair'], ['nodes', 'Nodes'], ['edges', 'Edges']];
+  const sizes = [['density', 'Edges for each node pair'], ['nodes', 'Nodes'], ['edges', 'Edges']]
+      .filter(([field]) => field === 'density' || distinct(column(truths, field)).length > 1);
   const errorPlot = ([x, title]) => plot({
     title: `Error against ${x}`, x: {title, log: true}, y: MEAN_ERROR_AXIS,
     layers: [noiseFloors(truths, x),
@@ -46,9 +46,11 @@ function acrossFigure(tables) {
     data: ['errors', 'truths'],
     caption: 'One mark for each estimator and case. A hollow mark is an error that its ground ' +
         'truth does not resolve: the true error may be far smaller. ' +
-        'Errors under 10⁻⁹ are not drawn.',
-    spec: () => panels([...sizes.map(errorPlot), ...sizes.map(timePlot)],
-        {legend: [...estimatorStyles(errors), truthStyle, FLOOR_STYLE, UNRESOLVED_STYLE]}),
+        'An error of 0 is not drawn.',
+    spec: () => panels([...sizes.map(errorPlot), ...sizes.map(timePlot)], {
+      columns: Math.max(2, sizes.length),
+      legend: [...estimatorStyles(errors), truthStyle, FLOOR_STYLE, UNRESOLVED_STYLE],
+    }),
   });
 }
 
@@ -59,17 +61,17 @@ function sweepFigure(tables) {
   const sweepPlot = (rows) => {
     const [low, high] = vega.extent(column(rows, 'value'));
     return plot({
-      title: shortened(rows[0].sweep), y: MEAN_ERROR_AXIS,
+      title: `${shortened(rows[0].sweep, 20)}, by ${rows[0].parameter}`, y: MEAN_ERROR_AXIS,
       x: {title: rows[0].parameter, log: low > 0 && high >= 8 * low},
       layers: [noiseFloors(rows, 'value'), linesAndPoints(rows, {
         x: 'value', y: 'mean_error', style: styleOfEstimator, series: (row) => row.fixed,
-        tip: scoreTip,
+        tip: scoreTip, faint: distinct(column(rows, 'fixed')).length > 3,
       })],
     });
   };
   return figure({
     name: 'sweeps', title: 'Error along each sweep', tables, data: ['sweeps'],
-    caption: 'A line joins cases that differ in one parameter only. Errors under 10⁻⁹ are not drawn.',
+    caption: 'A line joins cases that differ in one parameter only. An error of 0 is not drawn.',
     spec: () => panels(sweeps.map(sweepPlot),
         {legend: [...estimatorStyles(sweeps.flat()), FLOOR_STYLE, UNRESOLVED_STYLE]}),
   });

@@ -2,7 +2,7 @@
 
 const DRAWS_AXIS = {title: 'Draws in each chain', log: true, whole: true};
 
-function roundsFigure(each, tables) {
+function roundsFigure(tables) {
   const rounds = tables.rows('rounds');
   const last = rounds.at(-1);
   const tip = (row) => [
@@ -10,6 +10,7 @@ function roundsFigure(each, tables) {
     ['Mean se / ω', percent(row.mean_se)], ['Largest se / ω', percent(row.max_se)],
     ['Largest R-hat', fixed(row.max_rhat)], ['CPU time so far', seconds(row.cpu_seconds)],
   ];
+  const stopped = last.draws === 0 ? 'Stopped during warm-up' : undefined;
   const mean = {...TRUTH_STYLE, label: 'mean'};
   const largest = {label: 'largest', colour: GREY, shape: 'square'};
   const byRound = (y, style) => linesAndPoints(rounds, {x: 'draws', y, style, tip, size: 24});
@@ -18,18 +19,18 @@ function roundsFigure(each, tables) {
   return figure({
     name: 'convergence', topic: 'Convergence', title: 'Convergence of the ground truth', tables,
     data: ['rounds', 'rhat'],
-    caption: `${count(each.truth.chains)} chains, after warm-up. Standard errors come from the ` +
+    caption: 'Draws are counted from the end of warm-up. Standard errors come from the ' +
         'spread between independent groups of chains, and fall as 1 / √draws once the chains ' +
         'have mixed. R-hat compares those groups for each entry of ω, and tends to 1.',
     spec: () => panels([
       plot({
         title: 'Accuracy by round', x: DRAWS_AXIS, y: {title: 'se / ω', log: true, unit: 'percent'},
         layers: [guide(slope), ...byRound('max_se', largest), ...byRound('mean_se', mean)],
-        empty: 'The degrees fix every entry',
+        empty: stopped ?? 'The degrees fix ω',
       }),
       plot({
         title: 'Largest R-hat by round', x: DRAWS_AXIS, y: {title: 'R-hat', include: [1]},
-        layers: byRound('max_rhat', largest),
+        layers: byRound('max_rhat', largest), empty: stopped,
       }),
       tailPlot({
         title: 'R-hat at the end', rows: tables.rows('rhat'), things: 'Node pairs',
@@ -71,5 +72,5 @@ function tracesFigure(tables) {
   });
 }
 
-const convergenceFigures = (each, tables) =>
-  tables.has('rounds') && [roundsFigure(each, tables), tracesFigure(tables)];
+const convergenceFigures = (tables) =>
+  tables.has('rounds') && [roundsFigure(tables), tracesFigure(tables)];

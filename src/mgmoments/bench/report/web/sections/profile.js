@@ -24,6 +24,10 @@ function errorByTimePlot(profile, tables, samplers) {
   const spread = {x: 'cpu_min', x2: 'cpu_max', y: 'mean_error'};
   const at = {x: 'cpu_seconds', y: 'mean_error'};
   const errorTip = (row) => ['Mean error', errorText(row.mean_error, row.resolved)];
+  const onCurve = {...at, style: samplers.style, tip: (row) => [
+    ['Sampler', row.sampler], ['Draws in each chain', row.warming_up ? 'warm-up' : count(row.draws)],
+    cpuTip(row), errorTip(row),
+  ]};
   return plot({
     title: 'Error against time', width: 560, height: 376, x: CPU_AXIS,
     y: {...MEAN_ERROR_AXIS, include: floor > 0 ? [floor] : []},
@@ -34,9 +38,9 @@ function errorByTimePlot(profile, tables, samplers) {
       {...at, style: (row) => ({...styleOfEstimator(row), dashed: true}), guide: true}),
       bands(curves, {x: 'cpu_seconds', y: 'error_min', y2: 'error_max', style: samplers.style}),
       rules(curves, {...spread, style: samplers.style}),
-      linesAndPoints(curves, {...at, style: samplers.style, tip: (row) =>
-        [['Sampler', row.sampler], ['Draws in each chain', count(row.draws)], cpuTip(row),
-          errorTip(row)]}),
+      lines(curves, {...at, style: samplers.style, faint: true}),
+      points(curves.filter((row) => row.warming_up), {...onCurve, size: 28, opacity: 0.5}),
+      linesAndPoints(curves.filter((row) => !row.warming_up), onCurve),
       rules(estimators, {...spread, style: styleOfEstimator}),
       points(estimators, {...at, style: styleOfEstimator, size: 110,
         tip: (row) => [['Estimator', row.estimator], cpuTip(row), errorTip(row)]}),
@@ -120,10 +124,11 @@ function memoryPlot(tables, samplers) {
 function profileFigures({profile}, tables) {
   if (!profile) return null;
   const samplers = profiledSamplers(tables);
-  const timing = `Times are medians of ${count(profile.repeats)} repeats, with bars from the ` +
-      `least to the most, on ${machineText(profile.machine)}.`;
+  const repeats = profile.repeats === 1 ? 'from one run' :
+      `medians of ${profile.repeats} repeats, with bars from the least to the most,`;
+  const timing = `Times are ${repeats} on ${machineText(profile.machine)}.`;
   const absent = Object.entries(profile.samplers).filter(([, {curve}]) => !curve?.length)
-      .map(([name, {error}]) => ` No curve for ${name}: ${error ?? 'it finished no round in time'}.`);
+      .map(([name, {error}]) => ` No curve for ${name}: ${error ?? 'it finished no draw in time'}.`);
 
   function raceSpec() {
     const [race, ...sides] = panels(
@@ -137,7 +142,7 @@ function profileFigures({profile}, tables) {
     figure({
       name: 'profile', topic: 'Profile', title: 'Solver against samplers', tables, spec: raceSpec,
       data: ['profile_curves', 'profile_estimators', 'profile_to_beat', 'profile_solver'],
-      caption: ['Each sampler is a curve, warm-up included, and each estimator a point, against ' +
+      caption: ['Each sampler is a curve, faint during warm-up, and each estimator a point, against ' +
           'an independent ground truth; hollow marks in (a) are errors that it does not resolve. ' +
           'In (b) a hollow mark is extrapolated, or with an arrow a lower bound. ', timing, absent],
     }),

@@ -84,8 +84,9 @@ const truthTable = (truth) => table([
 
 function caseScores(each) {
   const {truth, source = {}, estimators = {}} = each;
+  const degrees = each.classes === 1 ? 'every degree' : `${count(each.classes)} distinct degrees up to`;
   const size = `${count(each.nodes)} nodes, ${count(each.edges)} edges, ` +
-      `${count(each.classes)} distinct degrees up to ${count(each.max_degree)}`;
+      `${degrees} ${count(each.max_degree)}`;
   const about = [
     each.nodes != null && element('p', {}, size),
     source.reading && remark('Input: ', source.reading),

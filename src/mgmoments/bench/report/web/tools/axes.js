@@ -68,13 +68,12 @@ function categoryAxis(names) {
   };
 }
 
-const fitsAxis = (axis, value) => value != null && (!axis.log || value > (axis.least ?? 0));
+const fitsAxis = (axis, value) => value != null && (!axis.log || value > 0);
 
 /**
  * The scale and axis that show `values`, with `room` for so many labels. `axis` has either the
  * `names` of categories, or a title and any of: log; unit, 'percent' or 'seconds'; whole, for
- * whole ticks only; include, more values to show; start, where the axis begins; least, up to
- * which a logarithmic axis takes values for 0.
+ * whole ticks only; include, more values to show; start, where the axis begins.
  */
 function fittedAxis(axis, values, room) {
   const {title, log, whole, include = [], start, names} = axis;

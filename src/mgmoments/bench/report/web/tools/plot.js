@@ -30,7 +30,8 @@ const points = (rows, {size = 46, opacity = 1, ...options}) => layer({
 }, rows, options);
 
 /** One line for each style, and for each value of `series(row)`. */
-const lines = (rows, options) => layer({type: 'line', strokeWidth: 1.5, ...STROKE}, rows, options);
+const lines = (rows, {faint, ...options}) =>
+  layer({type: 'line', strokeWidth: 1.5, opacity: faint ? 0.35 : 1, ...STROKE}, rows, options);
 const steps = (rows, options) =>
   layer({type: 'line', interpolate: 'step-before', strokeWidth: 1.5, ...STROKE}, rows, options);
 const rules = (rows, options) => layer({type: 'rule', strokeWidth: 1.3, ...STROKE}, rows, options);
@@ -38,8 +39,8 @@ const bands = (rows, options) =>
   layer({type: 'area', fill: fromRow('colour'), opacity: 0.18, clip: true}, rows, options);
 const boxes = (rows, {opacity = 1, ...options}) =>
   layer({type: 'rect', fill: fromRow('colour'), opacity, clip: true}, rows, options);
-const linesAndPoints = (rows, {size, tip, series, ...options}) =>
-  [lines(rows, {series, ...options}), points(rows, {size, tip, ...options})];
+const linesAndPoints = (rows, {size, tip, series, faint, ...options}) =>
+  [lines(rows, {series, faint, ...options}), points(rows, {size, tip, ...options})];
 
 /** A curve through [x, y] pairs, which does not widen the axes. */
 const guide = (pairs, style = guideStyle('')) => lines(pairs, {x: 0, y: 1, style, guide: true});
