@@ -103,8 +103,8 @@ function momentsFigure(tables) {
         'curves in (d) and (e) are what omega1 assumes. After Figure 2 of the paper.',
     spec({Axes}) {
       const log = Axes === 'log';
-      return panels([degreePlot(log),
-        ...[weightPlot, betaPlot, chiPlot, omegaPlot, sigmaPlot].map((make) => make(tables, log))]);
+      const others = [weightPlot, betaPlot, chiPlot, omegaPlot, sigmaPlot];
+      return panels([degreePlot(log), ...others.map((make) => make(tables, log))]);
     },
   });
 }
