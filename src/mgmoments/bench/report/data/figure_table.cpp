@@ -23,7 +23,7 @@ void write_csv(const FigureTable& table, std::ostream& stream) {
       } else if (const auto* flag = std::get_if<bool>(&cell.value)) {
         csv.verbatim(*flag ? "true" : "false");
       } else {
-        csv.empty();
+        csv.text("");
       }
     }
     csv.end_row();
