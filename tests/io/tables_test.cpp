@@ -33,7 +33,7 @@ TEST(CsvWriter, QuotesWhatWouldSplitARow) {
   std::ostringstream stream;
   CsvWriter csv(stream);
   csv.header({"a,b", "say \"hi\"", "two\nlines", " padded", "x;=1"});
-  csv.empty().integer(-3).number(0.1).number(kNoPair).number(-HUGE_VAL).end_row();
+  csv.text("").integer(-3).number(0.1).number(kNoPair).number(-HUGE_VAL).end_row();
   EXPECT_EQ(stream.str(),
             "\"a,b\",\"say \"\"hi\"\"\",\"two\nlines\",\" padded\",\"x;=1\"\n,-3,0.1,NaN,-Inf\n");
 }

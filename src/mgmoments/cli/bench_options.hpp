@@ -6,6 +6,7 @@
 #include <string>
 #include <vector>
 
+#include "mgmoments/cli/commands.hpp"
 #include "mgmoments/core/error.hpp"
 
 namespace mgmoments::cli {
@@ -37,6 +38,12 @@ inline void add_estimators_option(CLI::App& command,
       ->type_name("A,B")
       ->delimiter(',')
       ->allow_extra_args(false);
+}
+
+/// By the "status" of a suite, a case or a profile.
+inline ExitStatus exit_status_of(const std::string& status) {
+  if (status == "done") return ExitStatus::kDone;
+  return status == "failed" ? ExitStatus::kFailed : ExitStatus::kStoppedShort;
 }
 
 }  // namespace mgmoments::cli

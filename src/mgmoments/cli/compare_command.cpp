@@ -29,7 +29,7 @@ void run_compare_command(const CompareArguments& arguments, Context& context) {
     const std::string table = case_text(scored);
     fmt::print("{}{}", table, legend_for(table));
   }
-  if (scored["status"] == "failed") context.status = ExitStatus::kFailed;
+  context.status = exit_status_of(scored["status"].get<std::string>());
 }
 
 }  // namespace

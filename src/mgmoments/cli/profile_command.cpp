@@ -45,7 +45,7 @@ void run_profile_command(ProfileArguments& arguments, Context& context) {
     const std::string tables = profile_text(profile);
     fmt::print("{}{}", tables, legend_for(tables));
   }
-  context.status = exit_status_of(profile);
+  context.status = exit_status_of(profile["status"].get<std::string>());
 }
 
 void add_truth_options(CLI::App& command, ProfileArguments& arguments) {

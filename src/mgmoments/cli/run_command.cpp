@@ -52,7 +52,7 @@ void run_suite_command(RunArguments& arguments, Context& context) {
   } else {
     print_cases(results["cases"], arguments.folder);
   }
-  context.status = exit_status_of(results);
+  context.status = exit_status_of(results["status"].get<std::string>());
 }
 
 }  // namespace

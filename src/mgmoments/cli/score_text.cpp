@@ -188,9 +188,4 @@ std::string legend_for(std::string_view text) {
   return "In parentheses: not resolved, since the truth's own noise could account for it.\n";
 }
 
-ExitStatus exit_status_of(const nlohmann::ordered_json& results) {
-  if (results["status"] == "done") return ExitStatus::kDone;
-  return results["status"] == "failed" ? ExitStatus::kFailed : ExitStatus::kStoppedShort;
-}
-
 }  // namespace mgmoments::cli

@@ -4,8 +4,6 @@
 #include <string>
 #include <string_view>
 
-#include "mgmoments/cli/commands.hpp"
-
 namespace mgmoments::cli {
 
 /// A case of results.json as a heading, its truth, and a table of errors and times.
@@ -16,8 +14,5 @@ std::string profile_text(const nlohmann::ordered_json& profile);
 
 /// The line that explains the parentheses in such text, if it has any.
 std::string legend_for(std::string_view text);
-
-/// By the "status" of a suite, a case or a profile.
-ExitStatus exit_status_of(const nlohmann::ordered_json& results);
 
 }  // namespace mgmoments::cli

@@ -59,7 +59,7 @@ void write_results_row(const nlohmann::ordered_json& row, const std::vector<Resu
     } else if (cell.is_number_integer() || cell.is_boolean()) {
       csv.verbatim(cell.dump());
     } else {
-      csv.empty();
+      csv.text("");
     }
   }
   csv.end_row();

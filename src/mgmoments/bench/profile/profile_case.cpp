@@ -181,6 +181,7 @@ class Profiler {
     double on_one_thread = 0;
     for (int threads = 1;; threads = std::min(2 * threads, threads_)) {
       std::vector<double> seconds;
+      seconds.reserve(runs.size());
       for (std::uint64_t repeat = 0; repeat < runs.size(); ++repeat) {
         seconds.push_back(threads == threads_
                               ? runs[repeat][point].wall_seconds

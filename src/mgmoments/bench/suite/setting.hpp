@@ -30,7 +30,7 @@ class Setting {
   InputError error(std::string_view message) const;
   /// Runs `work`, and blames this setting for an InputError.
   template <typename Work>
-  auto blame(std::string_view subject, Work work) const {
+  auto blame(std::string_view subject, const Work& work) const {
     try {
       return work();
     } catch (const InputError& cause) {

@@ -25,7 +25,6 @@ class CsvWriter {
   /// The shortest text that reads back as the same double; NaN, Inf or -Inf otherwise.
   CsvWriter& number(double value);
   CsvWriter& integer(std::integral auto value) { return verbatim(std::to_string(value)); }
-  CsvWriter& empty() { return verbatim({}); }
   /// A field made by csv_text() or csv_number().
   CsvWriter& verbatim(std::string_view field) {
     row_.append(field).push_back(',');
