@@ -1,0 +1,170 @@
+"""CPU time to a ground truth: the whole `mgmoments sample` process against graph-tool.
+
+Usage: python3 scripts/compare_sampler.py [--seconds S] [--mean-error E --max-error E] [NAME ...]
+
+graph-tool runs for a few seconds, and its time is scaled by 1/sqrt(t). Every choice favours it:
+it starts from one of our draws, so it has no warm-up; only its rewiring is timed; and the
+autocorrelation time of each size of entry is the larger of two figures that cannot exceed it.
+One is the squared error that the run really ended with. The other is (1 + r) / (1 - r), where
+r is the correlation from sweep to sweep, which a short run measures even on the slowest entries.
+"""
+
+import argparse
+import tempfile
+import time
+from pathlib import Path
+
+import graph_tool
+import numpy as np
+from graph_tool.generation import random_rewire
+from measuring import ROOT, Integers, Reals, Truth, run_program, sequence_path
+
+PAPERS_DATA = "high-school-subset"
+LEAST_SWEEPS = 3
+
+
+def rewire(graph: graph_tool.Graph, sweeps: int) -> float:
+    """Returns the CPU seconds of one sweep."""
+    before = time.process_time()
+    random_rewire(
+        graph,
+        model="configuration",
+        configuration=False,
+        parallel_edges=True,
+        self_loops=False,
+        n_iter=sweeps,
+    )
+    return (time.process_time() - before) / sweeps
+
+
+class Series:
+    """graph-tool's mean weight of each cell, sweep by sweep. A cell is a pair of `group_of`."""
+
+    def __init__(self, group_of: Integers, truth: Truth) -> None:
+        self.group_of = group_of
+        size = np.bincount(group_of).astype(float)
+        self.side = len(size)
+        pairs = np.triu(np.outer(size, size), 1) + np.diag(size * (size - 1) / 2)
+        self.cells = np.flatnonzero(pairs)
+        self.pairs = pairs.flat[self.cells]
+
+        group_class = np.zeros(self.side, dtype=np.int64)
+        group_class[group_of] = truth.class_of
+        classes = np.sort(group_class[np.array(np.divmod(self.cells, self.side))], axis=0)
+        place = np.zeros(truth.shape, dtype=np.int64)
+        place[truth.cells] = np.arange(len(truth.pairs))
+        self.omega = truth["omega"][place[classes[0], classes[1]]]
+        self.variance = truth["sigma"][place[classes[0], classes[1]]] ** 2 / self.pairs
+
+        self.sweeps = -1
+        self.last = np.zeros(len(self.cells))
+        self.total = np.zeros(len(self.cells))
+        self.squared_steps = np.zeros(len(self.cells))
+
+    def add(self, edges: Integers) -> None:
+        ends = np.sort(self.group_of[edges])
+        counts = np.bincount(ends[:, 0] * self.side + ends[:, 1], minlength=self.side**2)
+        weights = counts[self.cells] / self.pairs
+        self.sweeps += 1
+        if self.sweeps > 0:
+            self.total += weights
+            self.squared_steps += (weights - self.last) ** 2
+        self.last = weights
+
+    def errors_after_one_sweep(self) -> Reals:
+        """se / omega of each cell, times the square root of the sweeps."""
+        sizes = np.unique(np.floor(np.log2(self.omega)), return_inverse=True)[1]
+        variance = np.bincount(sizes, self.variance)
+        seen = self.sweeps * np.bincount(sizes, (self.total / self.sweeps - self.omega) ** 2)
+        # One step is granted to entries that never moved.
+        steps = np.bincount(
+            sizes, self.squared_steps + 1 / self.pairs**2 / np.bincount(sizes)[sizes]
+        )
+        times = np.maximum(seen / variance, 4 * self.sweeps * variance / steps - 1)
+        errors: Reals = np.sqrt(times[sizes] * self.variance) / self.omega
+        return errors
+
+    def sweeps_needed(self, mean_error: float, max_error: float) -> tuple[float, float]:
+        """For the mean error alone, and for both."""
+        errors = self.errors_after_one_sweep()
+        for_mean = (float(np.average(errors, weights=self.pairs)) / mean_error) ** 2
+        return for_mean, max(for_mean, (float(errors.max()) / max_error) ** 2)
+
+
+def follow_graph_tool(start: Path, series: list[Series], seconds: float) -> float:
+    """Returns the CPU seconds of a sweep, from a call long enough to hide its set-up."""
+    graph_tool.seed_rng(1)
+    graph_tool.openmp_set_num_threads(1)
+    rows = np.loadtxt(start, dtype=np.int64, delimiter=",", skiprows=1)
+    graph = graph_tool.Graph(directed=False)
+    graph.add_edge_list(np.repeat(rows[:, 1:3], rows[:, 3], axis=0))
+    deadline = time.process_time() + seconds
+    while True:
+        edges = graph.get_edges().astype(np.int64)
+        for one in series:
+            one.add(edges)
+        if series[0].sweeps >= LEAST_SWEEPS and time.process_time() > deadline:
+            return rewire(graph, max(LEAST_SWEEPS, series[0].sweeps // 4))
+        rewire(graph, 1)
+
+
+def gains(truth: Truth, graphs: float) -> tuple[float, float]:
+    """In draws needed for the mean error: of pooling, and of the controls over independent draws."""
+    spread = truth["sigma"] / truth["omega"]
+    pooled = truth.mean(spread / np.sqrt(truth.pairs))
+    controlled = truth.mean(truth["omega_se"] / truth["omega"]) * np.sqrt(graphs)
+    return (truth.mean(spread) / pooled) ** 2, float(pooled / controlled) ** 2
+
+
+def compare(name: str, mean_error: float, max_error: float, seconds: float) -> None:
+    path = sequence_path(name)
+    with tempfile.TemporaryDirectory() as folder:
+        result, start = Path(folder, "truth.h5"), Path(folder, "start.csv")
+        ours = run_program(
+            "sample", path, "-o", result, "--mean-error", mean_error, "--max-error", max_error
+        )
+        truth = Truth(result)
+        nodes = len(truth.class_of)
+        series = {"pooled": Series(truth.class_of, truth)}
+        if name == PAPERS_DATA:
+            series["as it is"] = Series(np.arange(nodes), truth)
+        run_program("draw", path, "-n", 1, "-o", start)
+        sweep_seconds = follow_graph_tool(start, list(series.values()), seconds)
+
+    pooling, controls = gains(truth, ours.output["chains"] * ours.output["draws"])
+    for label, one in series.items():
+        for_mean, for_both = (sweep_seconds * n for n in one.sweeps_needed(mean_error, max_error))
+        print(
+            f"| {path.stem} | {ours.output['method']} | {100 * mean_error:g}%, {100 * max_error:g}% "
+            f"| {ours.cpu_seconds:.3g} | {ours.wall_seconds:.3g} | {ours.peak_bytes / 2**20:,.0f} "
+            f"| {label} | {ours.output['edges'] / sweep_seconds / 1e6:.2f} "
+            f"| {for_mean:.2g} | {for_both:.2g} "
+            f"| {for_mean / ours.cpu_seconds:.2g} | {for_both / ours.cpu_seconds:.2g} "
+            f"| {pooling:.2g} | {controls:.2g} |",
+            flush=True,
+        )
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    committed = sorted((ROOT / "data/degrees").glob("*.txt"), key=lambda path: path.stat().st_size)
+    parser.add_argument("names", nargs="*", default=[path.stem for path in committed])
+    parser.add_argument("--seconds", type=float, default=10, help="of graph-tool, on each")
+    parser.add_argument("--mean-error", type=float)
+    parser.add_argument("--max-error", type=float)
+    options = parser.parse_args()
+    print(
+        "| sequence | sampler | mean, largest se/ω | CPU s | wall s | MiB | graph-tool "
+        "| M proposals/s | s for the mean | s for both | ratio, mean | ratio, both "
+        "| gain of pooling | gain of controls |"
+    )
+    print("|---" * 14 + "|")
+    for name in options.names:
+        mean_error, max_error = (0.001, 0.01) if name == PAPERS_DATA else (0.005, 0.05)
+        compare(
+            name, options.mean_error or mean_error, options.max_error or max_error, options.seconds
+        )
+
+
+if __name__ == "__main__":
+    main()

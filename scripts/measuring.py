@@ -1,0 +1,72 @@
+"""What the samplers' scripts share: running the program, and reading its results by class."""
+
+import json
+import os
+import subprocess
+import time
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import h5py
+import numpy as np
+from numpy.typing import NDArray
+
+ROOT = Path(__file__).resolve().parents[1]
+PROGRAM = os.environ.get("MGMOMENTS", str(ROOT / "build/release/mgmoments"))
+
+Reals = NDArray[np.float64]
+Integers = NDArray[np.int64]
+
+
+@dataclass
+class Usage:
+    output: dict[str, Any]
+    cpu_seconds: float
+    wall_seconds: float
+    peak_bytes: int
+
+
+def run_program(*arguments: object) -> Usage:
+    """What one whole process prints with --json, and what it costs."""
+    started = time.perf_counter()
+    command = [PROGRAM, *map(str, arguments), "--json"]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL) as process:
+        assert process.stdout
+        output = process.stdout.read()
+        _, status, usage = os.wait4(process.pid, 0)
+    if status != 0:
+        raise subprocess.CalledProcessError(os.waitstatus_to_exitcode(status), command)
+    wall_seconds = time.perf_counter() - started
+    cpu_seconds = usage.ru_utime + usage.ru_stime
+    return Usage(json.loads(output), cpu_seconds, wall_seconds, usage.ru_maxrss * 1024)
+
+
+def sequence_path(name: str) -> Path:
+    """A file, or the name of one of data/degrees."""
+    return Path(name) if Path(name).is_file() else ROOT / "data/degrees" / f"{name}.txt"
+
+
+class Truth:
+    """A result file's cells: the pairs of degree classes that hold node pairs."""
+
+    def __init__(self, path: Path) -> None:
+        with h5py.File(path) as file:
+            self.class_of: Integers = file["nodes/class"][:].astype(np.int64)
+            count = file["by_degree/count"][:].astype(float)
+            pairs = np.triu(np.outer(count, count), 1) + np.diag(count * (count - 1) / 2)
+            self.shape = pairs.shape
+            self.cells = np.nonzero(pairs)
+            self.pairs: Reals = pairs[self.cells]
+            self.values: dict[str, Reals] = {
+                name: table[:][self.cells]
+                for name, table in file["by_degree"].items()
+                if table.ndim == 2
+            }
+
+    def __getitem__(self, name: str) -> Reals:
+        return self.values[name]
+
+    def mean(self, values: Reals) -> float:
+        """Over node pairs."""
+        return float(np.average(values, weights=self.pairs))
