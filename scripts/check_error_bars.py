@@ -21,7 +21,7 @@ def sample(name: str, seed: int, *options: object) -> tuple[Truth, int]:
     with tempfile.TemporaryDirectory() as folder:
         result = Path(folder, "truth.h5")
         usage = run_program("sample", sequence_path(name), "-o", result, "--seed", seed, *options)
-        return Truth(result), usage.output["draws"]
+        return Truth(result), usage.output["runs"][0]["draws"]
 
 
 def scores(values: Reals, errors: Reals) -> Reals:

@@ -131,12 +131,13 @@ def compare(name: str, mean_error: float, max_error: float, seconds: float) -> N
         run_program("draw", path, "-n", 1, "-o", start)
         sweep_seconds = follow_graph_tool(start, list(series.values()), seconds)
 
-    pooling, controls = gains(truth, ours.output["chains"] * ours.output["draws"])
+    run = ours.output["runs"][0]
+    pooling, controls = gains(truth, run["chains"] * run["draws"])
     for label, one in series.items():
         for_mean, for_both = (sweep_seconds * n for n in one.sweeps_needed(mean_error, max_error))
         print(
             f"| {path.stem} | {ours.output['method']} | {100 * mean_error:g}%, {100 * max_error:g}% "
-            f"| {ours.cpu_seconds:.3g} | {ours.wall_seconds:.3g} | {ours.peak_bytes / 2**20:,.0f} "
+            f"| {ours.cpu_seconds:.3g} | {ours.wall_seconds:.3g} | {ours.peak_mebibytes:,.0f} "
             f"| {label} | {ours.output['edges'] / sweep_seconds / 1e6:.2f} "
             f"| {for_mean:.2g} | {for_both:.2g} "
             f"| {for_mean / ours.cpu_seconds:.2g} | {for_both / ours.cpu_seconds:.2g} "

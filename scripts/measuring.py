@@ -3,7 +3,6 @@
 import json
 import os
 import subprocess
-import time
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -24,22 +23,15 @@ class Usage:
     output: dict[str, Any]
     cpu_seconds: float
     wall_seconds: float
-    peak_bytes: int
+    peak_mebibytes: float
 
 
 def run_program(*arguments: object) -> Usage:
-    """What one whole process prints with --json, and what it costs."""
-    started = time.perf_counter()
-    command = [PROGRAM, *map(str, arguments), "--json"]
-    with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL) as process:
-        assert process.stdout
-        output = process.stdout.read()
-        _, status, usage = os.wait4(process.pid, 0)
-    if status != 0:
-        raise subprocess.CalledProcessError(os.waitstatus_to_exitcode(status), command)
-    wall_seconds = time.perf_counter() - started
-    cpu_seconds = usage.ru_utime + usage.ru_stime
-    return Usage(json.loads(output), cpu_seconds, wall_seconds, usage.ru_maxrss * 1024)
+    """What one whole process prints with --json, and what GNU time says that it costs."""
+    command = ["/usr/bin/time", "-f", "%U %S %e %M", PROGRAM, *map(str, arguments), "--json"]
+    done = subprocess.run(command, capture_output=True, text=True, check=True)
+    user, system, wall, kibibytes = map(float, done.stderr.splitlines()[-1].split())
+    return Usage(json.loads(done.stdout), user + system, wall, kibibytes / 1024)
 
 
 def sequence_path(name: str) -> Path:

@@ -100,7 +100,7 @@ MeanWithError CellReader::variance() {
 }
 
 bool CellReader::has_varied() const {
-  constexpr double kChangesPerChain = 4;
+  constexpr double kChangesPerChain = 16;
   return (mean_square_ - plain_excess_.mean * plain_excess_.mean) * terms_ >= kChangesPerChain;
 }
 
