@@ -9,6 +9,10 @@ set(CMAKE_UNITY_BUILD_BATCH_SIZE 0)
 
 # A fused multiply-add would make a seed's results depend on the processor.
 add_compile_options(-ffp-contract=off -fno-math-errno -Wall -Wextra -Wshadow)
+# conda brings its own libc++, which has what an older macOS lacks, such as from_chars for doubles.
+if(APPLE AND DEFINED ENV{CONDA_PREFIX})
+  add_compile_definitions(_LIBCPP_DISABLE_AVAILABILITY)
+endif()
 
 # mgmoments_sources(OUT): the .cpp files under the current folder, less the programs in micro/.
 function(mgmoments_sources out)

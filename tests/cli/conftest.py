@@ -12,7 +12,8 @@ class Program:
     """The built program, run in a test's own folder."""
 
     def __init__(self, folder):
-        self.path = str(Path(os.environ.get("MGMOMENTS", ROOT / "build/release/mgmoments")).resolve())
+        built = os.environ.get("MGMOMENTS", ROOT / "build/release/mgmoments")
+        self.path = str(Path(built).resolve())
         self.folder = folder
 
     def __call__(self, *arguments, status=0, **options):
