@@ -1,17 +1,15 @@
 """`mgmoments communities` against igraph's Leiden: modularity and CPU time on one thread.
 
-Usage: python3 scripts/compare_communities.py [--program PATH] [EDGES.csv ...]
+Usage: python3 scripts/compare_communities.py [EDGES.csv ...]
 Each EDGES.csv has the header source,target,weight, and joins the generated networks.
 Neither side's time includes reading.
 """
 
 import argparse
 import csv
-import json
 import random
 import re
 import statistics
-import subprocess
 import tempfile
 import time
 from collections import Counter
@@ -19,8 +17,8 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 import igraph  # type: ignore[import]
+from measuring import run_program, sequence_path
 
-ROOT = Path(__file__).resolve().parents[1]
 SECONDS = {"ns": 1e-9, "us": 1e-6, "ms": 1e-3, "s": 1.0}
 
 Pairs = Iterable[tuple[int, int]]
@@ -29,7 +27,7 @@ Pairs = Iterable[tuple[int, int]]
 def planted(name: str, groups: int, mixing: float) -> Pairs:
     """Pairs off the stubs of a real degree sequence, mostly within random groups."""
     pools: list[list[int]] = [[] for _ in range(groups + 1)]
-    lines = (ROOT / f"data/degrees/{name}.txt").read_text().splitlines()
+    lines = sequence_path(name).read_text().splitlines()
     for node, degree in enumerate(line for line in lines if not line.startswith("#")):
         own = random.randrange(groups)
         for _ in range(int(degree)):
@@ -56,11 +54,10 @@ def generated_networks(folder: Path) -> Iterator[Path]:
         yield path
 
 
-def ours(program: str, path: Path, *options: str) -> tuple[float, float]:
-    command = [program, "communities", str(path), "--null=omega0", "--threads=1", "--json"]
-    done = subprocess.run([*command, *options], capture_output=True, text=True, check=True)
-    value, unit = re.findall(r"\(([\d.]+) (\w+) of CPU time\)", done.stderr)[0]
-    return json.loads(done.stdout)["modularity"], float(value) * SECONDS[unit]
+def ours(path: Path, *options: str) -> tuple[float, float]:
+    done = run_program("communities", path, "--null=omega0", "--threads=1", *options)
+    value, unit = re.findall(r"\(([\d.]+) (\w+) of CPU time\)", done.notes)[0]
+    return done.output["modularity"], float(value) * SECONDS[unit]
 
 
 def leiden(graph: igraph.Graph, iterations: int) -> tuple[float, float]:
@@ -75,7 +72,7 @@ def cell(runs: list[tuple[float, float]]) -> str:
     return f"{statistics.mean(scores):.4f} in {1000 * statistics.median(seconds):,.1f} ms"
 
 
-def compare(program: str, path: Path) -> None:
+def compare(path: Path) -> None:
     with path.open(newline="", encoding="utf-8") as file:
         rows = [
             (row["source"], row["target"], float(row["weight"])) for row in csv.DictReader(file)
@@ -83,8 +80,8 @@ def compare(program: str, path: Path) -> None:
     graph = igraph.Graph.TupleList(rows, weights=True)
     seeds = [f"--seed={seed}" for seed in range(7 if len(rows) < 500_000 else 1)]
     cells = [
-        cell([ours(program, path, seed, "--starts=1") for seed in seeds]),
-        cell([ours(program, path, seed) for seed in seeds]),
+        cell([ours(path, seed, "--starts=1") for seed in seeds]),
+        cell([ours(path, seed) for seed in seeds]),
         cell([leiden(graph, 2) for _ in seeds]),
         cell([leiden(graph, 10) for _ in seeds]),
     ]
@@ -93,7 +90,6 @@ def compare(program: str, path: Path) -> None:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--program", default=str(ROOT / "build/release/mgmoments"))
     parser.add_argument("networks", nargs="*", type=Path)
     arguments = parser.parse_args()
     print(
@@ -102,7 +98,7 @@ def main() -> None:
     print("|---|--:|--:|--:|--:|--:|--:|")
     with tempfile.TemporaryDirectory() as folder:
         for path in [*arguments.networks, *generated_networks(Path(folder))]:
-            compare(arguments.program, path)
+            compare(path)
 
 
 if __name__ == "__main__":

@@ -1,6 +1,6 @@
 """Effective draws per CPU second on one thread: `mgmoments draw` against graph-tool.
 
-Usage: python3 scripts/compare_draws.py [--program PATH] [--draws N] [--seconds S] [DEGREES.txt]
+Usage: python3 scripts/compare_draws.py [--draws N] [--seconds S] [DEGREES.txt]
 
 A sampler's effective draws are those of its slowest statistic. Our time includes warm-up and
 writing the edge lists. graph-tool starts from one of our draws, and only its rewiring is timed.
@@ -9,9 +9,6 @@ needs at least (1 + r) / (1 - r) samples for each effective one.
 """
 
 import argparse
-import json
-import resource
-import subprocess
 import tempfile
 import time
 from pathlib import Path
@@ -19,15 +16,11 @@ from pathlib import Path
 import graph_tool  # type: ignore[import]
 import numpy as np
 from graph_tool.generation import random_rewire  # type: ignore[import]
-from numpy.typing import NDArray
+from measuring import Integers, Reals, run_program, sequence_path
 
-ROOT = Path(__file__).resolve().parents[1]
 STATISTICS = ["top pair's weight", "distinct pairs", "sum of squared weights", "degree products"]
 SWEEPS_PER_SAMPLE = 20
 LAGS = 3
-
-Integers = NDArray[np.int64]
-Reals = NDArray[np.float64]
 
 
 def measure(edges: Integers, degrees: Integers) -> list[float]:
@@ -42,16 +35,14 @@ def measure(edges: Integers, degrees: Integers) -> list[float]:
     ]
 
 
-def our_draws(program: str, path: Path, count: int) -> tuple[list[Integers], int, float]:
+def our_draws(path: Path, count: int) -> tuple[list[Integers], int, float]:
     """The draws, the number of chains that take turns in them, and the CPU seconds."""
     with tempfile.TemporaryDirectory() as folder:
         table = Path(folder, "draws.csv")
-        command = [program, "draw", str(path), f"-n{count}", f"-o{table}", "--threads=1", "--json"]
-        done = subprocess.run(command, capture_output=True, check=True)
-        usage = resource.getrusage(resource.RUSAGE_CHILDREN)
+        done = run_program("draw", path, f"-n{count}", f"-o{table}", "--threads=1")
         rows = np.loadtxt(table, dtype=np.int64, delimiter=",", skiprows=1)
     draws = np.split(rows[:, 1:], np.flatnonzero(np.diff(rows[:, 0])) + 1)
-    return draws, json.loads(done.stdout)["chains"], usage.ru_utime + usage.ru_stime
+    return draws, done.output["chains"], done.cpu_seconds
 
 
 def autocorrelation_times(values: Reals, chains: int) -> Reals:
@@ -87,15 +78,13 @@ def graph_tool_samples(start: Integers, degrees: Integers, budget: float) -> tup
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--program", default=str(ROOT / "build/release/mgmoments"))
     parser.add_argument("--draws", type=int, default=1000)
     parser.add_argument("--seconds", type=float, default=20, help="graph-tool's share")
-    default = ROOT / "data/degrees/high-school-subset.txt"
-    parser.add_argument("degrees", nargs="?", type=Path, default=default)
+    parser.add_argument("degrees", nargs="?", type=sequence_path, default="high-school-subset")
     arguments = parser.parse_args()
     degrees = np.loadtxt(arguments.degrees, dtype=np.int64)
 
-    draws, chains, our_seconds = our_draws(arguments.program, arguments.degrees, arguments.draws)
+    draws, chains, our_seconds = our_draws(arguments.degrees, arguments.draws)
     values = np.array([measure(draw, degrees) for draw in draws])
     ours = len(draws) / autocorrelation_times(values, chains) / our_seconds
 

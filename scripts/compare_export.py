@@ -1,12 +1,11 @@
 #!/usr/bin/python3
 """Time `export` beside the NumPy and h5py lines that a user would write in its place.
 
-Usage: scripts/compare_export.py [PROGRAM]
+Usage: scripts/compare_export.py
 """
 
 import resource
 import subprocess
-import sys
 import tempfile
 import time
 from collections.abc import Callable
@@ -15,8 +14,8 @@ from pathlib import Path
 
 import h5py
 import numpy as np
+from measuring import PROGRAM
 
-ROOT = Path(__file__).resolve().parents[1]
 REPEATS = 3
 
 
@@ -49,13 +48,12 @@ def numpy_export(result: Path, output: Path) -> None:
             file.create_dataset("omega", data=omega, fletcher32=True)
 
 
+def run(*arguments: object) -> None:
+    """Not run_program: `export` prints no JSON, and is too quick for GNU time's hundredths."""
+    subprocess.run([PROGRAM, *map(str, arguments), "--force"], check=True, capture_output=True)
+
+
 def main() -> None:
-    program = sys.argv[1] if len(sys.argv) > 1 else ROOT / "build/release/mgmoments"
-
-    def run(*arguments: object) -> None:
-        command = [str(word) for word in (program, *arguments, "--force")]
-        subprocess.run(command, check=True, capture_output=True)
-
     print("| nodes | format | export | NumPy, without start-up | ratio |\n|---|---|---|---|---|")
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)

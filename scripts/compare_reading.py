@@ -1,24 +1,19 @@
 """Times `mgmoments info` against igraph's readers on edge lists of 10 million lines.
 
-Usage: compare_reading.py [PROGRAM] [--lines N] [--repeats N] [--case NAME]...
+Usage: compare_reading.py [--lines N] [--repeats N] [--case NAME]...
 
 Both sides run on one core. The times are CPU seconds, the least of the repeats: the whole process
 for mgmoments, and the reading call alone for igraph. The two must agree on the edges.
 """
 
 import argparse
-import json
-import os
-import subprocess
 import sys
 import tempfile
-from concurrent.futures import ProcessPoolExecutor
 from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
-
-ROOT = Path(__file__).resolve().parents[1]
+from measuring import PROGRAM, run_process
 
 IGRAPH = """
 import igraph, json, sys, time
@@ -65,21 +60,13 @@ def write_list(path: Path, case: Case, lines: int) -> None:
 
 def measure(command: list[str]) -> tuple[float, float, int]:
     """CPU seconds, peak megabytes and edges."""
-    with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL) as child:
-        assert child.stdout is not None
-        output = child.stdout.read()
-        _, status, usage = os.wait4(child.pid, 0)
-    if status != 0:
-        sys.exit(f"{command[0]} failed")
-    result = json.loads(output)
-    seconds = result.get("seconds", usage.ru_utime + usage.ru_stime)
-    peak_bytes = usage.ru_maxrss * (1 if sys.platform == "darwin" else 1024)
-    return seconds, peak_bytes / 1e6, int(result["edges"])
+    done = run_process(*command)
+    seconds = done.output.get("seconds", done.cpu_seconds)
+    return seconds, done.peak_mebibytes * 2**20 / 1e6, int(done.output["edges"])
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("program", nargs="?", default=str(ROOT / "build/release/mgmoments"))
     parser.add_argument("--lines", type=int, default=10_000_000)
     parser.add_argument("--repeats", type=int, default=1)
     parser.add_argument("--case", action="append", choices=[case.name for case in CASES])
@@ -91,11 +78,9 @@ def main() -> None:
             continue
         with tempfile.TemporaryDirectory() as folder:
             path = Path(folder) / "edges.txt"
-            # In another process, since a child's peak memory starts at its parent's.
-            with ProcessPoolExecutor(1) as pool:
-                pool.submit(write_list, path, case, arguments.lines).result()
+            write_list(path, case, arguments.lines)
             commands = [
-                [arguments.program, "info", str(path), "--json"],
+                [PROGRAM, "info", str(path), "--json"],
                 [sys.executable, "-c", IGRAPH.format(reader=case.reader), str(path)],
             ]
             rounds = [[measure(command) for command in commands] for _ in range(arguments.repeats)]

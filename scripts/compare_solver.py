@@ -1,12 +1,9 @@
 #!/usr/bin/python3
 """Time omega1 and omega2 beside graph-tool's solve_sbm_fugacities, which solves omega1's equations.
 
-Usage: scripts/compare_solver.py [PROGRAM]
+Usage: scripts/compare_solver.py
 """
 
-import json
-import subprocess
-import sys
 import tempfile
 import time
 import warnings
@@ -16,38 +13,35 @@ import h5py
 import numpy as np
 from graph_tool import openmp_set_num_threads
 from graph_tool.generation import solve_sbm_fugacities
-from numpy.typing import NDArray
+from measuring import ROOT, Reals, run_program
 from scipy.sparse import csr_matrix
 
-ROOT = Path(__file__).resolve().parents[1]
 REPEATS = 5
 PEER_NODES = 2000  # graph-tool needs up to minutes for the inputs with more
 PEER_SECONDS = 2.0  # graph-tool's runs on one input are repeated only while they take less
 
-Floats = NDArray[np.float64]
 
-
-def residual(omega: Floats, degrees: Floats, counts: Floats) -> float:
+def residual(omega: Reals, degrees: Reals, counts: Reals) -> float:
     """The largest |row sum - degree| / degree, for a matrix over classes of equal degree."""
     partners = counts - np.eye(len(counts))
     sums = np.where(partners > 0, partners * omega, 0).sum(axis=1)
     return float(np.abs(sums / degrees - 1).max())
 
 
-def ours(program: Path, path: Path, estimator: str) -> tuple[float, float]:
+def ours(path: Path, estimator: str) -> tuple[float, float]:
     with tempfile.TemporaryDirectory() as folder:
         output = Path(folder) / "estimate.h5"
-        command = [str(program), "estimate", str(path), "--estimator", estimator, "--json"]
-        runs = [subprocess.run(command, capture_output=True, check=True) for _ in range(REPEATS)]
-        subprocess.run([*command, "-o", str(output)], capture_output=True, check=True)
+        command = ["estimate", path, "--estimator", estimator]
+        seconds = min(run_program(*command).output["cpu_seconds"] for _ in range(REPEATS))
+        run_program(*command, "-o", output)
         with h5py.File(output) as file:
             misfit = residual(
                 *(file["by_degree"][name][:] for name in ("omega", "degree", "count"))
             )
-    return min(json.loads(run.stdout)["cpu_seconds"] for run in runs), misfit
+    return seconds, misfit
 
 
-def peer(degrees: Floats) -> tuple[float, float]:
+def peer(degrees: Reals) -> tuple[float, float]:
     seconds: list[float] = []
     while len(seconds) < REPEATS and sum(seconds) < PEER_SECONDS:
         start = time.process_time()
@@ -61,14 +55,13 @@ def peer(degrees: Floats) -> tuple[float, float]:
 
 
 def main() -> None:
-    program = Path(sys.argv[1]) if len(sys.argv) > 1 else ROOT / "build/release/mgmoments"
     openmp_set_num_threads(1)
     warnings.simplefilter("ignore")
     print("| degrees | omega2 | omega1 | its residual | graph-tool | its residual | speed-up |")
     print("|---|--:|--:|--:|--:|--:|--:|")
     for path in sorted((ROOT / "data/degrees").glob("*.txt"), key=lambda p: p.stat().st_size):
-        first, our_residual = ours(program, path, "omega1")
-        second, _ = ours(program, path, "omega2")
+        first, our_residual = ours(path, "omega1")
+        second, _ = ours(path, "omega2")
         row = f"| {path.stem} | {1e3 * second:.3g} ms | {1e3 * first:.3g} ms | {our_residual:.0e} |"
         degrees = np.loadtxt(path)
         if len(degrees) > PEER_NODES:

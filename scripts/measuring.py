@@ -1,4 +1,7 @@
-"""What the samplers' scripts share: running the program, and reading its results by class."""
+"""What the scripts share: running the program, and reading its results by class.
+
+The environment variable MGMOMENTS names the program, by default build/release/mgmoments.
+"""
 
 import json
 import os
@@ -24,14 +27,19 @@ class Usage:
     cpu_seconds: float
     wall_seconds: float
     peak_mebibytes: float
+    notes: str
+
+
+def run_process(*words: object) -> Usage:
+    """The JSON that one whole process prints, and what GNU time says that it costs."""
+    command = ["/usr/bin/time", "-f", "%U %S %e %M", *map(str, words)]
+    done = subprocess.run(command, capture_output=True, text=True, check=True)
+    user, system, wall, kibibytes = map(float, done.stderr.splitlines()[-1].split())
+    return Usage(json.loads(done.stdout), user + system, wall, kibibytes / 1024, done.stderr)
 
 
 def run_program(*arguments: object) -> Usage:
-    """What one whole process prints with --json, and what GNU time says that it costs."""
-    command = ["/usr/bin/time", "-f", "%U %S %e %M", PROGRAM, *map(str, arguments), "--json"]
-    done = subprocess.run(command, capture_output=True, text=True, check=True)
-    user, system, wall, kibibytes = map(float, done.stderr.splitlines()[-1].split())
-    return Usage(json.loads(done.stdout), user + system, wall, kibibytes / 1024)
+    return run_process(PROGRAM, *arguments, "--json")
 
 
 def sequence_path(name: str) -> Path:
