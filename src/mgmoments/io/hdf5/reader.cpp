@@ -28,7 +28,10 @@ Id open_file(const std::filesystem::path& path) {
     if (error) throw InputError("cannot read {}: {}", path.string(), error.message());
     throw InputError("{} is not an HDF5 file", path.string());
   }
-  const Id file = H5Fopen(path.c_str(), H5F_ACC_RDONLY, file_access());
+  const Handle access = file_access();
+  // Under the default driver, HDF5 refuses a file that h5py has open with other locking flags.
+  H5Pset_fapl_stdio(access);
+  const Id file = H5Fopen(path.c_str(), H5F_ACC_RDONLY, access);
   if (file < 0) throw InputError("{} is truncated or damaged", path.string());
   return file;
 }
