@@ -56,7 +56,8 @@ Statistics builtin_statistics(const DegreeSequence& degrees, const std::function
   std::string null_name;
   std::shared_ptr<const ModularityNull> matrix;
   NullFactors factors;
-  if (choices.names.empty() || asked_for(optimised) || choices.partition) {
+  const bool takes_all = choices.names.empty() && choices.own.empty();
+  if (takes_all || asked_for(optimised) || choices.partition) {
     const NullModel model = null();
     null_name = model.name;
     matrix = std::make_shared<const ModularityNull>(modularity_null(degrees, model));
@@ -75,7 +76,7 @@ Statistics builtin_statistics(const DegreeSequence& degrees, const std::function
     return optimised_modularity(graph, *matrix, factors, seed);
   };
   all.add({optimised, optimise, false, null_name});
-  std::vector<std::string> names = choices.names.empty() ? all.names() : choices.names;
+  std::vector<std::string> names = takes_all ? all.names() : choices.names;
   if (choices.partition) {
     const auto score = [matrix, partition = *choices.partition](const Multigraph& graph) {
       return matrix->modularity(graph, partition);
@@ -88,6 +89,7 @@ Statistics builtin_statistics(const DegreeSequence& degrees, const std::function
   for (const std::string& name : names) {
     if (!chosen.contains(name)) chosen.add(all.at(name));
   }
+  for (const Statistic& statistic : choices.own) chosen.add(statistic);
   return chosen;
 }
 

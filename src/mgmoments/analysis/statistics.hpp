@@ -34,9 +34,10 @@ std::uint64_t triangle_count(const Multigraph& graph);
 double global_clustering(const Multigraph& graph);
 
 struct StatisticChoices {
-  std::vector<std::string> names;      ///< by default, all
+  std::vector<std::string> names;      ///< by default all, unless there are `own`
   std::optional<Partition> partition;  ///< outside labels, for partition_modularity
   std::uint64_t seed = 1;              ///< of the optimiser behind modularity
+  std::vector<Statistic> own = {};     ///< the caller's, which follow the others
 };
 
 /// assortativity, triangles, clustering, distinct_edges, max_weight, modularity (optimised again on

@@ -251,6 +251,23 @@ void refuse_bipartite(std::string_view evidence, std::string_view remedy) {
                    evidence, remedy.empty() ? "" : "; ", remedy);
 }
 
+void refuse_marked_sides(std::string_view first, std::string_view second) {
+  refuse_bipartite(fmt::format("every edge joins a node marked {} to one marked {}", shown(first),
+                               shown(second)),
+                   "if all nodes are of one kind, pass --one-mode yes");
+}
+
+Degree checked_degree(double degree) {
+  if (degree < 0) throw InputError("the degree {} is negative", degree);
+  if (degree != std::floor(degree)) {
+    throw InputError("the degree {} is fractional, and must be an integer", degree);
+  }
+  if (degree > static_cast<double>(kMaxDegree)) {
+    throw InputError("the degree {} is above the limit of {}", degree, kMaxDegree);
+  }
+  return static_cast<Degree>(degree);
+}
+
 std::string count_of(std::uint64_t count, std::string_view noun) {
   return fmt::format("{} {}{}", count, noun, count == 1 ? "" : "s");
 }

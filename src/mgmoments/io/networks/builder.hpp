@@ -67,6 +67,10 @@ double parse_weight(std::string_view text);
 
 /// Throws the InputError for a network whose `evidence` says that it has two kinds of node.
 [[noreturn]] void refuse_bipartite(std::string_view evidence, std::string_view remedy = {});
+[[noreturn]] void refuse_marked_sides(std::string_view first, std::string_view second);
+
+/// Throws InputError unless it is a whole number from 0 to kMaxDegree.
+Degree checked_degree(double degree);
 
 /// "1 node", "2 nodes".
 std::string count_of(std::uint64_t count, std::string_view noun);

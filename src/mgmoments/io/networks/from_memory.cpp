@@ -1,5 +1,7 @@
 #include "mgmoments/io/networks/from_memory.hpp"
 
+#include <algorithm>
+#include <set>
 #include <utility>
 
 #include "mgmoments/core/error.hpp"
@@ -38,17 +40,22 @@ Network network_from_edges(const EdgeArrays& edges, std::vector<std::string> lab
   };
   NetworkBuilder builder(options, "edges in memory");
   const bool weighted = !edges.weights.empty() && !options.ignores_weights();
+  const std::set<std::string_view> sides(edges.sides.begin(), edges.sides.end());
+  bool bipartite = !options.one_mode && sides.size() == 2 && count > 0;
   for (std::size_t edge = 0; edge < count; ++edge) {
-    builder.add(node(edges.sources[edge]), node(edges.targets[edge]),
-                weighted ? edges.weights[edge] : 1, edges.directed);
+    const NodeId source = node(edges.sources[edge]);
+    const NodeId target = node(edges.targets[edge]);
+    bipartite = bipartite && edges.sides[source] != edges.sides[target];
+    builder.add(source, target, weighted ? edges.weights[edge] : 1, edges.directed);
   }
+  if (bipartite) refuse_marked_sides(*sides.begin(), *sides.rbegin());
   return builder.finish(std::move(labels));
 }
 
 Network network_from_matrix(std::span<const double> cells, std::size_t rows, std::size_t columns,
                             std::vector<std::string> labels, const ReadOptions& options) {
   require_unnamed_weights(options, "a matrix");
-  if (rows != columns) refuse_bipartite(fmt::format("a matrix of {} by {}", rows, columns));
+  require_square(rows, columns);
   if (cells.size() != rows * columns) {
     throw InputError("{} cells do not fill a matrix of {} by {}", cells.size(), rows, columns);
   }
@@ -60,6 +67,24 @@ Network network_from_matrix(std::span<const double> cells, std::size_t rows, std
     }
   }
   return builder.finish(std::move(labels));
+}
+
+void require_square(std::size_t rows, std::size_t columns) {
+  if (rows != columns) refuse_bipartite(fmt::format("a matrix of {} by {}", rows, columns));
+}
+
+Network network_from_degree_list(std::span<const double> degrees, std::vector<std::string> labels,
+                                 const ReadOptions& options) {
+  require_options_among(options, "", "a degree sequence");
+  std::vector<Degree> whole(degrees.size());
+  std::ranges::transform(degrees, whole.begin(), checked_degree);
+  Network network{checked_labels(std::move(labels), degrees.size()),
+                  DegreeSequence(std::move(whole)),
+                  std::nullopt,
+                  {}};
+  network.provenance.reading = "degree sequence in memory; " + size_of(network.degrees);
+  network.provenance.credit = options.credit;
+  return network;
 }
 
 }  // namespace mgmoments::io

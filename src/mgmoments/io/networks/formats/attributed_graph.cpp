@@ -72,9 +72,7 @@ void AttributedGraph::require_one_mode() const {
   };
   if (!options_.one_mode && side_names_.size() == 2 && !links_.empty() &&
       std::ranges::all_of(links_, crosses)) {
-    refuse_bipartite(fmt::format("every edge joins a node marked {} to one marked {}",
-                                 shown(side_names_.labels()[0]), shown(side_names_.labels()[1])),
-                     "if all nodes are of one kind, pass --one-mode yes");
+    refuse_marked_sides(side_names_.labels()[0], side_names_.labels()[1]);
   }
 }
 

@@ -1,5 +1,4 @@
 #include <algorithm>
-#include <cmath>
 #include <numeric>
 
 #include "mgmoments/io/networks/attributes.hpp"
@@ -19,15 +18,7 @@ struct DegreeColumns {
 };
 
 Degree parse_degree(std::string_view text, const TableReader& table) {
-  const double degree = parse_table_number(text, table, {}, "degree");
-  if (degree < 0) throw InputError("the degree {} is negative", degree);
-  if (degree != std::floor(degree)) {
-    throw InputError("the degree {} is fractional, and must be an integer", degree);
-  }
-  if (degree > static_cast<double>(kMaxDegree)) {
-    throw InputError("the degree {} is above the limit of {}", shown(text), kMaxDegree);
-  }
-  return static_cast<Degree>(degree);
+  return checked_degree(parse_table_number(text, table, {}, "degree"));
 }
 
 std::vector<Degree> read_degree_row(TableReader& table) {
