@@ -107,7 +107,7 @@ TEST(GroundTruth, OfThePapersDataMeetsTheReferenceSlow) {
 TEST(GroundTruth, OfEverySamplerAgreesWithSwapSlow) {
   // Beyond counting: sixty nodes, with hubs, a heavy corner and a fringe.
   std::vector<Degree> degrees(60);
-  for (std::size_t node = 0; node < degrees.size(); ++node) degrees[node] = 2 + 70 / (1 + node);
+  for (int node = 0; node < 60; ++node) degrees[node] = 2 + 70 / (1 + node);
   degrees[0] += std::accumulate(degrees.begin(), degrees.end(), Degree{0}) % 2;
   const Network network = network_from_degrees(degrees);
   const Result plain = truth_of(network, test::sampling("swap", {0.003, 0.02}));
