@@ -42,7 +42,7 @@ def test_a_page_runs(run_page, page):
 def test_an_outside_project_benchmarks_its_own_estimator(run_page):
     results = json.loads((run_page("docs/extending.md") / "own/results.json").read_text())
     uneven, regular = (case["estimators"] for case in results["cases"])
-    assert uneven["rescaled"]["mean_error"] < uneven["omega0"]["mean_error"]
+    assert uneven["rescaled"]["resolved"]  # meeting the degrees is not enough there
     assert not regular["rescaled"]["resolved"]
     assert regular["omega0"]["mean_error"] == pytest.approx(1 / 8, abs=0.01)
 
