@@ -13,9 +13,9 @@ import tempfile
 import time
 from pathlib import Path
 
-import graph_tool  # type: ignore[import]
+import graph_tool
 import numpy as np
-from graph_tool.generation import random_rewire  # type: ignore[import]
+from graph_tool.generation import random_rewire
 from measuring import Integers, Reals, run_program, sequence_path
 
 STATISTICS = ["top pair's weight", "distinct pairs", "sum of squared weights", "degree products"]
