@@ -221,6 +221,33 @@ def test_cases_are_chosen_and_given_their_input(run, tmp_path):
     assert (case["name"], case["nodes"]) == ("own", 4)
 
 
+def test_running_one_case_keeps_the_results_of_the_others(run, tmp_path):
+    def saved():
+        return json.loads((tmp_path / "out/results.json").read_text())["cases"]
+
+    text = LOOSE + "".join(f'[[case]]\nname = "{name}"\ndegrees = [2, 2, 2, 2]\n' for name in "abc")
+    (c,) = run(text, "--case", "c")
+    (a,) = run(text, "--case", "a")
+    assert saved() == [a, c]
+    rows = csv.DictReader((tmp_path / "out/results.csv").open())
+    assert [row["case"] for row in rows] == ["a", "a", "c", "c"]
+
+    (tmp_path / "out/c.h5").unlink()
+    (b,) = run(text, "--case", "b")
+    assert saved() == [a, b]
+    assert run(text, "--case", "a", "--force") == saved()
+
+
+def test_draws_resolve_an_error_where_the_degrees_fix_omega(mgmoments):
+    mgmoments("sample", "-", "-o", "truth.h5", "--draws", 100, input="2\n2\n2\n2\n")
+    errors = mgmoments.json("compare", "truth.h5")["estimators"]["exact"]["sigma"]
+    assert not errors["resolved"]
+    assert "resolving_accuracy" not in errors
+    draws = errors["resolving_draws"]
+    assert draws > 100
+    assert f"needs draws {draws} or more" in mgmoments("compare", "truth.h5").stdout
+
+
 def test_degenerate_cases_are_scored(run):
     sequences = [[1, 1], [3, 1, 1, 1], [2, 2, 2], [0, 2, 2, 0, 2, 2]]
     text = "".join(f'[[case]]\nname = "c{i}"\ndegrees = {d}\n' for i, d in enumerate(sequences))

@@ -91,13 +91,30 @@ class SuiteRun {
         {"suite", suite_.name},          {"title", suite_.title},
         {"status", suite_status(cases)}, {"program_version", program_version()},
         {"machine", machine_json()},     {"cases", std::move(cases)}};
-    folder_.save_results(results);
+    folder_.save_results(options_.force ? results : with_earlier_cases(results));
     // What a stopped run reached gets its page too.
     write_report(options_.folder, {.progress = monitor.progress, .note = monitor.note});
     return results;
   }
 
  private:
+  /// Running some of a suite's cases must not lose what was measured for the others.
+  nlohmann::ordered_json with_earlier_cases(nlohmann::ordered_json results) const {
+    if (suite_.all_names.size() <= suite_.cases.size()) return results;
+    std::map<std::string, nlohmann::ordered_json> latest;
+    for (const auto& cases : {folder_.earlier_cases(), results["cases"]}) {
+      for (const auto& scored : cases) latest[scored["name"].get<std::string>()] = scored;
+    }
+    auto& cases = results["cases"] = nlohmann::ordered_json::array();
+    for (const std::string& name : suite_.all_names) {
+      if (const auto found = latest.find(name); found != latest.end()) {
+        cases.push_back(std::move(found->second));
+      }
+    }
+    results["status"] = suite_status(cases);
+    return results;
+  }
+
   nlohmann::ordered_json attempt(const Case& current, const Monitor& monitor) const {
     nlohmann::ordered_json json = opening_json(current);
     try {

@@ -35,6 +35,9 @@ std::string spread_cell(const nlohmann::ordered_json& spread) {
 
 std::string verdict(const nlohmann::ordered_json& errors) {
   if (errors["resolved"] == true) return "";
+  if (errors.contains("resolving_draws")) {
+    return fmt::format("not resolved: needs draws {} or more", errors["resolving_draws"].dump());
+  }
   if (!errors.contains("resolving_accuracy")) return "not resolved";
   return fmt::format("not resolved: needs mean_error {:.2g} or less",
                      errors["resolving_accuracy"].get<double>());

@@ -26,6 +26,24 @@ std::filesystem::path created(const std::filesystem::path& folder) {
   return folder;
 }
 
+/// Not an object if the file is absent or damaged.
+nlohmann::ordered_json parse_results(const std::filesystem::path& results) {
+  return nlohmann::ordered_json::parse(std::ifstream(results), nullptr, false);
+}
+
+/// Whether a case of results.json still has all that the report reads for it.
+bool has_its_files(const std::filesystem::path& folder, const nlohmann::ordered_json& scored) {
+  const auto is_there = [&](const nlohmann::ordered_json& holder, const char* key) {
+    return !holder.contains(key) ||
+           (holder[key].is_string() &&
+            std::filesystem::exists(folder / holder[key].get<std::string>()));
+  };
+  const auto has_file = [&](const auto& holder) { return is_there(holder, "file"); };
+  const auto none = nlohmann::ordered_json::object();
+  return has_file(scored.value("truth", none)) && is_there(scored, "vignette") &&
+         std::ranges::all_of(scored.value("estimators", none), has_file);
+}
+
 void require_own_results(const std::filesystem::path& folder, std::string_view suite) {
   const std::filesystem::path results = folder / "results.json";
   if (!std::filesystem::exists(results)) {
@@ -34,7 +52,7 @@ void require_own_results(const std::filesystem::path& folder, std::string_view s
     }
     return;
   }
-  const auto json = nlohmann::ordered_json::parse(std::ifstream(results), nullptr, false);
+  const auto json = parse_results(results);
   if (!json.contains("suite") || json_text(json["suite"]) != json_text(suite)) {
     throw InputError("{} holds other results than those of '{}'; give --force to replace them",
                      results.string(), suite);
@@ -105,6 +123,18 @@ std::string OutputFolder::save_vignette(std::string_view case_name,
   std::string name = fmt::format("vignettes/{}.json", file_stem(case_name));
   open(name).write_text(json_text(json));
   return name;
+}
+
+nlohmann::ordered_json OutputFolder::earlier_cases() const {
+  auto cases = nlohmann::ordered_json::array();
+  const auto results = parse_results(results_.path());
+  if (!results.contains("cases")) return cases;
+  for (const auto& scored : results["cases"]) {
+    const bool is_a_case =
+        scored.contains("name") && scored["name"].is_string() && scored.contains("status");
+    if (is_a_case && has_its_files(path_, scored)) cases.push_back(scored);
+  }
+  return cases;
 }
 
 void OutputFolder::save_results(const nlohmann::ordered_json& results) const {

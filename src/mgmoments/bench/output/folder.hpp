@@ -34,6 +34,9 @@ class OutputFolder {
   std::string save_published(std::string_view case_name, const Result& truth) const;
   std::string save_vignette(std::string_view case_name, const nlohmann::ordered_json& json) const;
 
+  /// The cases of the results.json that is there now, less those that have lost a file.
+  nlohmann::ordered_json earlier_cases() const;
+
   /// results.json and results.csv.
   void save_results(const nlohmann::ordered_json& results) const;
 

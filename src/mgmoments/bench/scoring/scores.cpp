@@ -17,6 +17,10 @@ double largest_finite(const ClassMatrix& matrix) {
   return largest;
 }
 
+std::uint64_t most_draws(const Sampling& sampling) {
+  return std::ranges::max(sampling.streams, {}, &StreamRange::draws).draws;
+}
+
 nlohmann::ordered_json errors_json(const Errors& errors, const Result& truth) {
   nlohmann::ordered_json json{{"mean_error", errors.mean},
                               {"max_error", errors.max},
@@ -25,8 +29,16 @@ nlohmann::ordered_json errors_json(const Errors& errors, const Result& truth) {
                               {"resolved", errors.mean_resolved},
                               {"max_resolved", errors.max_resolved},
                               {"mass_resolved", errors.mass_resolved}};
-  if (errors.resolving_factor) {
-    json["resolving_accuracy"] = *errors.resolving_factor * truth.sampling->accuracy.mean_error;
+  if (!errors.resolving_factor) return json;
+  const double factor = *errors.resolving_factor;
+  const double reached = truth.sampling->accuracy.mean_error;
+  if (!std::isfinite(reached)) return json;  // some pair has not been seen
+  if (reached > 0) {
+    json["resolving_accuracy"] = factor * reached;
+  } else {
+    // The degrees fix omega, so only more draws, and no accuracy, can sharpen chi and sigma.
+    const auto draws = static_cast<double>(most_draws(*truth.sampling));
+    json["resolving_draws"] = std::llround(std::ceil(draws / (factor * factor)));
   }
   return json;
 }
@@ -94,13 +106,9 @@ nlohmann::ordered_json truth_json(const Result& truth) {
                               {"converged", truth.converged}};
   if (truth.sampling) {
     std::uint64_t chains = 0;
-    std::uint64_t draws = 0;
-    for (const StreamRange& stream : truth.sampling->streams) {
-      chains += stream.chains;
-      draws = std::max(draws, stream.draws);
-    }
+    for (const StreamRange& stream : truth.sampling->streams) chains += stream.chains;
     json["chains"] = chains;
-    json["draws"] = draws;
+    json["draws"] = most_draws(*truth.sampling);
     json["max_rhat"] = largest_finite(truth.sampling->rhat);
   }
   json["notes"] = truth.notes;

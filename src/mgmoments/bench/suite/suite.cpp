@@ -134,6 +134,7 @@ class SuiteReader {
       if (!names_.insert(name).second) {
         throw table.error(fmt::format("two cases are named '{}': give each its own 'name'", name));
       }
+      suite_.all_names.push_back(name);
       if (!is_selected(name) && !is_selected(group)) continue;
       if (!selection_.inputs.contains(group) && is_left_out(point.table)) {
         monitor_.note(fmt::format(

@@ -47,6 +47,7 @@ struct Suite {
   std::string title;
   Contenders contenders;  ///< those of the Methods, and the suite's external commands
   std::vector<Case> cases;
+  std::vector<std::string> all_names = {};  ///< of the file's cases, in order, with those left out
 };
 
 /// Changes to a suite as it is read.
