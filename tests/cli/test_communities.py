@@ -158,3 +158,12 @@ def test_edges_refuses_a_null_with_no_law(mgmoments, karate, tmp_path):
     refused = mgmoments("edges", "karate.csv", "--null", "omega0", "-o", "edges.csv", status=2)
     assert "no law" in refused.stderr
     assert not (tmp_path / "edges.csv").exists()
+
+
+def test_a_heavy_pair_that_the_null_explains_hides_no_group(mgmoments, tmp_path):
+    write_edges(tmp_path / "pairs.csv", [("a", "b", 70000), ("c", "d", 2)])
+    found = mgmoments.json("communities", "pairs.csv", "--groups", 2, "--no-refine")
+    group = found["membership"]
+    assert group["a"] == group["b"] != group["c"] == group["d"]
+    # The exact null falls short of each pair's weight by 4/3.
+    assert found["modularity"] == pytest.approx(2 * (4 / 3) / 70002)

@@ -92,9 +92,17 @@ Partition seeded_groups(const Embedding& vectors, std::span<const NodeId> nodes,
 Embedding node_vectors(const Multigraph& graph, const ModularityNull& null, std::size_t dimensions,
                        const Monitor& monitor) {
   monitor.progress({"eigenvectors", {}, std::nullopt, std::nullopt});
+  // Of W - null, not of W: a heavy pair that the null explains would hide every eigenvalue.
+  const DegreeSequence& degrees = null.degrees();
   double squares = 0;
-  for (const Edge& edge : graph.edges()) squares += static_cast<double>(edge.weight * edge.weight);
-  const double row_length = std::sqrt(2 * squares / static_cast<double>(graph.node_count()));
+  for (const Edge& edge : graph.edges()) {
+    const double excess =
+        static_cast<double>(edge.weight) -
+        null.omega()(degrees.class_of(edge.source), degrees.class_of(edge.target));
+    squares += excess * excess;
+  }
+  const double row_length =
+      std::max(1.0, std::sqrt(2 * squares / static_cast<double>(graph.node_count())));
   const auto apply = [&](std::span<const double> x, std::span<double> y) {
     if (monitor.stop_requested()) throw Interrupted();
     null.apply_residual(graph, x, y);
