@@ -103,3 +103,12 @@ def test_an_output_is_replaced_only_with_force_and_never_the_input(mgmoments, tm
     assert (tmp_path / "out.csv").read_text().splitlines()[0].endswith("a,b,c,d")
     mgmoments("estimate", edges, "-o", edges, "--force", status=2)
     assert edges.read_bytes() == before
+
+
+def test_an_npy_matrix_comes_with_the_labels_of_its_rows(mgmoments, tmp_path):
+    (tmp_path / "edges.csv").write_text("source,target\n7,3\n3,5\n")
+    (tmp_path / "omega.labels.csv").write_text("mine")
+    mgmoments("estimate", "edges.csv", "-o", "omega.npy", status=2)
+    assert not (tmp_path / "omega.npy").exists()
+    mgmoments("estimate", "edges.csv", "-o", "omega.npy", "--force")
+    assert (tmp_path / "omega.labels.csv").read_text() == "index,label\n0,7\n1,3\n2,5\n"

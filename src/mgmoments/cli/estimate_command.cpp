@@ -13,6 +13,7 @@
 #include "mgmoments/cli/text_table.hpp"
 #include "mgmoments/estimators/heaviest_pairs.hpp"
 #include "mgmoments/estimators/registry.hpp"
+#include "mgmoments/io/results/export.hpp"
 #include "mgmoments/io/results/result_file.hpp"
 #include "mgmoments/io/summary.hpp"
 #include "mgmoments/io/tables/node_tables.hpp"
@@ -82,7 +83,9 @@ void run_estimate(const EstimateArguments& arguments, const Context& context) {
   const Result result = estimators::estimate(arguments.input.read(context), arguments.estimator,
                                              estimators::builtin_estimators());
   if (matrix_only) {
-    io::write_node_matrix(*output, {"omega", &result.moments.omega}, result.degrees, result.labels);
+    io::ExportOptions omega;
+    omega.force = arguments.force;
+    io::write_export(*output, result, arguments.input.path, omega, context.monitor);
   } else if (output) {
     io::write_result(*output, result);
     io::note_missing_matrices(result, context.monitor);

@@ -97,20 +97,15 @@ std::vector<NamedMatrix> matrices_of(const Result& result) {
   return matrices;
 }
 
-void export_result(const std::filesystem::path& input, const std::filesystem::path& output,
-                   const ExportOptions& options, const Monitor& monitor) {
-  const TableFormat format = table_format(output);
-  check_export_options(options, format);
-  const OutputFile file(output, options.force);
-  file.require_distinct_from(input);
-  Result result = read_result(input);
+void write_export(const OutputFile& file, const Result& result, const std::filesystem::path& input,
+                  const ExportOptions& options, const Monitor& monitor) {
   const auto columns = choose_matrices(result, options.moments, input);
-  const auto numbers = index_labels(result.labels.size());
-  if (!options.labels) rename_nodes(result, numbers);
   std::optional<OutputFile> label_file;
-  if (format == TableFormat::kNpy && result.labels != numbers) {
-    label_file.emplace(std::filesystem::path(output).replace_extension("labels.csv"),
+  if (table_format(file.path()) == TableFormat::kNpy &&
+      result.labels != index_labels(result.labels.size())) {
+    label_file.emplace(std::filesystem::path(file.path()).replace_extension("labels.csv"),
                        options.force);
+    label_file->require_distinct_from(input);
   }
 
   if (options.shape == ExportShape::kPublication) {
@@ -124,6 +119,16 @@ void export_result(const std::filesystem::path& input, const std::filesystem::pa
     write_label_list(*label_file, result.labels);
     monitor.note(fmt::format("The nodes' labels are in {}.", label_file->path().string()));
   }
+}
+
+void export_result(const std::filesystem::path& input, const std::filesystem::path& output,
+                   const ExportOptions& options, const Monitor& monitor) {
+  check_export_options(options, table_format(output));
+  const OutputFile file(output, options.force);
+  file.require_distinct_from(input);
+  Result result = read_result(input);
+  if (!options.labels) rename_nodes(result, index_labels(result.labels.size()));
+  write_export(file, result, input, options, monitor);
   if (!result.converged) monitor.note(input.string() + " is marked as not converged.");
 }
 
