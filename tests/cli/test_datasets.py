@@ -48,6 +48,13 @@ def test_merges_of_merges_and_of_copies_verify_bit_for_bit(mgmoments, tmp_path, 
         assert mgmoments.json("verify", name)["comparison"] == "bit for bit"
 
 
+def test_runs_on_a_single_graph_merge(mgmoments):
+    for seed in (1, 2):
+        mgmoments("sample", "-", "-o", f"{seed}.h5", "--seed", seed, input="2\n2\n2\n")
+    merged = mgmoments.json("merge", "1.h5", "2.h5", "-o", "both.h5")
+    assert (merged["converged"], merged["max_se"], merged["max_rhat"]) == (True, 0, 1)
+
+
 def test_merge_refuses_what_it_cannot_pool(mgmoments, tmp_path, runs):
     mgmoments("merge", "1.h5", "2.h5", "-o", "both.h5")
     mgmoments("estimate", "d.txt", "-o", "estimate.h5")

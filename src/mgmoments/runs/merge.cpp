@@ -94,7 +94,7 @@ Accuracy accuracy_reached(const Result& result) {
 
 RoundRecord last_round(const Result& result) {
   const auto& history = result.sampling->history;
-  return history.empty() ? RoundRecord{} : history.back();
+  return history.empty() ? RoundRecord{.accuracy = {}, .max_rhat = 1} : history.back();
 }
 
 constexpr std::string_view kRunsDisagree = "the runs disagree";
