@@ -59,6 +59,7 @@ void add_edges_command(CLI::App& app, Context& context) {
       *app.add_subcommand("edges", "Rank the observed pairs by how surprising their weight is");
   const auto arguments = std::make_shared<EdgesArguments>();
   add_analysis_arguments(command, *arguments, "The estimator that gives the moments and tails");
+  command.get_option("--null")->type_name("NAME");  // a result file has no tails
   add_analysis_output(command, *arguments, "Write the CSV here, and print its first rows");
   command
       .add_option("--fdr", arguments->options.false_discovery_rate,

@@ -8,6 +8,7 @@
 #include <string>
 #include <vector>
 
+#include "mgmoments/bench/output/folder.hpp"
 #include "mgmoments/cli/text_table.hpp"
 
 namespace mgmoments::cli {
@@ -41,8 +42,7 @@ std::string summary_value(const std::string& key, const nlohmann::ordered_json& 
 
 void print_summary(const nlohmann::ordered_json& summary, bool as_json) {
   if (as_json) {
-    // A file's name need not be UTF-8.
-    fmt::print("{}\n", summary.dump(2, ' ', false, nlohmann::json::error_handler_t::replace));
+    fmt::print("{}", bench::json_text(summary));
     return;
   }
   TextTable table("<<");
