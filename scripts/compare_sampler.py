@@ -10,6 +10,7 @@ r is the correlation from sweep to sweep, which a short run measures even on the
 """
 
 import argparse
+import sys
 import tempfile
 import time
 from pathlib import Path
@@ -109,11 +110,23 @@ def follow_graph_tool(start: Path, series: list[Series], seconds: float) -> floa
 
 
 def gains(truth: Truth, graphs: float) -> tuple[float, float]:
-    """In draws needed for the mean error: of pooling, and of the controls over independent draws."""
+    """How many times fewer draws the mean error needs with pooling, and with the controls."""
     spread = truth["sigma"] / truth["omega"]
     pooled = truth.mean(spread / np.sqrt(truth.pairs))
     controlled = truth.mean(truth["omega_se"] / truth["omega"]) * np.sqrt(graphs)
     return (truth.mean(spread) / pooled) ** 2, float(pooled / controlled) ** 2
+
+
+def compare_swap(path: Path, result: Path, sweep_seconds: float) -> None:
+    """A draw of `swap` is one sweep. Its time includes measuring, and graph-tool's does not."""
+    ours = run_program("sample", path, "-o", result, "--sampler", "swap", "--time-limit", 2)
+    run = ours.output["runs"][0]
+    sweeps = run["chains"] * (run["warm_up_draws"] + run["draws"]) / ours.output["cpu_seconds"]
+    print(
+        f"swap: {sweeps * ours.output['edges'] / 1e6:.1f} M proposals/s, "
+        f"{sweeps * sweep_seconds:.0f}x graph-tool's",
+        file=sys.stderr,
+    )
 
 
 def compare(name: str, mean_error: float, max_error: float, seconds: float) -> None:
@@ -123,6 +136,7 @@ def compare(name: str, mean_error: float, max_error: float, seconds: float) -> N
         ours = run_program(
             "sample", path, "-o", result, "--mean-error", mean_error, "--max-error", max_error
         )
+        assert ours.output["converged"]
         truth = Truth(result)
         nodes = len(truth.class_of)
         series = {"pooled": Series(truth.class_of, truth)}
@@ -130,13 +144,16 @@ def compare(name: str, mean_error: float, max_error: float, seconds: float) -> N
             series["as it is"] = Series(np.arange(nodes), truth)
         run_program("draw", path, "-n", 1, "-o", start)
         sweep_seconds = follow_graph_tool(start, list(series.values()), seconds)
+        if name == PAPERS_DATA:
+            compare_swap(path, Path(folder, "swap.h5"), sweep_seconds)
 
     run = ours.output["runs"][0]
     pooling, controls = gains(truth, run["chains"] * run["draws"])
     for label, one in series.items():
         for_mean, for_both = (sweep_seconds * n for n in one.sweeps_needed(mean_error, max_error))
         print(
-            f"| {path.stem} | {ours.output['method']} | {100 * mean_error:g}%, {100 * max_error:g}% "
+            f"| {path.stem} | {ours.output['method']} "
+            f"| {100 * mean_error:g}%, {100 * max_error:g}% "
             f"| {ours.cpu_seconds:.3g} | {ours.wall_seconds:.3g} | {ours.peak_mebibytes:,.0f} "
             f"| {label} | {ours.output['edges'] / sweep_seconds / 1e6:.2f} "
             f"| {for_mean:.2g} | {for_both:.2g} "

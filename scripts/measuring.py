@@ -17,6 +17,8 @@ from numpy.typing import NDArray
 ROOT = Path(__file__).resolve().parents[1]
 PROGRAM = os.environ.get("MGMOMENTS", str(ROOT / "build/release/mgmoments"))
 
+STOPPED_SHORT = 3
+
 Reals = NDArray[np.float64]
 Integers = NDArray[np.int64]
 
@@ -33,7 +35,9 @@ class Usage:
 def run_process(*words: object) -> Usage:
     """The JSON that one whole process prints, and what GNU time says that it costs."""
     command = ["/usr/bin/time", "-f", "%U %S %e %M", *map(str, words)]
-    done = subprocess.run(command, capture_output=True, text=True, check=True)
+    done = subprocess.run(command, capture_output=True, text=True, check=False)
+    if done.returncode != STOPPED_SHORT:
+        done.check_returncode()
     user, system, wall, kibibytes = map(float, done.stderr.splitlines()[-1].split())
     return Usage(json.loads(done.stdout), user + system, wall, kibibytes / 1024, done.stderr)
 

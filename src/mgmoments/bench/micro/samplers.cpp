@@ -11,11 +11,15 @@
 namespace mgmoments::bench {
 namespace {
 
-runs::Setup setup_for(const char* sampler, const std::string& input) {
+/// Of `copies` nodes for each one of the input.
+runs::Setup setup_for(const char* sampler, const std::string& input, int copies) {
+  const Network network = io::read_network(MGMOMENTS_SOURCE_DIR "/data/degrees/" + input + ".txt");
+  std::vector<Degree> degrees;
+  for (const Degree degree : network.degrees.degrees())
+    degrees.insert(degrees.end(), copies, degree);
   runs::SampleOptions options;
   options.sampler = sampler;
-  return {io::read_network(MGMOMENTS_SOURCE_DIR "/data/degrees/" + input + ".txt", {}).degrees,
-          options, samplers::builtin_samplers()};
+  return {DegreeSequence(degrees), options, samplers::builtin_samplers()};
 }
 
 std::unique_ptr<samplers::Block> stirred_block(const runs::Setup& setup) {
@@ -29,27 +33,31 @@ benchmark::Counter per_second(double each_iteration) {
   return {each_iteration, benchmark::Counter::kIsIterationInvariantRate};
 }
 
-void moves(benchmark::State& state, const char* sampler, const char* input) {
-  const runs::Setup setup = setup_for(sampler, input);
+void moves(benchmark::State& state, const char* sampler, const char* input, int copies = 1) {
+  const runs::Setup setup = setup_for(sampler, input, copies);
   const auto block = stirred_block(setup);
   for ([[maybe_unused]] auto _ : state) block->advance();
   state.counters["draws"] = per_second(static_cast<double>(setup.tally.chains));
+  for (const auto& bytes : block->state()) {
+    state.counters["chain_bytes"] +=
+        static_cast<double>(bytes.size()) / static_cast<double>(setup.tally.chains);
+  }
   if (setup.sampler == "swap") {
     state.counters["proposals"] =
         per_second(static_cast<double>(setup.problem->degrees.edge_count()));
   }
 }
 
-void accumulate(benchmark::State& state, const char* sampler, const char* input) {
-  const runs::Setup setup = setup_for(sampler, input);
+void accumulate(benchmark::State& state, const char* sampler, const char* input, int copies = 1) {
+  const runs::Setup setup = setup_for(sampler, input, copies);
   const auto block = stirred_block(setup);
   samplers::Tally tally(setup.tally);
   for ([[maybe_unused]] auto _ : state) block->measure(tally);
   state.counters["draws"] = per_second(static_cast<double>(setup.tally.chains));
 }
 
-void summarize(benchmark::State& state, const char* sampler, const char* input) {
-  const runs::Setup setup = setup_for(sampler, input);
+void summarize(benchmark::State& state, const char* sampler, const char* input, int copies = 1) {
+  const runs::Setup setup = setup_for(sampler, input, copies);
   const auto block = stirred_block(setup);
   std::vector<samplers::Tally> tallies(setup.block_count(), samplers::Tally(setup.tally));
   for (samplers::Tally& tally : tallies) {
@@ -67,9 +75,11 @@ BENCHMARK_CAPTURE(moves, lanes_high_school, "lanes", "high-school-subset");
 BENCHMARK_CAPTURE(moves, sparse_high_school, "sparse", "high-school-subset");
 BENCHMARK_CAPTURE(moves, swap_ubuntu, "swap", "threads-ask-ubuntu");
 BENCHMARK_CAPTURE(moves, sparse_ubuntu, "sparse", "threads-ask-ubuntu");
+BENCHMARK_CAPTURE(moves, sparse_ubuntu_tenfold, "sparse", "threads-ask-ubuntu", 10);
 BENCHMARK_CAPTURE(accumulate, swap_high_school, "swap", "high-school-subset");
 BENCHMARK_CAPTURE(accumulate, lanes_high_school, "lanes", "high-school-subset");
 BENCHMARK_CAPTURE(accumulate, sparse_ubuntu, "sparse", "threads-ask-ubuntu");
+BENCHMARK_CAPTURE(accumulate, sparse_ubuntu_tenfold, "sparse", "threads-ask-ubuntu", 10);
 BENCHMARK_CAPTURE(summarize, lanes_high_school, "lanes", "high-school-subset");
 
 }  // namespace

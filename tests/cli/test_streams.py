@@ -1,0 +1,30 @@
+"""A published ground truth must verify on every machine and with every compiler."""
+
+import hashlib
+import os
+
+import pytest
+from truth_files import bits, write_degrees
+
+# Hubs, a heavy corner and a fringe, so that every kind of move and sum takes part.
+DEGREES = [2 + 70 // rank for rank in range(1, 61)] + [1] * 40 + [0]
+
+# If one of these must change, raise that sampler's stream_version with it.
+FINGERPRINTS = {
+    ("swap", 1): "0d8a5d35fa3398f6",
+    ("lanes", 1): "4bcc0372c9183aec",
+    ("sparse", 1): "ab6e94e82226519c",
+}
+
+
+@pytest.mark.parametrize("sampler", ["swap", "lanes", "sparse"])
+@pytest.mark.parametrize("tunables", ["", "glibc.cpu.hwcaps=-FMA,-AVX2"])
+def test_a_seed_gives_the_bits_of_its_stream_version(mgmoments, tmp_path, sampler, tunables):
+    write_degrees(tmp_path, DEGREES)
+    options = ["--sampler", sampler, "--draws", 20, "--chains", 32]
+    environment = {**os.environ, "GLIBC_TUNABLES": tunables}
+    summary = mgmoments.json("sample", "d.txt", "-o", "t.h5", *options, env=environment)
+    content = bits(tmp_path / "t.h5")
+    matrices = b"".join(content[name] for name in sorted(content) if name.startswith("by_degree/"))
+    fingerprint = hashlib.sha256(matrices).hexdigest()[:16]
+    assert fingerprint == FINGERPRINTS[sampler, summary["stream_version"]]
