@@ -19,7 +19,7 @@ Array<std::int64_t> to_array(const Multigraph& graph) {
 
 py::str to_str(std::string_view text) {
   return py::reinterpret_steal<py::str>(
-      PyUnicode_DecodeUTF8(text.data(), std::ssize(text), "backslashreplace"));
+      PyUnicode_DecodeUTF8(text.data(), static_cast<py::ssize_t>(text.size()), "backslashreplace"));
 }
 
 py::object to_python(const nlohmann::ordered_json& json) {

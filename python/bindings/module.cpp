@@ -16,10 +16,9 @@ PYBIND11_MODULE(_core, module) {
   // A child of multiprocessing would wait for ever on OpenMP threads that it did not inherit.
   pthread_atfork([] { omp_pause_resource_all(omp_pause_soft); }, nullptr, nullptr);
 
-  // NOLINTNEXTLINE(performance-unnecessary-value-param): pybind11 sets the signature.
   pybind11::register_local_exception_translator([](std::exception_ptr thrown) {
     try {
-      std::rethrow_exception(thrown);
+      std::rethrow_exception(std::move(thrown));
     } catch (const InputError& error) {
       PyErr_SetObject(PyExc_ValueError, python::to_str(error.what()).ptr());
     }

@@ -48,6 +48,8 @@ def options(**given: Any) -> dict[str, Any]:
 
 
 def floats(values: Any, what: str) -> Floats:
+    if isinstance(values, np.ma.MaskedArray) and values.mask.any():
+        raise ValueError(f"{what} has masked entries: fill them first")
     try:
         array = np.asarray(values)
         if array.dtype.kind != "c":

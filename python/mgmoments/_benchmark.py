@@ -24,7 +24,7 @@ class Scores(dict[str, Any]):
 
     def __init__(self, results: Mapping[str, Any], tables: str) -> None:
         super().__init__(results)
-        self._tables = tables.rstrip()
+        self._tables = tables.rstrip().removeprefix(": ")  # a network in memory has no name
 
     def __repr__(self) -> str:
         return self._tables

@@ -185,6 +185,7 @@ def test_bad_degrees_get_the_programs_message(degrees, program):
         (None, {}, "no list of degrees"),
         (["a", "b"], {}, "must be numbers"),
         ([[0, 1], [1]], {}, "must be numbers"),
+        (np.ma.masked_equal([1, 1, 2], 2), {}, "masked"),
         ([1, np.nan], {}, "nan"),
         ([(0, 1), (1, 2), (2, 0)], {}, "mgmoments.Graph"),
         (np.ones((2, 3)), {}, "bipartite"),
