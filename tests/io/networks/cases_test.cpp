@@ -245,12 +245,64 @@ TEST(ReadEdges, RefusesWhatIsAmbiguous) {
   });
 }
 
+TEST(ReadEdges, TellsShortContactListsFromWeightedOnes) {
+  const std::string time_first = "--columns time,source,target";
+  expect_refusals({
+      {"1 1 2\n2 2 3\n3 1 3\n4 3 4\n5 1 2\n", time_first},
+      {"0 1 2\n1 2 3\n2 1 3\n3 1 2\n", time_first},
+      {"1 1 2\n1 2 3\n2 1 3\n2 1 2\n", time_first, "weight none"},
+      {"20 a b\n40 b c\n", "--columns", "weight none"},
+      {"a likes b\nb likes c\n", "--columns", "weight none"},
+      {"a b 0\nb c 27\nc d 33\nd a 45\na c 79\n", "--columns source,target,time"},
+      {"a b 1\nb c 1\na b 2\na c 2\na b 3\n", "--columns source,target,time"},
+      {"from,to,times\na,b,3\n", "--weight NAME"},
+      {"contact_time,day,id1,id2\n0,1,7,8\n", "--columns", "weight none to_time 5"},
+  });
+  expect_networks({
+      {"1 2 3\n2 3 1\n3 1 2\n3 4 5\n", "1-2:3 1-3:2 2-3:1 3-4:5"},
+      {"0 1 2\n0 2 3\n1 2 4\n1 3 5\n2 3 6\n", "0-1:2 0-2:3 1-2:4 1-3:5 2-3:6"},
+      {"0 1 2\n1 2 3\n2 2 1\n2 3 1\n", "0-1:2 1-2:3 2-3:1"},
+      {"1 2 3\n2 1 3\n2 3 1\n3 2 1\n", "1-2:3 2-3:1"},
+      {"# t i j\n1 1 2\n2 2 3\n3 1 3\n", "1-2:1 1-3:1 2-3:1"},
+      {"a b kin\nb c work\n", "a-b:1 b-c:1", "weight none"},
+      {"1 2 1082040961\n2 1 1082155839\n", "1-2:2", "weight none"},
+      {"from,to,sent_time\na,b,1\nb,c,9\n", "a-b:1", "weight none to_time 5"},
+  });
+}
+
+TEST(ReadEdges, TakesNothingElseForANode) {
+  const auto spoke = [](int node) { return fmt::format("0,{}", node + 1); };
+  const auto by_degree = [](int row) { return fmt::format("{} {}", row * 7 % 10, 3 - row / 4); };
+  const auto indexed = [](int row) { return fmt::format("{0},{0},{1}", row, 3 - row / 4); };
+  expect_refusals({
+      {"0,1\n" + rows_of(8, spoke), "--header"},
+      {"4 4\n0 1\n1 2\n2 0\n2 3\n", "--header"},
+      {"Von;Nach\na;b\nb;c\nc;a\n", "--header"},
+      {rows_of(10, by_degree), "--format degrees"},
+      {",0,1\n" + rows_of(10, indexed), "--format degrees"},
+      {"(0, 1)\n(1, 2)\n", "brackets"},
+      {"\"from\",\"to\"\n\"a\",\"b\"\n\"b\",NA\n", "line 3: the target is missing"},
+      {"from,to\na,b\nb,#N/A\n", "line 3: the target is missing"},
+      {",a,b,All\na,0,2,2\nb,2,0,2\nAll,2,2,4\n", "totals"},
+  });
+  expect_networks({
+      {"person,friend\nAnn,Bob\nBob,Cy\n", "Ann-Bob:1 Bob-Cy:1"},
+      {"\"from\",\"to\"\n\"ZA\",\"NA\"\n", "ZA-NA:1"},
+      {"(0, 0)\t(0, 1)\n", "(0, 0)-(0, 1):1"},
+      {",a,b,all\na,0,2,1\nb,2,0,0\nall,1,0,0\n", "a-b:2 a-all:1"},
+      {"3 9\n4 9\n5 3\n6 3\n7 3\n8 4\n1 4\n2 9\n",
+       "3-9:1 3-5:1 3-6:1 3-7:1 9-4:1 9-2:1 4-8:1 4-1:1"},
+  });
+}
+
 TEST(ReadNetwork, RefusesBipartiteNetworks) {
   const std::string lists =
       rows_of(25, [](int pair) { return fmt::format("p{} e{}", pair / 5, pair % 5); });
   expect_refusals({
       {"% bip unweighted\n1 1\n1 2\n", "bipartite"},
       {lists, "bipartite"},
+      {"userId,movieId,rating\n1,1,4\n1,2,3\n2,1,5\n", "bipartite", "columns source,target"},
+      {"Id,Label\n1,Ann\n2,Bob\n", "joins 'Id' to 'Label'"},
       {"plant,pollinator,n\np,x,1\np,y,2\nq,y,1\n", "bipartite"},
       {",x,y\np,1,0\nq,1,1\n", "bipartite"},
       {",x,y,z\np,1,0,1\nq,1,1,0\n", "bipartite"},
@@ -288,7 +340,7 @@ TEST(ReadMatrix, FindsTheLabels) {
   });
   expect_refusals({
       {",a,b,c\na,0,1,2\nb,5,0,3\nc,2,3,0\n", "--symmetrize"},
-      {",a,b,c\na,0,1,2\nb,1,0\nc,2,3,0\n", "line 3: the row has 2 cells"},
+      {",a,b,c\na,0,1,2\nb,1,0\nc,2,3,0\n", "line 3: the row has 2 of the 3 cells"},
       {",a,b,c\na,0,1,2\nb,1,0,0.5\nc,2,3,0\n", "line 3: the weight 0.5"},
       {",a,b,c\na,0,NA,2\nb,NA,0,3\nc,2,3,0\n", "line 3: a weight is missing"},
       {",a,b,c\na,0,1,2\nb,1,0,3\nz,2,3,0\n", "the row 'z'"},

@@ -54,7 +54,7 @@ bool is_weight_name(std::string_view name) {
 
 bool is_time_name(std::string_view name) {
   return is_one_of(folded(name),
-                   "t ts time times timestamp timestamps unixts unixtime datetime date day year "
+                   "t ts time timestamp timestamps unixts unixtime datetime date day year "
                    "start end");
 }
 
@@ -87,7 +87,11 @@ std::optional<std::size_t> choose_weight(std::span<const EdgeAttribute> attribut
 std::optional<std::size_t> choose_time(std::span<const EdgeAttribute> attributes,
                                        const ReadOptions& options) {
   const auto found = attributes_where(attributes, [&](const EdgeAttribute& each) {
-    return is_time_name(each.name) && folded(each.name) != folded(options.weight);
+    // "times" and "contact_time" may be weights, and are times only where a window needs some.
+    const std::string name = folded(each.name);
+    const bool may_be_time = name == "times" || name.ends_with("time") || name.ends_with("date");
+    return (is_time_name(name) || (may_be_time && options.has_window())) &&
+           name != folded(options.weight);
   });
   if (options.has_window() && found.size() != 1) {
     throw InputError(

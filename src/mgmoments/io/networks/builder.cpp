@@ -254,7 +254,7 @@ void refuse_bipartite(std::string_view evidence, std::string_view remedy) {
 void refuse_marked_sides(std::string_view first, std::string_view second) {
   refuse_bipartite(fmt::format("every edge joins a node marked {} to one marked {}", shown(first),
                                shown(second)),
-                   "if all nodes are of one kind, pass --one-mode yes");
+                   kOneModeRemedy);
 }
 
 Degree checked_degree(double degree) {

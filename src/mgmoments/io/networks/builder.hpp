@@ -65,6 +65,9 @@ class NetworkBuilder {
 /// Throws InputError unless the text is a finite number.
 double parse_weight(std::string_view text);
 
+inline constexpr std::string_view kOneModeRemedy =
+    "if all nodes are of one kind, pass --one-mode yes";
+
 /// Throws the InputError for a network whose `evidence` says that it has two kinds of node.
 [[noreturn]] void refuse_bipartite(std::string_view evidence, std::string_view remedy = {});
 [[noreturn]] void refuse_marked_sides(std::string_view first, std::string_view second);

@@ -25,7 +25,9 @@ Network read_in_format(TextInput& input, const std::string& name, const ReadOpti
   NetworkFormat format = options.format;
   if (format == NetworkFormat::kAuto) {
     // Lists of neighbours can pass for edges or degrees.
-    if (name.ends_with(".lgl") || name.ends_with(".adjlist")) refuse_format("an adjacency list");
+    for (const char* ending : {".lgl", ".lgl.gz", ".adjlist", ".adjlist.gz"}) {
+      if (name.ends_with(ending)) refuse_format("an adjacency list");
+    }
     format =
         name.starts_with("hyperedges-") ? NetworkFormat::kSimplices : sniff_format(input.peek());
   }

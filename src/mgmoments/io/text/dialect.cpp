@@ -119,7 +119,11 @@ Dialect detect_dialect(std::string_view text) {
   const std::size_t hash_pairs = count_split_lines(hashed, delimiter, [](const LineFields& fields) {
     return fields.size() > 1 && is_hash_word(fields[1]);
   });
-  return {delimiter, hash_targets > 0 || hash_pairs > 1};
+  // R quotes every name in its header.
+  const bool quotes_text =
+      !lines.empty() && lines[0].find(std::string{'"', delimiter, '"'}) != std::string_view::npos &&
+      trimmed(lines[0]).starts_with('"') && trimmed(lines[0]).ends_with('"');
+  return {delimiter, hash_targets > 0 || hash_pairs > 1, quotes_text};
 }
 
 }  // namespace mgmoments::io

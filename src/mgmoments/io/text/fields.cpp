@@ -91,7 +91,7 @@ bool FieldSplitter::split_spaced(std::string_view rest) {
     bool has_hash = false;
     for (; size < rest.size() && !is_blank(rest[size]); ++size) has_hash |= rest[size] == '#';
     const std::size_t hash = has_hash ? comment_after_number(rest.substr(0, size)) : size;
-    fields_.emplace_back(rest.data(), std::min(hash, size));
+    take_bare(rest.substr(0, std::min(hash, size)));
     if (hash < size) return true;
     rest.remove_prefix(size);
   }
@@ -115,7 +115,7 @@ bool FieldSplitter::split_delimited(std::string_view rest) {
         has_hash |= rest[size] == '#';
       }
       const std::size_t hash = has_hash ? comment_after_number(rest.substr(0, size)) : size;
-      fields_.push_back(trimmed_cell(rest.substr(0, std::min(hash, size))));
+      take_bare(trimmed_cell(rest.substr(0, std::min(hash, size))));
       if (hash < size) return true;
       rest.remove_prefix(size);
     }

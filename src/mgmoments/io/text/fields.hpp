@@ -10,6 +10,7 @@ namespace mgmoments::io {
 struct Dialect {
   char delimiter = ' ';      ///< a space stands for any run of blanks
   bool hash_labels = false;  ///< #word is a label, as a hashtag is, and no comment
+  bool quotes_text = false;  ///< as R does, so that a bare NA is missing, and "NA" a label
 
   bool is_spaced() const { return delimiter == ' '; }
   bool is_comment(std::string_view line) const;
@@ -21,6 +22,9 @@ Dialect detect_dialect(std::string_view text);
 /// Splits lines into fields, trimmed unless they are quoted text. Quotes are those of RFC 4180 and
 /// R. From the third field on, a Python dictionary is one field. A comment at the end of a line is
 /// left out.
+///
+/// Boost.Tokenizer cannot do this: its escaped_list_separator drops every quote that no backslash
+/// precedes, so the labels "say ""hi""" and 5'10" would change without a word.
 class FieldSplitter {
  public:
   explicit FieldSplitter(Dialect dialect = {}) : dialect_(dialect) {}
@@ -36,6 +40,9 @@ class FieldSplitter {
  private:
   enum class Quote { kClosed, kOpen, kLiteral };
   Quote take_quoted(std::string_view& rest);
+  void take_bare(std::string_view text) {
+    fields_.push_back(dialect_.quotes_text && text == "NA" ? "#N/A" : text);
+  }
   bool split_spaced(std::string_view rest);
   bool split_delimited(std::string_view rest);
   bool ends_field(char c) const {

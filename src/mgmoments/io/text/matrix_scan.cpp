@@ -129,7 +129,7 @@ MatrixAxes scan_matrix(TableReader& table, MatrixFrame frame, const CellVisitor&
   }
   if (least_width < axes.columns) {
     table.input().blame_line(shortest_line);
-    throw InputError("the row has {} cells, and others have {}", least_width, axes.columns);
+    throw InputError("the row has {} of the {} cells that others have", least_width, axes.columns);
   }
   if (frame.has_header && frame.has_row_labels && column_labels.size() == axes.columns + 1) {
     column_labels.erase(column_labels.begin());

@@ -1,14 +1,30 @@
 #include <array>
+#include <cmath>
 
 #include "mgmoments/io/networks/attributes.hpp"
 #include "mgmoments/io/networks/builder.hpp"
 #include "mgmoments/io/networks/node_index.hpp"
+#include "mgmoments/io/networks/tables/header.hpp"
 #include "mgmoments/io/networks/tables/tables.hpp"
 #include "mgmoments/io/text/matrix_scan.hpp"
 #include "mgmoments/io/text/strings.hpp"
 
 namespace mgmoments::io {
 namespace {
+
+struct AdjacencyCell {
+  NodeId row;
+  NodeId column;
+  double value;
+};
+
+/// Whether the last row sums the others, as in a pivot table.
+bool ends_with_totals(const std::vector<AdjacencyCell>& cells, const MatrixAxes& axes) {
+  if (axes.labels.empty() || !is_total_name(axes.labels.back())) return false;
+  std::array<double, 2> sums{};
+  for (const AdjacencyCell& cell : cells) sums[cell.row + 1 == axes.rows] += cell.value;
+  return std::abs(sums[0] - sums[1]) < 1e-3 * sums[0];
+}
 
 [[noreturn]] void refuse_oblong_table(std::string_view rows, std::size_t columns) {
   throw InputError(
@@ -20,21 +36,15 @@ namespace {
 }  // namespace
 
 Network read_adjacency_matrix(TableReader& table, const ReadOptions& options) {
-  struct Cell {
-    NodeId row;
-    NodeId column;
-    double value;
-  };
   if (!table.sample_is_whole() && table.sample().size() > 2 * table.written_width()) {
     refuse_oblong_table(fmt::format("over {} rows", table.sample().size()), table.width());
   }
-  std::vector<Cell> cells;
+  std::vector<AdjacencyCell> cells;
   std::vector<std::size_t> line_of_row;
   // NA may fill the diagonal and one triangle.
   std::array<bool, 2> has_gaps{};
   const auto keep = [&](std::size_t row, std::size_t column, std::string_view text) {
     if (text == "0") return;
-
     if (!is_digit(text.front()) && is_missing(text)) {
       if (row != column) has_gaps[row < column] = true;
       if (has_gaps[0] && has_gaps[1]) throw InputError("a weight is missing; write 0 for no edge");
@@ -51,10 +61,13 @@ Network read_adjacency_matrix(TableReader& table, const ReadOptions& options) {
   if (axes.row_of_column.empty()) refuse_bipartite("its rows and columns have different labels");
   require_unnamed_weights(options, "an adjacency matrix", "header");
   require_distinct_labels(axes.labels);
+  if (ends_with_totals(cells, axes)) {
+    throw InputError("the last row and column are totals, not a node; remove them");
+  }
 
   NetworkBuilder builder(options,
                          axes.labels.empty() ? "adjacency matrix" : "adjacency matrix with labels");
-  for (const Cell& cell : cells) {
+  for (const AdjacencyCell& cell : cells) {
     table.input().blame_line(line_of_row[cell.row]);
     builder.add_cell(cell.row, static_cast<NodeId>(axes.row_of_column[cell.column]), cell.value);
   }

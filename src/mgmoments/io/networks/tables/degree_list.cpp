@@ -94,7 +94,7 @@ Network read_degree_list(TableReader& table, const ReadOptions& options) {
       degrees.push_back(parse_degree(fields[columns.degree], table));
     }
   }
-  if (nodes.size() > 0 && is_one_of(folded(nodes.labels().back()), "total sum grandtotal") &&
+  if (nodes.size() > 0 && is_total_name(nodes.labels().back()) &&
       2 * degrees.back() == std::accumulate(degrees.begin(), degrees.end(), Degree{0})) {
     throw InputError("the last row is a total, not a node; remove it");
   }

@@ -4,6 +4,7 @@
 #include <limits>
 
 #include "mgmoments/io/networks/attributes.hpp"
+#include "mgmoments/io/networks/builder.hpp"
 #include "mgmoments/io/networks/tables/dictionary.hpp"
 #include "mgmoments/io/networks/tables/header.hpp"
 #include "mgmoments/io/networks/tables/values.hpp"
@@ -113,23 +114,50 @@ void assign_unnamed(TableReader& table, std::size_t first, const ReadOptions& op
     return;
   }
   if (count < 3) return;
-  const bool is_weight_known = !options.weight.empty();
-  if (count > 3 || (!table.is_numeric(first + 2) && !is_weight_known)) {
-    throw InputError("the {} columns have no names{}; {}", count,
-                     count == 3 ? ", and the third is no weight" : "", kNameColumns);
-  }
   const std::span<const TableRow> rows = table.sample();
   const auto is_whole = [&](const TableRow& row) { return row.fields.size() == table.width(); };
   const auto whole = rows.first(std::ranges::find_if_not(rows, is_whole) - rows.begin());
-  if (options.weight != "weight" && could_be_time_first(whole, first)) {
+  const bool is_third_unknown = !table.is_numeric(first + 2) &&
+                                (options.weight.empty() || third_column_holds_nodes(whole, first));
+  if (count > 3 || is_third_unknown) {
+    throw InputError("the {} columns have no names{}; {}", count,
+                     count == 3 ? ", and the third is no weight" : "", kNameColumns);
+  }
+  if (options.weight == "weight") return;
+  if (could_be_time_first(whole, first)) {
     throw InputError(
         "the 3 columns could be a time and two nodes, or two nodes and a weight; choose with "
         "--columns time,source,target or --columns source,target,weight");
   }
-  if (!is_weight_known && could_be_times(whole, first + 2)) {
+  if (!could_be_times(whole, first)) return;
+  if (!options.ignores_weights()) {
     throw InputError(
         "the third column could be times or weights; choose with --columns source,target,time or "
         "--columns source,target,weight");
+  }
+  columns.time = first + 2;
+}
+
+/// Refuses ends that are not what they seem, whichever way the columns were found.
+void require_sound_ends(const TableReader& table, ColumnNames names, const ReadOptions& options,
+                        const EdgeColumns& columns) {
+  if (differ_by_decimal_point(table.sample(), columns.source, columns.target)) {
+    throw InputError(
+        "one column writes nodes as 7 and the other as 7.0, and labels are text; write them alike");
+  }
+  const std::vector<std::string>& row = table.sample().front().fields;
+  for (const std::string_view brackets : {"()", "[]"}) {
+    if (row.front().starts_with(brackets[0]) &&
+        row.front().find(brackets[1]) == std::string::npos && row.back().ends_with(brackets[1])) {
+      throw InputError("the rows stand in brackets, which would pass for labels; remove them");
+    }
+  }
+  // Users and items are both numbered from 1, so their labels cannot show two sides.
+  if (!options.one_mode && std::max(columns.source, columns.target) < names.size() &&
+      name_two_modes(names[columns.source], names[columns.target])) {
+    refuse_bipartite(fmt::format("its header joins {} to {}", shown(names[columns.source]),
+                                 shown(names[columns.target])),
+                     kOneModeRemedy);
   }
 }
 
@@ -189,10 +217,7 @@ EdgeColumns find_edge_columns(TableReader& table, const ReadOptions& options) {
   if (options.has_window() && !columns.time && columns.time_key.empty()) {
     throw InputError("a time window needs a column of times; mark it with --columns");
   }
-  if (differ_by_decimal_point(table.sample(), columns.source, columns.target)) {
-    throw InputError(
-        "one column writes nodes as 7 and the other as 7.0, and labels are text; write them alike");
-  }
+  require_sound_ends(table, names, options, columns);
 
   const std::size_t needed =
       1 + std::max({columns.source, columns.target, columns.weight.value_or(0),

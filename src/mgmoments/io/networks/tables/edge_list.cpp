@@ -6,6 +6,7 @@
 #include "mgmoments/io/networks/tables/edge_rows.hpp"
 #include "mgmoments/io/networks/tables/header.hpp"
 #include "mgmoments/io/networks/tables/tables.hpp"
+#include "mgmoments/io/networks/tables/values.hpp"
 #include "mgmoments/io/text/strings.hpp"
 
 namespace mgmoments::io {
@@ -14,10 +15,8 @@ namespace {
 /// Whether a first row such as "34 78" counts the nodes and the edges below it.
 bool could_count_the_rest(const TableRow& first, const NodeIndex& nodes, std::size_t rows) {
   const auto node_count = parse_digits(first.fields.front());
-  // Matrix Market without its first line starts "34 34 78", which chance all but never gives.
-  const std::size_t least_rows = first.fields.size() == 3 ? 4 : 6;
-  if (rows < least_rows || !node_count || parse_digits(first.fields.back()) != rows - 1)
-    return false;
+  if (rows < 4 || !node_count || parse_digits(first.fields.back()) != rows - 1) return false;
+  // Matrix Market without its first line starts "34 34 78".
   if (first.fields.size() == 3 && first.fields[0] != first.fields[1]) return false;
   return std::ranges::all_of(nodes.labels(), [&](const std::string& label) {
     return label == first.fields.back() ||
@@ -31,7 +30,7 @@ bool could_head_the_rest(const TableRow& first, const Network& network) {
   const auto is_name = [](const std::string& field) {
     return field.size() > 2 && std::ranges::none_of(field, is_digit);
   };
-  if (edges.size() < 7 || !std::ranges::all_of(first.fields, is_name)) return false;
+  if (edges.size() < 4 || !std::ranges::all_of(first.fields, is_name)) return false;
   const auto stands_apart = [&degrees = network.degrees.degrees()](const Edge& edge) {
     return degrees[edge.source] == 1 && degrees[edge.target] == 1;
   };
@@ -69,7 +68,7 @@ void require_mixed_sides(const std::vector<bool>& is_source, const Multigraph& g
   const auto sources = std::ranges::count(is_source, true);
   refuse_bipartite(fmt::format("none of its {} sources is among its {} targets", sources,
                                std::ssize(is_source) - sources),
-                   "if all nodes are of one kind, pass --one-mode yes");
+                   kOneModeRemedy);
 }
 
 }  // namespace
@@ -79,6 +78,7 @@ Network read_edge_list(TableReader& table, const ReadOptions& options) {
   if (konect_kind(table) == "bip") refuse_bipartite("its first line says bip");
   const EdgeColumns columns = find_edge_columns(table, options);
   const TableRow first_row = table.sample().front();
+  const bool could_be_numbers = could_be_column_numbers(table);
   NetworkBuilder builder(options, columns.description);
   if (table.title_rows() > 0)
     builder.remark(count_of(table.title_rows(), "title row") + " skipped");
@@ -100,6 +100,7 @@ Network read_edge_list(TableReader& table, const ReadOptions& options) {
   if (is_first_row_unsure && could_count_the_rest(first_row, nodes, rows)) {
     refuse_first_row("the numbers of nodes and edges");
   }
+  if (is_first_row_unsure && could_be_numbers) refuse_first_row("the numbers of the columns");
   if (is_konect && !options.has_window()) add_isolated_konect_nodes(table, rows, nodes);
   Network network = builder.finish(std::move(nodes).take_labels());
   if (is_first_row_unsure && could_head_the_rest(first_row, network)) refuse_first_row("a header");

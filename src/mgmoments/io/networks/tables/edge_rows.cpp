@@ -50,8 +50,8 @@ class EdgeRowReader {
   std::string_view end_label(std::size_t column) {
     const std::string_view label = field(column);
     // Among names, NA may be Namibia.
-    if (label.empty() || (!is_digit(label.front()) && table_.is_numeric(column) &&
-                          (is_missing(label) || is_spreadsheet_error(label)))) {
+    if (label.empty() || (label.front() == '#' && is_spreadsheet_error(label)) ||
+        (!is_digit(label.front()) && table_.is_numeric(column) && is_missing(label))) {
       throw InputError("the {} is missing", column == columns_.source ? "source" : "target");
     }
     return label;

@@ -100,7 +100,37 @@ bool has_kin_below(const TableReader& table, const EndColumns& ends) {
   });
 }
 
+/// Whether the name is one of the nouns, or its plural, its id or its name.
+bool is_name_of(std::string_view name, std::string_view nouns) {
+  const std::string key = folded(name);
+  return std::ranges::any_of(std::array<std::string_view, 4>{"", "s", "id", "name"}, [&](auto end) {
+    return key.ends_with(end) && is_one_of(key.substr(0, key.size() - end.size()), nouns);
+  });
+}
+
+bool is_member_name(std::string_view name) {
+  return is_name_of(name,
+                    "id name node vertex person user customer actor author student member "
+                    "character friend partner contact neighbor neighbour follower plant");
+}
+
+/// Things that members belong to or choose.
+bool is_affiliation_name(std::string_view name) {
+  return is_name_of(name,
+                    "item movie film product event group club community cluster class paper "
+                    "article document tag label pollinator");
+}
+
+bool is_node_name(std::string_view name) {
+  return is_member_name(name) || is_affiliation_name(name);
+}
+
 }  // namespace
+
+bool name_two_modes(std::string_view source, std::string_view target) {
+  return (is_member_name(source) && is_affiliation_name(target)) ||
+         (is_member_name(target) && is_affiliation_name(source));
+}
 
 std::optional<EndColumns> find_ends(ColumnNames names) {
   if (names.size() > kMaxNamedColumns) return std::nullopt;
@@ -131,6 +161,10 @@ std::optional<std::size_t> find_degree_column(ColumnNames names) {
       names, [](const std::string& name) { return is_one_of(folded(name), "degree degrees deg"); });
   if (found == names.end()) return std::nullopt;
   return found - names.begin();
+}
+
+bool is_total_name(std::string_view name) {
+  return is_one_of(folded(name), "total totals grandtotal sum all");
 }
 
 bool are_default_names(ColumnNames names) {
@@ -171,7 +205,7 @@ bool has_header_row(const TableReader& table) {
   if (table.sample().size() == 1) return has_no_number && find_degree_column(first.fields);
   if (heads_row_names(table)) return true;
   if (table.recurs(0)) return false;
-  if (table.is_heading(first)) return true;
+  if (table.is_heading(first) || std::ranges::all_of(first.fields, is_node_name)) return true;
   // pandas numbers columns that have no names.
   if (first.fields.size() > 1 && first.fields[0] == "0" && first.fields[1] == "1") {
     return !table.dialect().is_spaced() && !table.is_numeric(0) && !table.is_numeric(1);
@@ -192,7 +226,8 @@ std::optional<std::vector<std::string>> commented_header(const TableReader& tabl
     if (!ends && find_degree_column(names)) return names;
     // Over a square table, "# a b c d" labels a matrix.
     const bool is_square = table.sample().size() == table.width() || table.width() > 6;
-    if (ends && ends->source + 1 == ends->target && (ends->certain || !is_square)) return names;
+    const bool heads_edges = !is_square || (names.size() == 3 && is_time_name(names[0]));
+    if (ends && ends->source + 1 == ends->target && (ends->certain || heads_edges)) return names;
   }
   return std::nullopt;
 }

@@ -24,6 +24,12 @@ std::optional<EndColumns> find_ends(ColumnNames names);
 
 std::optional<std::size_t> find_degree_column(ColumnNames names);
 
+/// Whether two columns are named for two kinds of node, as userId and movieId are.
+bool name_two_modes(std::string_view source, std::string_view target);
+
+/// Whether a spreadsheet, R or pandas labels a total so.
+bool is_total_name(std::string_view name);
+
 /// Names that say nothing, such as V1, V2, V3.
 bool are_default_names(ColumnNames names);
 
