@@ -13,6 +13,7 @@ from typing import Any
 import h5py
 import numpy as np
 from numpy.typing import NDArray
+from shapes import SHAPES, write_shape
 
 ROOT = Path(__file__).resolve().parents[1]
 PROGRAM = os.environ.get("MGMOMENTS", str(ROOT / "build/release/mgmoments"))
@@ -47,7 +48,9 @@ def run_program(*arguments: object) -> Usage:
 
 
 def sequence_path(name: str) -> Path:
-    """A file, or the name of one of data/degrees."""
+    """A file, one of data/degrees, or one of SHAPES."""
+    if name in SHAPES:
+        return write_shape(name, ROOT / "build/shapes")
     return Path(name) if Path(name).is_file() else ROOT / "data/degrees" / f"{name}.txt"
 
 
