@@ -4,34 +4,16 @@
 Usage: scripts/compare_export.py
 """
 
-import resource
 import subprocess
 import tempfile
-import time
-from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
 import h5py
 import numpy as np
-from measuring import PROGRAM
+from measuring import PROGRAM, least_cpu_seconds
 
 REPEATS = 3
-
-
-def cpu_seconds(work: Callable[[], object]) -> float:
-    """The least CPU time of a few calls, child processes included."""
-
-    def now() -> float:
-        children = resource.getrusage(resource.RUSAGE_CHILDREN)
-        return time.process_time() + children.ru_utime + children.ru_stime
-
-    times = []
-    for _ in range(REPEATS):
-        start = now()
-        work()
-        times.append(now() - start)
-    return min(times)
 
 
 def numpy_export(result: Path, output: Path) -> None:
@@ -64,8 +46,8 @@ def main() -> None:
             run("estimate", folder / "degrees.txt", "--estimator", "omega1", "-o", result)
             for suffix in suffixes:
                 output = folder / f"omega{suffix}"
-                ours = cpu_seconds(partial(run, "export", result, "-o", output))
-                theirs = cpu_seconds(partial(numpy_export, result, output))
+                ours = least_cpu_seconds(partial(run, "export", result, "-o", output), REPEATS)
+                theirs = least_cpu_seconds(partial(numpy_export, result, output), REPEATS)
                 times = f"{ours:.2f} s | {theirs:.2f} s | {theirs / ours:.1f}x"
                 print(f"| {nodes:,} | `{suffix}` | {times} |")
 

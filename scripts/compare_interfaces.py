@@ -11,11 +11,9 @@ import argparse
 import contextlib
 import logging
 import os
-import resource
 import subprocess
 import sys
 import tempfile
-import time
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
@@ -23,7 +21,7 @@ from pathlib import Path
 import igraph
 import networkx
 import numpy as np
-from measuring import PROGRAM
+from measuring import PROGRAM, least_cpu_seconds
 
 import mgmoments as mg
 
@@ -55,18 +53,8 @@ def write_network(nodes: int) -> None:
     Path("suite.toml").write_text(SUITE)
 
 
-def cpu_seconds() -> float:
-    children = resource.getrusage(resource.RUSAGE_CHILDREN)
-    return time.process_time() + children.ru_utime + children.ru_stime
-
-
 def least_milliseconds(work: Callable[[], object], repeats: int) -> float:
-    times = []
-    for _ in range(repeats):
-        start = cpu_seconds()
-        work()
-        times.append(cpu_seconds() - start)
-    return 1000 * min(times)
+    return 1000 * least_cpu_seconds(work, repeats)
 
 
 def run_program(program: Path, arguments: str) -> None:

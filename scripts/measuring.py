@@ -5,7 +5,10 @@ The environment variable MGMOMENTS names the program, by default build/release/m
 
 import json
 import os
+import resource
 import subprocess
+import time
+from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -41,6 +44,21 @@ def run_process(*words: object) -> Usage:
         done.check_returncode()
     user, system, wall, kibibytes = map(float, done.stderr.splitlines()[-1].split())
     return Usage(json.loads(done.stdout), user + system, wall, kibibytes / 1024, done.stderr)
+
+
+def least_cpu_seconds(work: Callable[[], object], repeats: int) -> float:
+    """The least CPU time of a few calls, child processes included."""
+
+    def now() -> float:
+        children = resource.getrusage(resource.RUSAGE_CHILDREN)
+        return time.process_time() + children.ru_utime + children.ru_stime
+
+    times = []
+    for _ in range(repeats):
+        start = now()
+        work()
+        times.append(now() - start)
+    return min(times)
 
 
 def run_program(*arguments: object) -> Usage:

@@ -68,7 +68,9 @@ void save_result(const Result& result, const std::string& path, bool force, bool
   const bool matrix_only = io::table_format(path) != io::TableFormat::kHdf5;
   const io::OutputFile output(path, force);
   if (matrix_only) {
-    io::write_node_matrix(output, {"omega", &result.moments.omega}, result.degrees, result.labels);
+    io::ExportOptions omega;
+    omega.force = force;
+    io::write_export(output, result, {}, omega);
   } else {
     io::write_result(output, result, {.node_matrices = node_matrices});
   }
