@@ -43,8 +43,8 @@ def test_an_outside_project_benchmarks_its_own_estimator(run_page):
     results = json.loads((run_page("docs/extending.md") / "own/results.json").read_text())
     uneven, regular = (case["estimators"] for case in results["cases"])
     assert uneven["rescaled"]["resolved"]  # meeting the degrees is not enough there
-    assert not regular["rescaled"]["resolved"]
-    assert regular["omega0"]["mean_error"] == pytest.approx(1 / 8, abs=0.01)
+    assert regular["rescaled"]["mean_error"] == 0
+    assert regular["omega0"]["mean_error"] == pytest.approx(1 / 8)
 
 
 def test_the_installed_program_runs_the_main_job_by_name(run_page):
