@@ -10,13 +10,11 @@ needs at least (1 + r) / (1 - r) samples for each effective one.
 
 import argparse
 import tempfile
-import time
 from pathlib import Path
 
-import graph_tool
 import numpy as np
-from graph_tool.generation import random_rewire
 from measuring import Integers, Reals, run_program, sequence_path
+from rewiring import graph_of, rewire
 
 STATISTICS = ["top pair's weight", "distinct pairs", "sum of squared weights", "degree products"]
 SWEEPS_PER_SAMPLE = 20
@@ -54,23 +52,11 @@ def autocorrelation_times(values: Reals, chains: int) -> Reals:
 
 
 def graph_tool_samples(start: Integers, degrees: Integers, budget: float) -> tuple[Reals, float]:
-    graph_tool.seed_rng(1)
-    graph_tool.openmp_set_num_threads(1)
-    graph = graph_tool.Graph(directed=False)
-    graph.add_edge_list(np.repeat(start[:, :2], start[:, 2], axis=0))
+    graph = graph_of(start)
     samples = [measure(start, degrees)]
     seconds = 0.0
     while seconds < budget:
-        before = time.process_time()
-        random_rewire(
-            graph,
-            model="configuration",
-            configuration=False,
-            parallel_edges=True,
-            self_loops=False,
-            n_iter=SWEEPS_PER_SAMPLE,
-        )
-        seconds += time.process_time() - before
+        seconds += SWEEPS_PER_SAMPLE * rewire(graph, SWEEPS_PER_SAMPLE)
         pairs, weights = np.unique(np.sort(graph.get_edges()), axis=0, return_counts=True)
         samples.append(measure(np.column_stack([pairs, weights]).astype(np.int64), degrees))
     return np.array(samples), seconds

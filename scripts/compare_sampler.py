@@ -15,27 +15,12 @@ import tempfile
 import time
 from pathlib import Path
 
-import graph_tool
 import numpy as np
-from graph_tool.generation import random_rewire
 from measuring import ROOT, Integers, Reals, Truth, run_program, sequence_path
+from rewiring import graph_of, rewire
 
 PAPERS_DATA = "high-school-subset"
 LEAST_SWEEPS = 3
-
-
-def rewire(graph: graph_tool.Graph, sweeps: int) -> float:
-    """Returns the CPU seconds of one sweep."""
-    before = time.process_time()
-    random_rewire(
-        graph,
-        model="configuration",
-        configuration=False,
-        parallel_edges=True,
-        self_loops=False,
-        n_iter=sweeps,
-    )
-    return (time.process_time() - before) / sweeps
 
 
 class Series:
@@ -94,11 +79,7 @@ class Series:
 
 def follow_graph_tool(start: Path, series: list[Series], seconds: float) -> float:
     """Returns the CPU seconds of a sweep, from a call long enough to hide its set-up."""
-    graph_tool.seed_rng(1)
-    graph_tool.openmp_set_num_threads(1)
-    rows = np.loadtxt(start, dtype=np.int64, delimiter=",", skiprows=1)
-    graph = graph_tool.Graph(directed=False)
-    graph.add_edge_list(np.repeat(rows[:, 1:3], rows[:, 3], axis=0))
+    graph = graph_of(np.loadtxt(start, dtype=np.int64, delimiter=",", skiprows=1)[:, 1:])
     deadline = time.process_time() + seconds
     while True:
         edges = graph.get_edges().astype(np.int64)

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "mgmoments/cli/text_table.hpp"
+#include "mgmoments/io/text/strings.hpp"
 
 namespace mgmoments::cli {
 namespace {
@@ -44,8 +45,9 @@ std::string verdict(const nlohmann::ordered_json& errors) {
 }
 
 std::string heading_lines(const nlohmann::ordered_json& scored) {
-  std::string lines = fmt::format("{}: {} nodes, {} edges\n", plain(scored["name"]),
-                                  scored["nodes"].dump(), scored["edges"].dump());
+  std::string lines =
+      fmt::format("{}: {} nodes, {}\n", plain(scored["name"]), scored["nodes"].dump(),
+                  io::count_of(scored["edges"].get<std::uint64_t>(), "edge"));
   if (!scored.contains("truth")) return lines;
   const auto& truth = scored["truth"];
   lines += fmt::format("  truth by {}{}: se/omega {} mean, {} largest; {} wall, {} CPU\n",

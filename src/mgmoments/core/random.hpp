@@ -7,16 +7,16 @@
 
 namespace mgmoments {
 
-/// Why a stream is drawn, so that no two uses of one seed share numbers. Append only.
+/// Why a stream is drawn, so that no two uses of one seed share numbers. The values key the
+/// streams.
 enum class Purpose : std::uint32_t {
-  kStart,
-  kMoves,
-  kSchedule,
-  kGenerator,
-  kCommunities,
-  kDraws,
-  kProfile,
-  kTest,
+  kStart = 0,
+  kMoves = 1,
+  kSchedule = 2,
+  kGenerator = 3,
+  kCommunities = 4,
+  kProfile = 6,
+  kTest = 7,
 };
 
 /// xoshiro256++ (Blackman and Vigna, ACM TOMS 47(4), 2021), for Boost.Random's distributions.

@@ -268,10 +268,6 @@ Degree checked_degree(double degree) {
   return static_cast<Degree>(degree);
 }
 
-std::string count_of(std::uint64_t count, std::string_view noun) {
-  return fmt::format("{} {}{}", count, noun, count == 1 ? "" : "s");
-}
-
 std::string size_of(const DegreeSequence& degrees) {
   return count_of(degrees.node_count(), "node") + ", " +
          count_of(static_cast<std::uint64_t>(degrees.edge_count()), "edge");

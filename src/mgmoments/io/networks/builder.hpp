@@ -75,9 +75,6 @@ inline constexpr std::string_view kOneModeRemedy =
 /// Throws InputError unless it is a whole number from 0 to kMaxDegree.
 Degree checked_degree(double degree);
 
-/// "1 node", "2 nodes".
-std::string count_of(std::uint64_t count, std::string_view noun);
-
 /// The end of the line that says how an input was read.
 std::string size_of(const DegreeSequence& degrees);
 

@@ -97,4 +97,8 @@ bool is_word(std::string_view text) {
   return !parse_cell(text) && !is_missing(text);
 }
 
+std::string count_of(std::uint64_t count, std::string_view noun) {
+  return fmt::format("{} {}{}", count, noun, count == 1 ? "" : "s");
+}
+
 }  // namespace mgmoments::io

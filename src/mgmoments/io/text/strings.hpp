@@ -65,4 +65,7 @@ bool is_spreadsheet_error(std::string_view text);
 /// Neither a number nor missing.
 bool is_word(std::string_view text);
 
+/// "1 node", "2 nodes".
+std::string count_of(std::uint64_t count, std::string_view noun);
+
 }  // namespace mgmoments::io

@@ -5,6 +5,7 @@
 #include "mgmoments/io/networks/formats/formats.hpp"
 #include "mgmoments/io/networks/formats/numbered_lines.hpp"
 #include "mgmoments/io/networks/node_index.hpp"
+#include "mgmoments/io/text/strings.hpp"
 
 namespace mgmoments::io {
 namespace {
