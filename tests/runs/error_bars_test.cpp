@@ -132,6 +132,14 @@ TEST(GroundTruth, HoldsAtHugeDegreesSlow) {
   }
 }
 
+TEST(GroundTruth, HoldsOnANearStarWithAHeavyFringeSlow) {
+  const Network network = network_of({{4, 20}, {5, 20}, {150, 1}});
+  test::Scores scores;
+  scores.add(truth_of(network, test::sampling("sparse", {0.002, 0.01})),
+             estimators::exact(network.degrees).moments);
+  EXPECT_LT(scores.largest, test::kLargestScore);
+}
+
 TEST(GroundTruth, NeverCallsAnUnseenPairZeroSlow) {
   // One edge avoids the hub, and each of the 1002 * 1001 / 2 pairs is as likely to have it.
   const Network network = network_of({{1, 2}, {2, 1000}, {2000, 1}});

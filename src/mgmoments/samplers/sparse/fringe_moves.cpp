@@ -85,6 +85,32 @@ void trade_mates(StubGraph& graph, RandomStream& shared_random) {
   shared_random = random;
 }
 
+void trade_by_weight(StubGraph& graph, RandomStream& random) {
+  const StubLayout& layout = graph.layout;
+  const auto weight = [&](const StubRow& row, const StubRow& other) {
+    std::uint32_t count = 0;
+    for (const Stub mate : std::span(graph.mate).subspan(row.first, row.size)) {
+      count += other.holds(mate) ? 1 : 0;
+    }
+    return std::uint64_t{count};
+  };
+  for (Stub from_i = 0; from_i < layout.fringe_stubs(); ++from_i) {
+    const auto from_j = static_cast<Stub>(random.below(layout.fringe_stubs()));
+    const Stub at_k = graph.mate[from_i];
+    const Stub at_l = graph.mate[from_j];
+    const StubRow k = layout.row_of(at_k);
+    if (k.holds(at_l) || k.holds(from_j)) continue;
+    const StubRow i = layout.row_of(from_i);
+    if (i.holds(at_l) || i.holds(from_j)) continue;
+    const StubRow j = layout.row_of(from_j);
+    const StubRow l = layout.row_of(at_l);
+    if (accepts((weight(i, l) + 1) * (weight(j, k) + 1), weight(i, k) * weight(j, l), random)) {
+      graph.join(from_i, at_l);
+      graph.join(from_j, at_k);
+    }
+  }
+}
+
 void change_members(StubGraph& graph, const CoreOdds& odds, RandomStream& shared_random) {
   RandomStream random = shared_random;
   const StubLayout& layout = graph.layout;

@@ -19,6 +19,10 @@ struct CoreOdds {
 /// Each fringe stub trades its mate with a random fringe stub.
 void trade_mates(StubGraph& graph, RandomStream& random);
 
+/// The same trades by the classic chain's rule, on an unpinned graph. Counting the weights is slow,
+/// but it moves the edges of a heavy pair, nearly all of which a permutation would pin.
+void trade_by_weight(StubGraph& graph, RandomStream& random);
+
 /// Each fringe stub that is joined to the core turns to another member:
 /// (a,k), (m,l) -> (a,m), (k,l), for members k, m and l.
 void change_members(StubGraph& graph, const CoreOdds& odds, RandomStream& random);

@@ -18,21 +18,34 @@ constexpr std::size_t kSparseChainsPerBlock = 2;  // so that a Tally can pair th
 constexpr std::size_t kPassesPerDraw = 2;
 constexpr std::size_t kCoreSweepsPerPass = 2;
 
+/// Whether some nodes below `core_class` have many parallel edges to the top hub.
+bool leaves_heavy_fringe(const Problem& problem, std::size_t core_class) {
+  return core_class > 0 && problem.fitted(core_class - 1, problem.class_count() - 1) >= 2;
+}
+
 /// The core takes the classes whose edges to the hubs are likely enough for sweeps to move them, as
 /// long as its triangle stays in proportion to the edges.
 std::size_t choose_core_class(const Problem& problem) {
   const std::size_t top = problem.class_count() - 1;
   const std::size_t second = problem.classes.part_of(problem.node_count() - 2);
   const double most_pairs = std::min(2 * problem.distinct_edges + 100, 1e9);
+  const auto members = [&](std::size_t a) {
+    return problem.node_count() - problem.classes.first(a);
+  };
+  const auto fits = [&](std::size_t a) {
+    return static_cast<double>(triangle_size(members(a))) <= most_pairs;
+  };
+  const auto suits = [&](std::size_t a) {
+    return members(a) == 1 || problem.fitted(a, members(a) == 2 ? top : second) >= 0.25;
+  };
   std::size_t core_class = problem.class_count();
-  for (; core_class > 0; --core_class) {
-    const std::size_t a = core_class - 1;
-    const NodeId members = problem.node_count() - problem.classes.first(a);
-    const bool suits = members == 1 || problem.fitted(a, members == 2 ? top : second) >= 0.25 ||
-                       problem.fitted(a, top) >= 2;
-    if (!suits || static_cast<double>(triangle_size(members)) > most_pairs) break;
-  }
-  return core_class;
+  while (core_class > 0 && suits(core_class - 1) && fits(core_class - 1)) --core_class;
+
+  // Nodes that are heavy only with the top hub join all together or not at all: beside a heavy
+  // fringe, whose edges to that hub are pinned, they would be cut off.
+  std::size_t with_heavy = core_class;
+  while (leaves_heavy_fringe(problem, with_heavy)) --with_heavy;
+  return fits(with_heavy) ? with_heavy : core_class;
 }
 
 /// One chain's draw, in lines turned.
@@ -54,7 +67,8 @@ struct SparseSchedule {
         layout(problem, core_class),
         core(problem, layout.first_core_node(), layout.first_core_node()),
         corner(choose_heavy_corner(problem, core_class, sparse_draw_cost(problem, core_class))),
-        heavy(problem, problem.classes.first(corner.first_class), layout.first_core_node()) {
+        heavy(problem, problem.classes.first(corner.first_class), layout.first_core_node()),
+        has_heavy_fringe(leaves_heavy_fringe(problem, core_class)) {
     std::vector<double> neighbours;
     std::vector<double> squares;
     for (NodeId node = layout.first_core_node(); node < problem.node_count(); ++node) {
@@ -73,6 +87,7 @@ struct SparseSchedule {
   Sweep core;
   HeavyCorner corner;
   Sweep heavy;
+  bool has_heavy_fringe;  ///< as in a near-star with too many nodes for the core
   fringe::CoreOdds odds;
   std::size_t exchanges = 0;  ///< proposed between the fringe and the core in each pass
 };
@@ -87,6 +102,10 @@ class SparseChain {
   void advance() {
     const NodeId members = schedule_.layout.core_size();
     for (std::size_t pass = 0; pass < kPassesPerDraw; ++pass) {
+      if (schedule_.has_heavy_fringe) {
+        graph_.unpin();
+        fringe::trade_by_weight(graph_, random_);
+      }
       if (schedule_.layout.fringe_stubs() > 0) {
         graph_.repin(random_);
         fringe::trade_mates(graph_, random_);

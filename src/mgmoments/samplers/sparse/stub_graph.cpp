@@ -85,8 +85,12 @@ StubGraph::StubGraph(const StubLayout& stub_layout, const std::vector<Edge>& edg
   }
 }
 
-void StubGraph::repin(RandomStream& random) {
+void StubGraph::unpin() {
   for (Stub& stub : mate) stub &= ~kPinned;
+}
+
+void StubGraph::repin(RandomStream& random) {
+  unpin();
 
   // A permutation grows by an edge at a time: the w-th starts a cycle of its own with chance 1 / w,
   // and otherwise follows one of the others, which pins both.

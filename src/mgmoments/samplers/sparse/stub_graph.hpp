@@ -40,6 +40,8 @@ struct StubGraph {
     mate[moved & ~kPinned] = hole | (moved & kPinned);
   }
 
+  /// Forgets the permutations. Only repin() makes the pins valid again.
+  void unpin();
   /// Draws every pair's permutation afresh.
   void repin(RandomStream& random);
 
