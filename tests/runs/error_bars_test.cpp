@@ -184,6 +184,13 @@ TEST(GroundTruth, IsNotConvergedWhileTheChainsDisagree) {
   EXPECT_FALSE(result.converged);
 }
 
+TEST(GroundTruth, IsRefusedAtOnceIfItCannotFitInMemory) {
+  SampleOptions options;
+  options.chains = 1'000'000;  // of 16 MB each
+  EXPECT_THAT([&] { truth_of(network_of({{4000, 4000}}), options); },
+              ::testing::ThrowsMessage<InputError>(::testing::HasSubstr("this machine has")));
+}
+
 TEST(GroundTruth, HasTheSameBitsOnEveryInstructionSet) {
   // The second has sums past 2^53, which round.
   for (const Network& network : {network_of({{1, 30}, {4, 10}, {30, 4}, {90, 3}}),

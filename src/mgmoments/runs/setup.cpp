@@ -65,10 +65,14 @@ Setup::Setup(const DegreeSequence& degrees, const SampleOptions& options,
 
   const double memory =
       static_cast<double>(sysconf(_SC_PHYS_PAGES)) * static_cast<double>(sysconf(_SC_PAGESIZE));
-  if (tally_bytes(*this) > memory) {
+  // Rank 0 holds the sums of all chains, and the graphs of its own.
+  const int ranks = options.ranks != nullptr ? options.ranks->size() : 1;
+  const double needed =
+      tally_bytes(*this) + design.chain_bytes * static_cast<double>(chains) / ranks;
+  if (needed > memory) {
     throw InputError(
-        "the sums of {} chains for {} distinct degrees need {:.1f} GB, and this machine has {:.1f}",
-        chains, problem->class_count(), tally_bytes(*this) / 1e9, memory / 1e9);
+        "{} chains of {} on {} distinct degrees need {:.1f} GB, and this machine has {:.1f}",
+        chains, sampler, problem->class_count(), needed / 1e9, memory / 1e9);
   }
 }
 

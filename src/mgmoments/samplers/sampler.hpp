@@ -53,6 +53,7 @@ struct Design {
   std::size_t default_chains = 32;
   bool controls = false;  ///< whether measure() adds them
   HeavyCorner heavy;
+  double chain_bytes = 0;  ///< roughly, so that a run too large for the machine is refused
 };
 
 /// The starting graph of a chain. A pair may be listed more than once.

@@ -120,7 +120,9 @@ class LanesPlan final : public Plan {
       : Plan({.chains_per_block = kLanes,
               .default_chains = default_chains(lines_per_draw(schedule.problem, schedule.all)),
               .controls = true,
-              .heavy = schedule.corner}),
+              .heavy = schedule.corner,
+              .chain_bytes =
+                  2.0 * static_cast<double>(triangle_size(schedule.problem.node_count()))}),
         schedule_(std::move(schedule)) {}
 
   std::unique_ptr<Block> make_block(std::uint64_t seed, std::uint64_t first_chain,

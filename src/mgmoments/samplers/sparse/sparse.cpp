@@ -198,10 +198,13 @@ class SparseBlock final : public Block {
 class SparsePlan final : public Plan {
  public:
   explicit SparsePlan(SparseSchedule schedule)
-      : Plan({.chains_per_block = kSparseChainsPerBlock,
-              .default_chains = 32,
-              .controls = true,
-              .heavy = schedule.corner}),
+      : Plan(
+            {.chains_per_block = kSparseChainsPerBlock,
+             .default_chains = 32,
+             .controls = true,
+             .heavy = schedule.corner,
+             .chain_bytes = 4.0 * static_cast<double>(schedule.layout.stub_count() +
+                                                      triangle_size(schedule.layout.core_size()))}),
         schedule_(std::move(schedule)) {}
 
   std::unique_ptr<Block> make_block(std::uint64_t seed, std::uint64_t first_chain,

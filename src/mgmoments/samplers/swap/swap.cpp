@@ -66,7 +66,10 @@ class SwapChain final : public Block {
 
 class SwapPlan final : public Plan {
  public:
-  explicit SwapPlan(const Problem& problem) : Plan({}), problem_(problem) {
+  explicit SwapPlan(const Problem& problem)
+      : Plan(
+            {.heavy = {}, .chain_bytes = 26.0 * static_cast<double>(problem.degrees.edge_count())}),
+        problem_(problem) {
     constexpr Degree kMostEdges = 20'000'000;
     if (problem.degrees.edge_count() > kMostEdges) {
       throw InputError("swap lists every edge, and {} are more than its limit of {}",
