@@ -100,7 +100,8 @@ def gains(truth: Truth, graphs: float) -> tuple[float, float]:
 
 def compare_swap(path: Path, result: Path, sweep_seconds: float) -> None:
     """A draw of `swap` is one sweep. Its time includes measuring, and graph-tool's does not."""
-    ours = run_program("sample", path, "-o", result, "--sampler", "swap", "--time-limit", 2)
+    options = ["--sampler", "swap", "--threads", 1, "--time-limit", 2]
+    ours = run_program("sample", path, "-o", result, *options)
     run = ours.output["runs"][0]
     sweeps = run["chains"] * (run["warm_up_draws"] + run["draws"]) / ours.output["cpu_seconds"]
     print(

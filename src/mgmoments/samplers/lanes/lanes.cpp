@@ -5,6 +5,7 @@
 
 #include "mgmoments/core/error.hpp"
 #include "mgmoments/samplers/lanes/kernels.hpp"
+#include "mgmoments/samplers/row_edges.hpp"
 #include "mgmoments/samplers/statistics/control_model.hpp"
 
 namespace mgmoments::samplers {
@@ -85,14 +86,7 @@ class LanesBlock final : public Block {
   std::vector<Edge> edges(std::size_t chain) const override {
     std::vector<Edge> present;
     for (NodeId j = 1; j < schedule_.problem.node_count(); ++j) {
-      const Weight* row = &weights_[triangle_size(j) * kLanes + chain];
-      std::size_t count = present.size();
-      present.resize(count + j);
-      for (NodeId i = 0; i < j; ++i) {
-        present[count] = {i, j, row[i * kLanes]};
-        count += row[i * kLanes] > 0 ? 1 : 0;
-      }
-      present.resize(count);
+      append_row_edges<kLanes>(&weights_[triangle_size(j) * kLanes + chain], 0, j, present);
     }
     return present;
   }

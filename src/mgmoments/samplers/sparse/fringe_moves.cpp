@@ -8,8 +8,10 @@
 namespace mgmoments::samplers::fringe {
 namespace {
 
+constexpr Stub kLookAhead = 64;
+
 /// Proposals are drawn this many at a time, so that their memory is fetched at once.
-constexpr Stub kProposalBatch = 64;
+constexpr std::size_t kProposalBatch = 256;
 
 /// True with probability min(1, gain / loss).
 bool accepts(std::uint64_t gain, std::uint64_t loss, RandomStream& random) {
@@ -59,28 +61,30 @@ void trade_mates(StubGraph& graph, RandomStream& shared_random) {
   const auto prefetch_mate_of = [&](Stub stub) {
     __builtin_prefetch(mate + (mate[stub] & ~StubGraph::kPinned));
   };
-  std::array<Stub, kProposalBatch> partners{};
-  StubRow i;
-  for (Stub start = 0; start < stubs; start += kProposalBatch) {
-    const Stub count = std::min(kProposalBatch, stubs - start);
-    for (Stub index = 0; index < count; ++index) {
-      partners[index] = static_cast<Stub>(random.below(stubs));
-      __builtin_prefetch(mate + partners[index]);
-      prefetch_mate_of(start + index);
-    }
-    for (Stub index = 0; index < count; ++index) prefetch_mate_of(partners[index]);
+  // Partners are drawn well ahead. Each is fetched then, and its mate halfway to its turn.
+  std::array<Stub, kLookAhead> partners{};
+  const auto draw_partner = [&](Stub stub) {
+    if (stub >= stubs) return;
+    partners[stub % kLookAhead] = static_cast<Stub>(random.below(stubs));
+    __builtin_prefetch(mate + partners[stub % kLookAhead]);
+  };
+  for (Stub stub = 0; stub < kLookAhead; ++stub) draw_partner(stub);
 
-    // (i,k), (j,l) -> (i,l), (j,k)
-    for (Stub index = 0; index < count; ++index) {
-      const Stub from_i = start + index;
-      const Stub from_j = partners[index];
-      const Stub at_k = mate[from_i];
-      const Stub at_l = mate[from_j];
-      if (!i.holds(from_i)) i = layout.row_of(from_i);
-      if (any_pinned(at_k, at_l) || i.holds(at_l) || layout.row_of(from_j).holds(at_k)) continue;
-      graph.join(from_i, at_l);
-      graph.join(from_j, at_k);
-    }
+  // (i,k), (j,l) -> (i,l), (j,k)
+  StubRow i;
+  for (Stub from_i = 0; from_i < stubs; ++from_i) {
+    const Stub from_j = partners[from_i % kLookAhead];
+    draw_partner(from_i + kLookAhead);
+    const Stub soon = std::min(from_i + kLookAhead / 2, stubs - 1);
+    prefetch_mate_of(soon);
+    prefetch_mate_of(partners[soon % kLookAhead]);
+
+    const Stub at_k = mate[from_i];
+    const Stub at_l = mate[from_j];
+    if (!i.holds(from_i)) i = layout.row_of(from_i);
+    if (any_pinned(at_k, at_l) || i.holds(at_l) || layout.row_of(from_j).holds(at_k)) continue;
+    graph.join(from_i, at_l);
+    graph.join(from_j, at_k);
   }
   shared_random = random;
 }
@@ -121,7 +125,7 @@ void change_members(StubGraph& graph, const CoreOdds& odds, RandomStream& shared
     NodeId m;
     NodeId l;
   };
-  std::array<Proposal, 4 * std::size_t{kProposalBatch}> proposals{};
+  std::array<Proposal, kProposalBatch> proposals{};
   for (Stub next = 0; next < stubs;) {
     std::size_t count = 0;
     for (; next < stubs && count < proposals.size(); ++next) {

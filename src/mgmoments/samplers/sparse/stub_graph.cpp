@@ -4,20 +4,16 @@
 #include <span>
 #include <utility>
 
+#include "mgmoments/samplers/row_edges.hpp"
+
 namespace mgmoments::samplers {
 namespace {
 
 void append_core_row(const StubGraph& graph, NodeId member, NodeId first_member,
                      std::vector<Edge>& edges) {
   const NodeId origin = graph.layout.first_core_node();
-  const std::uint32_t* weights = &graph.core[triangle_size(member)];
-  std::size_t count = edges.size();
-  edges.resize(count + member - first_member);
-  for (NodeId other = first_member; other < member; ++other) {
-    edges[count] = {origin + other, origin + member, weights[other]};
-    count += weights[other] > 0 ? 1 : 0;
-  }
-  edges.resize(count);
+  append_row_edges(&graph.core[triangle_index(member, first_member)], origin + first_member,
+                   origin + member, edges);
 }
 
 /// Visits each node's joined stubs, in the order of the nodes.

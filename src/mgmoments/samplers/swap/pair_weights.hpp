@@ -7,6 +7,7 @@
 #include "mgmoments/core/large_vector.hpp"
 #include "mgmoments/core/multigraph.hpp"
 #include "mgmoments/core/symmetric_matrix.hpp"
+#include "mgmoments/samplers/row_edges.hpp"
 #include "mgmoments/samplers/sampler.hpp"
 
 namespace mgmoments::samplers {
@@ -22,11 +23,7 @@ class DenseWeights {
 
   std::vector<Edge> edges() const {
     std::vector<Edge> present;
-    for (NodeId j = 1; j < nodes_; ++j) {
-      for (NodeId i = 0; i < j; ++i) {
-        if (const Degree weight = cells_[triangle_index(i, j)]) present.push_back({i, j, weight});
-      }
-    }
+    for (NodeId j = 1; j < nodes_; ++j) append_row_edges(&cells_[triangle_size(j)], 0, j, present);
     return present;
   }
 
