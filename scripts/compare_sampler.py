@@ -99,11 +99,11 @@ def gains(truth: Truth, graphs: float) -> tuple[float, float]:
 
 
 def compare_swap(path: Path, result: Path, sweep_seconds: float) -> None:
-    """A draw of `swap` is one sweep. Its time includes measuring, and graph-tool's does not."""
+    """A draw of `swap` is two sweeps. Its time includes measuring, and graph-tool's does not."""
     options = ["--sampler", "swap", "--threads", 1, "--time-limit", 2]
     ours = run_program("sample", path, "-o", result, *options)
     run = ours.output["runs"][0]
-    sweeps = run["chains"] * (run["warm_up_draws"] + run["draws"]) / ours.output["cpu_seconds"]
+    sweeps = 2 * run["chains"] * (run["warm_up_draws"] + run["draws"]) / ours.output["cpu_seconds"]
     print(
         f"swap: {sweeps * ours.output['edges'] / 1e6:.1f} M proposals/s, "
         f"{sweeps * sweep_seconds:.0f}x graph-tool's",

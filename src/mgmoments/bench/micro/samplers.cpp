@@ -44,7 +44,7 @@ void moves(benchmark::State& state, const char* sampler, const char* input, int 
   }
   if (setup.sampler == "swap") {
     state.counters["proposals"] =
-        per_second(static_cast<double>(setup.problem->degrees.edge_count()));
+        per_second(static_cast<double>(setup.problem->degrees.degree_sum()));
   }
 }
 

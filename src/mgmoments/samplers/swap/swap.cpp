@@ -24,7 +24,7 @@ class SwapChain final : public Block {
 
   void advance() override {
     RandomStream random = random_;
-    for (std::size_t proposal = 0; proposal < ends_.size() / 2; ++proposal) propose(random);
+    for (std::size_t proposal = 0; proposal < ends_.size(); ++proposal) propose(random);
     random_ = random;
   }
 

@@ -5,9 +5,8 @@
 namespace mgmoments::samplers {
 
 /// The classic double-edge-swap chain (Fosdick, Larremore, Nishimura and Ugander, SIAM Review
-/// 60(2), 2018), measured by plain averages: the baseline, and a check on the others. A draw is as
-/// many proposals as there are edges. A heavy entry moves by one at a time, so hub pairs mix
-/// slowly.
+/// 60(2), 2018), measured by plain averages: the baseline, and a check on the others. A draw is two
+/// proposals for each edge. A heavy entry moves by one at a time, so hub pairs mix slowly.
 Sampler swap_sampler();
 
 }  // namespace mgmoments::samplers
