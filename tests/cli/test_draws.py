@@ -2,6 +2,7 @@ import csv
 import io
 from collections import Counter
 
+import h5py
 import igraph
 import networkx
 import pytest
@@ -40,6 +41,15 @@ def test_draws_keep_labels_and_degrees_in_every_form_of_output(mgmoments, tmp_pa
             degrees.update({row["source"]: int(row["weight"]), row["target"]: int(row["weight"])})
         assert degrees == DEGREES
     assert mgmoments.json("info", files[0])["edges"] == 12
+
+
+def test_labels_survive_round_trips_through_our_own_csv(mgmoments, tmp_path):
+    names = ["@ann", "'@ann", "=b", "O'Neil", "'tis"]
+    write_edges(tmp_path / "0.csv", [(a, b, 2) for a, b in zip(names, names[1:] + names[:1], strict=True)])
+    mgmoments("draw", "0.csv", "-o", "first")
+    mgmoments("estimate", "first/draw-0.csv", "-o", "again.h5")
+    with h5py.File(tmp_path / "again.h5") as file:
+        assert sorted(file["nodes/label"].asstr()) == sorted(names)
 
 
 def test_earlier_draws_go_only_with_force_and_nothing_else_does(mgmoments, tmp_path):

@@ -29,6 +29,16 @@ TEST(CsvWriter, NeverWritesAFormula) {
   }
 }
 
+TEST(CsvWriter, GuardsComeOffOnlyWhereEveryFormulaHasOne) {
+  const std::vector<std::string> labels{"@ann", "'@ann", "''=1", " =1", "'quoted'", "'-1", "-1"};
+  std::vector<std::string> read(labels.size());
+  std::ranges::transform(labels, read.begin(), spreadsheet_safe);
+  remove_spreadsheet_guards(read);
+  EXPECT_EQ(read, labels);
+  remove_spreadsheet_guards(read);
+  EXPECT_EQ(read, labels);
+}
+
 TEST(CsvWriter, QuotesWhatWouldSplitARow) {
   std::ostringstream stream;
   CsvWriter csv(stream);

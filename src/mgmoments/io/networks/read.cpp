@@ -5,6 +5,7 @@
 #include "mgmoments/io/networks/formats/formats.hpp"
 #include "mgmoments/io/networks/tables/header.hpp"
 #include "mgmoments/io/networks/tables/tables.hpp"
+#include "mgmoments/io/tables/csv_writer.hpp"
 
 namespace mgmoments::io {
 namespace {
@@ -44,7 +45,9 @@ Network read_in_format(TextInput& input, const std::string& name, const ReadOpti
     case NetworkFormat::kSimplices:
       return read_simplex_lines(input, options);
     default:
-      return read_table_network(input, options);
+      Network network = read_table_network(input, options);
+      remove_spreadsheet_guards(network.labels);
+      return network;
   }
 }
 

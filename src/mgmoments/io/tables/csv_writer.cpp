@@ -24,15 +24,28 @@ bool is_signed_literal(std::string_view text) {
   return text.empty();
 }
 
+bool is_formula(std::string_view text) {
+  // Spreadsheets may trim blanks. Passing over apostrophes too keeps '=x apart from a guarded =x.
+  const std::size_t start = text.find_first_not_of(" \t\r\n'");
+  return start != std::string_view::npos &&
+         std::string_view("=+-@").find(text[start]) != std::string_view::npos &&
+         !is_signed_literal(text.substr(start));
+}
+
 }  // namespace
 
 std::string spreadsheet_safe(std::string_view text) {
-  // Spreadsheets may trim blanks. Passing over apostrophes too keeps '=x apart from a guarded =x.
-  const std::size_t start = text.find_first_not_of(" \t\r\n'");
-  const bool formula = start != std::string_view::npos &&
-                       std::string_view("=+-@").find(text[start]) != std::string_view::npos &&
-                       !is_signed_literal(text.substr(start));
-  return (formula ? "'" : "") + std::string(text);
+  return (is_formula(text) ? "'" : "") + std::string(text);
+}
+
+void remove_spreadsheet_guards(std::vector<std::string>& labels) {
+  std::vector<std::string*> guarded;
+  for (std::string& label : labels) {
+    if (!is_formula(label)) continue;
+    if (!label.starts_with('\'')) return;
+    guarded.push_back(&label);
+  }
+  for (std::string* label : guarded) label->erase(0, 1);
 }
 
 std::string csv_text(std::string_view text) {

@@ -5,12 +5,16 @@
 #include <iosfwd>
 #include <string>
 #include <string_view>
+#include <vector>
 
 namespace mgmoments::io {
 
 /// `text`, with an apostrophe in front if a spreadsheet would run it as a formula. Numbers such as
 /// -1.5 stay as they are, and different texts stay different.
 std::string spreadsheet_safe(std::string_view text);
+/// Undoes that for the labels of one table. If any is a bare formula, nothing guarded the table,
+/// and its apostrophes stay. So different labels stay different.
+void remove_spreadsheet_guards(std::vector<std::string>& labels);
 
 /// One field as it stands in a file, for writers that repeat it many times.
 std::string csv_text(std::string_view text);
