@@ -188,7 +188,7 @@ TEST(GroundTruth, IsRefusedAtOnceIfItCannotFitInMemory) {
   SampleOptions options;
   options.chains = 1'000'000;  // of 16 MB each
   EXPECT_THAT([&] { truth_of(network_of({{4000, 4000}}), options); },
-              ::testing::ThrowsMessage<InputError>(::testing::HasSubstr("this machine has")));
+              ::testing::ThrowsMessage<InputError>(::testing::HasSubstr("this process may use")));
 }
 
 TEST(GroundTruth, HasTheSameBitsOnEveryInstructionSet) {

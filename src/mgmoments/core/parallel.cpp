@@ -2,12 +2,18 @@
 
 #include <omp.h>
 
+#include <algorithm>
+#include <cstdlib>
 #include <exception>
+
+#include "mgmoments/core/machine.hpp"
 
 namespace mgmoments {
 
 int thread_count(int requested) {
-  return requested > 0 ? requested : omp_get_max_threads();
+  if (requested > 0) return requested;
+  static const bool set_by_user = std::getenv("OMP_NUM_THREADS") != nullptr;
+  return set_by_user ? omp_get_max_threads() : std::min(omp_get_max_threads(), usable_cores());
 }
 
 void parallel_for(std::size_t count, int threads, const std::function<void(std::size_t)>& task) {

@@ -5,7 +5,7 @@
 
 namespace mgmoments {
 
-/// `requested`, or for 0 every core that OpenMP offers.
+/// `requested`, or for 0 OMP_NUM_THREADS, or else every usable core.
 int thread_count(int requested);
 
 /// Runs task(index) for each index below `count` on thread_count(threads) threads, in any order.

@@ -1,11 +1,10 @@
 #include "mgmoments/runs/setup.hpp"
 
-#include <unistd.h>
-
 #include <algorithm>
 #include <utility>
 
 #include "mgmoments/core/error.hpp"
+#include "mgmoments/core/machine.hpp"
 #include "mgmoments/estimators/omega1.hpp"
 
 namespace mgmoments::runs {
@@ -63,15 +62,14 @@ Setup::Setup(const DegreeSequence& degrees, const SampleOptions& options,
   tally.paired =
       tally.chains % 2 == 0 && (chains >= 2 * kLeastChains || tally_bytes(*this) > kLargeTally);
 
-  const double memory =
-      static_cast<double>(sysconf(_SC_PHYS_PAGES)) * static_cast<double>(sysconf(_SC_PAGESIZE));
+  const double memory = usable_memory();
   // Rank 0 holds the sums of all chains, and the graphs of its own.
   const int ranks = options.ranks != nullptr ? options.ranks->size() : 1;
   const double needed =
       tally_bytes(*this) + design.chain_bytes * static_cast<double>(chains) / ranks;
   if (needed > memory) {
     throw InputError(
-        "{} chains of {} on {} distinct degrees need {:.1f} GB, and this machine has {:.1f}",
+        "{} chains of {} on {} distinct degrees need {:.1f} GB, and this process may use {:.1f}",
         chains, sampler, problem->class_count(), needed / 1e9, memory / 1e9);
   }
 }

@@ -3,13 +3,13 @@
 #include <fmt/format.h>
 #include <sys/resource.h>
 #include <sys/utsname.h>
-#include <unistd.h>
 
 #include <fstream>
 #include <nlohmann/json.hpp>
 #include <optional>
 #include <string>
 
+#include "mgmoments/core/machine.hpp"
 #include "mgmoments/core/parallel.hpp"
 
 namespace mgmoments::bench {
@@ -32,7 +32,7 @@ nlohmann::ordered_json machine_json() {
   uname(&system);
   return {{"cpu", proc_value("/proc/cpuinfo", "model name").value_or(system.machine)},
           {"cores", thread_count(0)},
-          {"memory_bytes", sysconf(_SC_PHYS_PAGES) * sysconf(_SC_PAGESIZE)},
+          {"memory_bytes", static_cast<std::uint64_t>(usable_memory())},
           {"system", fmt::format("{} {}", system.sysname, system.machine)}};
 }
 
