@@ -23,7 +23,7 @@ analysis::NullModel null_of(const Network& network, const NullChoice& choice,
     return analysis::choose_null(network, *name, session.estimators(), session.monitor());
   }
   const Result& result = *std::get<const Result*>(choice);
-  return analysis::null_from_result(network.degrees, result, result.method);
+  return analysis::null_from_result(network.space, result, result.method);
 }
 
 analysis::NamedGroups groups_of(const Network& network, const GroupsChoice& choice,
@@ -49,7 +49,7 @@ void draw_graphs(const Network& network, const py::dict& given, const py::functi
     session.call_python([&] { visit(to_array(graph)); });
   };
   session.run([&] {
-    return runs::for_each_draw(network.degrees, options, samplers::builtin_samplers(),
+    return runs::for_each_draw(network.space, options, samplers::builtin_samplers(),
                                {.in_order = in_order}, session.monitor());
   });
 }
@@ -118,7 +118,7 @@ py::tuple test_graph(const Network& network, const std::vector<std::string>& nam
     analysis::StatisticChoices choices{names, std::nullopt, options.seed, own};
     if (partition) choices.partition = groups_of(network, *partition, session).partition;
     const analysis::Statistics statistics = analysis::builtin_statistics(
-        network.degrees, [&] { return null_of(network, null, session); }, choices);
+        network.space, [&] { return null_of(network, null, session); }, choices);
     return analysis::test_statistics(network, statistics, options, samplers::builtin_samplers(),
                                      session.monitor());
   });

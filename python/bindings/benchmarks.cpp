@@ -18,11 +18,10 @@ namespace {
 using EstimatorNames = std::optional<std::vector<std::string>>;
 
 /// `function` takes the degrees, and gives a dictionary of square arrays.
-bench::NodeMatrices matrices_from(py::handle function, const DegreeSequence& degrees,
-                                  Session& session) {
+bench::NodeMatrices matrices_from(py::handle function, const GraphSpace& space, Session& session) {
   bench::NodeMatrices matrices;
   session.call_python([&] {
-    const py::dict given = function(to_array(degrees.degrees()));
+    const py::dict given = function(to_array(space.degrees()));
     for (const auto& [name, cells] : {std::pair{"omega", &matrices.omega},
                                       {"chi", &matrices.chi},
                                       {"sigma", &matrices.sigma}}) {
@@ -34,9 +33,8 @@ bench::NodeMatrices matrices_from(py::handle function, const DegreeSequence& deg
   return matrices;
 }
 
-estimators::Estimate packed_by_class(const bench::NodeMatrices& matrices,
-                                     const DegreeSequence& degrees) {
-  const Network network{{}, degrees, std::nullopt, {}};
+estimators::Estimate packed_by_class(const bench::NodeMatrices& matrices, const GraphSpace& space) {
+  const Network network{{}, space, std::nullopt, {}};
   const auto pack = [&](const std::vector<double>& cells) {
     if (cells.empty()) return ClassMatrix();
     bench::MatrixBuilder builder(network, bench::Indexing::kByClass);
@@ -51,13 +49,13 @@ bench::Methods methods_with(const py::dict& by_node, const py::dict& by_class, S
   for (const auto& [name, callable] : by_node) {
     methods.node_estimators.add(
         {py::str(name), [&session, function = callable](const Network& network) {
-           return matrices_from(function, network.degrees, session);
+           return matrices_from(function, network.space, session);
          }});
   }
   for (const auto& [name, callable] : by_class) {
     methods.estimators.add(
-        {py::str(name), {}, [&session, function = callable](const DegreeSequence& degrees) {
-           return packed_by_class(matrices_from(function, degrees, session), degrees);
+        {py::str(name), {}, [&session, function = callable](const GraphSpace& space) {
+           return packed_by_class(matrices_from(function, space, session), space);
          }});
   }
   return methods;
@@ -84,7 +82,7 @@ py::tuple compare_estimators(const Result& truth, const EstimatorNames& names,
 
 bench::Suite suite_of(const Network& network, const runs::SampleOptions& sampling,
                       const bench::Methods& methods) {
-  runs::check_options(network.degrees, sampling, methods.samplers);
+  runs::check_options(network.space, sampling, methods.samplers);
   const std::string& file = network.provenance.name;
   const std::string name = file.empty() ? "network" : bench::plain_stem(file);
   bench::Suite suite{name, "", bench::contenders_of(methods), {}};

@@ -60,7 +60,7 @@ std::optional<std::size_t> weight_among(const std::vector<std::pair<std::string,
 void bind_networks(py::module_& module) {
   py::class_<Network>(module, "Network")
       .def("labels", [](const Network& network) { return network.labels; })
-      .def("degrees", [](const Network& network) { return to_array(network.degrees.degrees()); })
+      .def("degrees", [](const Network& network) { return to_array(network.space.degrees()); })
       .def("edges",
            [](const Network& network) {
              return network.graph ? py::object(to_array(*network.graph)) : py::none();

@@ -25,11 +25,11 @@ const ClassMatrix& matrix_named(const Result& result, const std::string& name) {
 Array<double> node_rows(const Result& result, const std::string& name, std::size_t first,
                         std::size_t count) {
   const ClassMatrix& matrix = matrix_named(result, name);
-  const std::size_t side = result.degrees.node_count();
+  const std::size_t side = result.space.node_count();
   Array<double> rows({count, side});
   double* cells = rows.mutable_data();
   for (std::size_t row = 0; row < count; ++row) {
-    io::expand_row(matrix, result.degrees, first + row, {cells + row * side, side});
+    io::expand_row(matrix, result.space, first + row, {cells + row * side, side});
   }
   return rows;
 }
@@ -45,7 +45,7 @@ Array<double> class_rows(const Result& result, const std::string& name) {
 }
 
 py::dict pair_values(const Result& result, std::size_t first, std::size_t second) {
-  const DegreeSequence& degrees = result.degrees;
+  const DegreeSequence& degrees = result.space;
   py::dict values;
   for (const auto& [name, matrix] : io::matrices_of(result)) {
     values[name.c_str()] =
@@ -55,7 +55,7 @@ py::dict pair_values(const Result& result, std::size_t first, std::size_t second
 }
 
 py::cpp_function product_with(const Result& result, const std::string& name) {
-  return {[matrix = analysis::ClassOperator(result.degrees, matrix_named(result, name))](
+  return {[matrix = analysis::ClassOperator(result.space, matrix_named(result, name))](
               const Array<double>& x) {
     Array<double> y(x.size());
     matrix.apply(span_of(x), {y.mutable_data(), span_of(x).size()});
@@ -111,7 +111,7 @@ std::pair<Result, bool> sample_moments(const Network& network, const py::dict& g
 void bind_results(py::module_& module) {
   py::class_<Result>(module, "Result")
       .def("labels", [](const Result& result) { return result.labels; })
-      .def("degrees", [](const Result& result) { return to_array(result.degrees.degrees()); })
+      .def("degrees", [](const Result& result) { return to_array(result.space.degrees()); })
       .def("beta", [](const Result& result) { return to_array(result.moments.beta); })
       .def("summary", [](const Result& result) { return to_python(io::summarize(result)); })
       .def("rows", node_rows)

@@ -15,10 +15,10 @@ constexpr double kSecondsBetweenCalls = 0.1;
 constexpr std::size_t kQuickClasses = 1000;
 
 /// An estimator cannot be stopped, but it is pure, so it can be left to end on a thread of its own.
-estimators::Estimate compute_aside(const estimators::Estimator& estimator,
-                                   const DegreeSequence& degrees, const Monitor& monitor) {
+estimators::Estimate compute_aside(const estimators::Estimator& estimator, const GraphSpace& space,
+                                   const Monitor& monitor) {
   std::packaged_task<estimators::Estimate()> task(
-      [compute = estimator.compute, degrees] { return compute(degrees); });
+      [compute = estimator.compute, space] { return compute(space); });
   auto estimate = task.get_future();
   std::thread(std::move(task)).detach();
   while (estimate.wait_for(std::chrono::milliseconds(20)) != std::future_status::ready) {
@@ -64,10 +64,10 @@ estimators::Registry Session::estimators() const {
   estimators::Registry stoppable("estimator");
   for (const estimators::Estimator& estimator : builtin.entries()) {
     stoppable.add(
-        {estimator.name, estimator.description, [this, estimator](const DegreeSequence& degrees) {
-           return degrees.class_count() < kQuickClasses && estimator.name != "exact"
-                      ? estimator.compute(degrees)
-                      : compute_aside(estimator, degrees, monitor_);
+        {estimator.name, estimator.description, [this, estimator](const GraphSpace& space) {
+           return space.class_count() < kQuickClasses && estimator.name != "exact"
+                      ? estimator.compute(space)
+                      : compute_aside(estimator, space, monitor_);
          }});
   }
   return stoppable;

@@ -19,16 +19,15 @@ using DenseMatrix = std::vector<std::vector<double>>;
 
 /// W - null, cell by cell.
 DenseMatrix dense_residual(const Network& network, std::string_view name) {
-  const DegreeSequence& degrees = network.degrees;
+  const GraphSpace& space = network.space;
   const ClassMatrix omega = builtin_null(network, name).estimate.moments.omega;
-  DenseMatrix residual(degrees.node_count(), std::vector<double>(degrees.node_count()));
+  DenseMatrix residual(space.node_count(), std::vector<double>(space.node_count()));
   for (std::size_t i = 0; i < residual.size(); ++i) {
     for (std::size_t j = 0; j < residual.size(); ++j) {
-      if (i != j) residual[i][j] = -omega(degrees.class_of(i), degrees.class_of(j));
+      if (i != j) residual[i][j] = -omega(space.class_of(i), space.class_of(j));
     }
     if (name == "omega0") {
-      residual[i][i] =
-          -std::pow(degrees.degrees()[i], 2) / static_cast<double>(degrees.degree_sum());
+      residual[i][i] = -std::pow(space.degrees()[i], 2) / static_cast<double>(space.degree_sum());
     }
   }
   for (const Edge& edge : network.graph->edges()) {
@@ -46,7 +45,7 @@ double dense_modularity(const DenseMatrix& residual, const Network& network,
       if (partition[i] == partition[j]) sum += residual[i][j];
     }
   }
-  return sum / static_cast<double>(network.degrees.degree_sum());
+  return sum / static_cast<double>(network.space.degree_sum());
 }
 
 /// The best Q with each number of groups, over every partition.
@@ -104,36 +103,34 @@ TEST(Modularity, ScoreAndProductMatchTheDenseMatrix) {
 }
 
 TEST(ClassOperator, RowsOfOmegaSumToTheDegreesOfALargeSequence) {
-  const DegreeSequence degrees = test::real_sequence("threads-ask-ubuntu");
-  std::vector<double> sums(degrees.node_count(), 1);
-  ClassOperator(degrees, estimators::omega1(degrees).omega).apply(sums, sums);
+  const GraphSpace space = test::real_sequence("threads-ask-ubuntu");
+  std::vector<double> sums(space.node_count(), 1);
+  ClassOperator(space, estimators::omega1(space).omega).apply(sums, sums);
   double worst = 0;
   for (std::size_t node = 0; node < sums.size(); ++node) {
-    worst =
-        std::max(worst, std::abs(sums[node] / static_cast<double>(degrees.degrees()[node]) - 1));
+    worst = std::max(worst, std::abs(sums[node] / static_cast<double>(space.degrees()[node]) - 1));
   }
   EXPECT_LT(worst, 1e-9);
 }
 
 TEST(NullFactors, ReproduceTheNullsOfRealSequences) {
   for (const char* name : {"high-school-subset", "NDC-classes", "threads-ask-ubuntu"}) {
-    const DegreeSequence degrees = test::real_sequence(name);
-    const ModularityNull null(degrees, estimators::omega1(degrees).omega);
+    const GraphSpace space = test::real_sequence(name);
+    const ModularityNull null(space, estimators::omega1(space).omega);
     const NullFactors factors = factor_null(null);
     double error = 0;
-    for (std::size_t a = 0; a < degrees.class_count(); ++a) {
+    for (std::size_t a = 0; a < space.class_count(); ++a) {
       for (std::size_t b = 0; b <= a; ++b) {
         double value = 0;
         for (std::size_t l = 0; l < factors.rank(); ++l) {
           value += factors.signs[l] * factors.by_class[a * factors.rank() + l] *
                    factors.by_class[b * factors.rank() + l];
         }
-        error +=
-            static_cast<double>(degrees.pair_count(a, b)) * std::abs(value - null.omega()(a, b));
+        error += static_cast<double>(space.pair_count(a, b)) * std::abs(value - null.omega()(a, b));
       }
     }
     // This share of the edges bounds the error in the Q of any partition.
-    EXPECT_LT(error / static_cast<double>(degrees.edge_count()), 1e-4) << name;
+    EXPECT_LT(error / static_cast<double>(space.edge_count()), 1e-4) << name;
   }
 }
 
@@ -163,7 +160,7 @@ TEST(SpectralMethod, EndsWhereNoNodePrefersAnotherGroup) {
   const Embedding vectors =
       node_vectors(*network.graph, builtin_modularity(network, "omega1"), 20, {});
   RandomStream random(1, 0, Purpose::kTest);
-  const Partition partition = spectral_start(vectors, connected_nodes(network.degrees), 10, random);
+  const Partition partition = spectral_start(vectors, connected_nodes(network.space), 10, random);
   ASSERT_EQ(partition.size(), 60U);
   for (std::size_t i = 0; i < 60; ++i) {
     if (group_sizes(partition)[partition[i]] == 1) continue;
@@ -180,7 +177,7 @@ TEST(SpectralMethod, EndsWhereNoNodePrefersAnotherGroup) {
 TEST(CommunitySearch, FindsTheOptimumOfSmallGraphsSlow) {
   for (std::uint64_t seed = 0; seed < 12; ++seed) {
     const Network network = random_network(8, 18, 3, seed);
-    if (connected_nodes(network.degrees).size() < 8) continue;
+    if (connected_nodes(network.space).size() < 8) continue;
     for (const char* name : {"omega0", "omega1", "exact"}) {
       const std::vector<double> best = best_by_enumeration(network, name);
       const ModularityNull null = builtin_modularity(network, name);
@@ -296,7 +293,7 @@ TEST(PlantedPartition, MixesAsAsked) {
     if (groups[edge.source] != groups[edge.target]) between += static_cast<double>(edge.weight);
   }
   constexpr double kEdges = 240 * 120 / 2.0;
-  EXPECT_EQ(network.degrees.edge_count(), kEdges);
+  EXPECT_EQ(network.space.edge_count(), kEdges);
   EXPECT_NEAR(between, 0.25 * kEdges, 4 * std::sqrt(0.25 * 0.75 * kEdges));
   EXPECT_THAT(group_sizes(groups), testing::Each(40));
   EXPECT_THROW(planted_partition({.nodes = 11}), InputError);

@@ -27,7 +27,7 @@ inline NullModel builtin_null(const Network& network, std::string_view name) {
 }
 
 inline ModularityNull builtin_modularity(const Network& network, std::string_view name) {
-  return modularity_null(network.degrees, builtin_null(network, name));
+  return modularity_null(network.space, builtin_null(network, name));
 }
 
 /// Every multigraph with these degrees, by trying each weight for each pair in turn.

@@ -21,19 +21,18 @@ double most_successes(double trials, double chance) {
   return quantile(complement(boost::math::binomial(trials, chance), 1e-4));
 }
 
-std::vector<Network> null_networks(const DegreeSequence& degrees, std::uint64_t count) {
+std::vector<Network> null_networks(const GraphSpace& space, std::uint64_t count) {
   std::vector<Network> networks;
   const auto keep = [&](std::uint64_t, const Multigraph& graph) {
     networks.push_back(network_from_graph(graph));
   };
-  runs::for_each_draw(degrees, {.count = count, .seed = 99}, samplers::builtin_samplers(),
+  runs::for_each_draw(space, {.count = count, .seed = 99}, samplers::builtin_samplers(),
                       {.in_order = keep});
   return networks;
 }
 
 Statistics statistics_of(const Network& network, const StatisticChoices& choices = {}) {
-  return builtin_statistics(
-      network.degrees, [&] { return builtin_null(network, "auto"); }, choices);
+  return builtin_statistics(network.space, [&] { return builtin_null(network, "auto"); }, choices);
 }
 
 TEST(Significance, CountsTiesAndSkipsUndefinedDraws) {
@@ -91,7 +90,7 @@ TEST(Significance, OnlyOptimisingAgainKeepsModularityHonestSlow) {
   int optimised_again = 0;
   int held_fixed = 0;
   std::uint64_t seed = 0;
-  for (const Network& network : null_networks(planted.degrees, 20)) {
+  for (const Network& network : null_networks(planted.space, 20)) {
     const auto [again, fixed] = upper_p(network, ++seed);
     optimised_again += static_cast<int>(again <= 0.05);
     held_fixed += static_cast<int>(fixed <= 0.05);

@@ -48,15 +48,14 @@ TEST(Statistics, TheNullIsOnlyComputedForAModularity) {
     ++calls;
     return builtin_null(network, "omega1");
   };
-  EXPECT_THAT(builtin_statistics(network.degrees, null, {{"max_weight", "triangles"}, {}}).names(),
+  EXPECT_THAT(builtin_statistics(network.space, null, {{"max_weight", "triangles"}, {}}).names(),
               testing::ElementsAre("max_weight", "triangles"));
   EXPECT_EQ(calls, 0);
-  EXPECT_THAT(builtin_statistics(network.degrees, null, {{"triangles"}, Partition(10)}).names(),
+  EXPECT_THAT(builtin_statistics(network.space, null, {{"triangles"}, Partition(10)}).names(),
               testing::ElementsAre("triangles", "partition_modularity"));
   EXPECT_EQ(calls, 1);
-  EXPECT_THROW(builtin_statistics(network.degrees, null, {{"girth"}, {}}), InputError);
-  EXPECT_THROW(builtin_statistics(network.degrees, null, {{"partition_modularity"}, {}}),
-               InputError);
+  EXPECT_THROW(builtin_statistics(network.space, null, {{"girth"}, {}}), InputError);
+  EXPECT_THROW(builtin_statistics(network.space, null, {{"partition_modularity"}, {}}), InputError);
 }
 
 }  // namespace

@@ -80,21 +80,21 @@ TEST(SurprisingEdges, ApproximateTailsNeverOverstateSignificanceSlow) {
                                               std::vector<Degree>(5, 60),
                                               std::vector<Degree>(10, 12),
                                               sparse}) {
-    const DegreeSequence degrees(sequence);
-    const estimators::EntryLaw exact = *estimators::exact(degrees).law;
+    const GraphSpace space(sequence);
+    const estimators::EntryTails exact = *estimators::exact(space).law;
     for (const char* name : {"omega1", "omega2"}) {
-      const estimators::EntryLaw law =
-          *estimators::run_estimator(degrees, name, estimators::builtin_estimators()).estimate.law;
+      const estimators::EntryTails law =
+          *estimators::run_estimator(space, name, estimators::builtin_estimators()).estimate.law;
       double least_ratio = 1;
-      for (std::size_t a = 0; a < degrees.class_count(); ++a) {
-        for (std::size_t b = 0; b <= a && degrees.pair_count(a, b) > 0; ++b) {
-          for (Degree weight = 1; weight <= degrees.classes()[b].degree; ++weight) {
+      for (std::size_t a = 0; a < space.class_count(); ++a) {
+        for (std::size_t b = 0; b <= a && space.pair_count(a, b) > 0; ++b) {
+          for (Degree weight = 1; weight <= space.classes()[b].degree; ++weight) {
             least_ratio = std::min(least_ratio,
                                    law.upper_tail(a, b, weight) / exact.upper_tail(a, b, weight));
           }
         }
       }
-      EXPECT_GT(least_ratio, 1 - 1e-9) << name << " with largest degree " << degrees.max_degree();
+      EXPECT_GT(least_ratio, 1 - 1e-9) << name << " with largest degree " << space.max_degree();
     }
   }
 }
@@ -102,7 +102,7 @@ TEST(SurprisingEdges, ApproximateTailsNeverOverstateSignificanceSlow) {
 TEST(SurprisingEdges, RefusesANullWithNoLawAndBareDegrees) {
   const Network network = random_network(6, 9, 2, 1);
   EXPECT_THROW(surprising_edges(network, builtin_null(network, "omega0")), InputError);
-  EXPECT_THROW(surprising_edges(network_from_degrees(network.degrees.degrees()),
+  EXPECT_THROW(surprising_edges(network_from_degrees(network.space.degrees()),
                                 builtin_null(network, "omega1")),
                InputError);
 }

@@ -39,7 +39,7 @@ TEST(Vignette, PeaksAtThePlantedGroupsAndPicturesEveryEdge) {
       const double width = row == column ? (height - 1) / 2 : edges[column + 1] - edges[column];
       total += cell[2].get<double>() * height * width;
     }
-    EXPECT_NEAR(total, static_cast<double>(network.degrees.edge_count()), 1e-6);
+    EXPECT_NEAR(total, static_cast<double>(network.space.edge_count()), 1e-6);
   }
 }
 

@@ -26,26 +26,26 @@ ClassMatrix noisy_ones(std::size_t side, double noise, RandomStream& random) {
   return matrix;
 }
 
-Errors errors_of_flat_estimate(const DegreeSequence& degrees, double estimate, double noise,
+Errors errors_of_flat_estimate(const GraphSpace& space, double estimate, double noise,
                                RandomStream& random) {
-  const std::size_t side = degrees.class_count();
-  return *measure_errors(degrees, noisy_ones(side, noise, random), ClassMatrix(side, noise),
+  const std::size_t side = space.class_count();
+  return *measure_errors(space, noisy_ones(side, noise, random), ClassMatrix(side, noise),
                          ClassMatrix(side, estimate), Indexing::kByClass);
 }
 
 TEST(Errors, ByNodeFollowTheirDefinitions) {
   RandomStream random(1, 0, Purpose::kTest);
   for (const test::ExactCase& exact : test::exact_cases()) {
-    const DegreeSequence& degrees = exact.degrees;
-    SymmetricMatrix<double> estimate(degrees.node_count());
+    const GraphSpace& space = exact.space;
+    SymmetricMatrix<double> estimate(space.node_count());
     for (double& cell : estimate.cells()) cell = static_cast<double>(random.below(1000)) / 300;
     double pairs = 0;
     double ratios = 0;
     double largest = 0;
     double gaps = 0;
-    for (std::size_t i = 0; i < degrees.node_count(); ++i) {
+    for (std::size_t i = 0; i < space.node_count(); ++i) {
       for (std::size_t j = 0; j < i; ++j) {
-        const double truth = exact.moments.omega(degrees.class_of(i), degrees.class_of(j));
+        const double truth = exact.moments.omega(space.class_of(i), space.class_of(j));
         if (truth == 0) continue;
         const double gap = std::abs(estimate(i, j) - truth);
         pairs += 1;
@@ -55,58 +55,58 @@ TEST(Errors, ByNodeFollowTheirDefinitions) {
       }
     }
     const Errors errors =
-        *measure_errors(degrees, exact.moments.omega, {}, estimate, Indexing::kByNode);
+        *measure_errors(space, exact.moments.omega, {}, estimate, Indexing::kByNode);
     EXPECT_NEAR(errors.mean, ratios / pairs, 1e-12);
     EXPECT_NEAR(errors.max, largest, 1e-12);
-    EXPECT_NEAR(errors.mass, gaps / static_cast<double>(degrees.edge_count()), 1e-9);
+    EXPECT_NEAR(errors.mass, gaps / static_cast<double>(space.edge_count()), 1e-9);
     EXPECT_TRUE(errors.mean_resolved && errors.max_resolved && errors.mass_resolved);
   }
 }
 
 TEST(Errors, ByClassEqualThoseOfTheExpandedMatrix) {
-  const DegreeSequence degrees = test::real_sequence("high-school-subset");
+  const GraphSpace space = test::real_sequence("high-school-subset");
   const test::ReferenceMoments truth = test::high_school_reference();
-  const ClassMatrix estimate = estimators::omega0(degrees).omega;
-  SymmetricMatrix<double> expanded(degrees.node_count());
-  for (std::size_t i = 0; i < degrees.node_count(); ++i) {
+  const ClassMatrix estimate = estimators::omega0(space).omega;
+  SymmetricMatrix<double> expanded(space.node_count());
+  for (std::size_t i = 0; i < space.node_count(); ++i) {
     for (std::size_t j = 0; j < i; ++j) {
-      expanded(i, j) = estimate(degrees.class_of(i), degrees.class_of(j));
+      expanded(i, j) = estimate(space.class_of(i), space.class_of(j));
     }
   }
   const ClassMatrix& noise = truth.standard_errors.omega;
   const Errors by_class =
-      *measure_errors(degrees, truth.moments.omega, noise, estimate, Indexing::kByClass);
+      *measure_errors(space, truth.moments.omega, noise, estimate, Indexing::kByClass);
   const Errors by_node =
-      *measure_errors(degrees, truth.moments.omega, noise, expanded, Indexing::kByNode);
+      *measure_errors(space, truth.moments.omega, noise, expanded, Indexing::kByNode);
   EXPECT_NEAR(by_class.mean, 0.2554, 1e-4);
   EXPECT_NEAR(by_class.mean, by_node.mean, 1e-12);
   EXPECT_NEAR(by_class.max, by_node.max, 1e-12);
   EXPECT_NEAR(by_class.mass, by_node.mass, 1e-12);
   EXPECT_EQ(by_class.noise_floor, by_node.noise_floor);
-  EXPECT_NEAR(class_means(degrees, expanded)(3, 7), estimate(3, 7), 1e-12);
+  EXPECT_NEAR(class_means(space, expanded)(3, 7), estimate(3, 7), 1e-12);
 }
 
 TEST(Errors, AreNotMeasuredWhereTheTruthIsZero) {
-  const DegreeSequence degrees({2, 2, 2});
-  EXPECT_FALSE(measure_errors(degrees, ClassMatrix(1), {}, ClassMatrix(1, 1), Indexing::kByClass));
+  const GraphSpace space({2, 2, 2});
+  EXPECT_FALSE(measure_errors(space, ClassMatrix(1), {}, ClassMatrix(1, 1), Indexing::kByClass));
 }
 
 TEST(NoiseFloor, IsWhatAPerfectEstimatorShows) {
-  const DegreeSequence degrees = test::real_sequence("high-school-subset");
+  const GraphSpace space = test::real_sequence("high-school-subset");
   RandomStream random(2, 0, Purpose::kTest);
-  const Errors errors = errors_of_flat_estimate(degrees, 1, 1e-3, random);
+  const Errors errors = errors_of_flat_estimate(space, 1, 1e-3, random);
   // Some 3,000 effective class pairs give the mean a relative spread of 0.76 / 55.
   EXPECT_NEAR(errors.mean / errors.noise_floor, 1, 0.06);
   EXPECT_FALSE(errors.mean_resolved || errors.max_resolved || errors.mass_resolved);
 }
 
 TEST(Resolving, SeldomHappensByChanceEvenOnOneClassPair) {
-  const DegreeSequence degrees({2, 2, 2, 2});
+  const GraphSpace space({2, 2, 2, 2});
   RandomStream random(3, 0, Purpose::kTest);
   int resolved = 0;
   int past_twice_the_floor = 0;
   for (int trial = 0; trial < 2000; ++trial) {
-    const Errors errors = errors_of_flat_estimate(degrees, 1, 1e-3, random);
+    const Errors errors = errors_of_flat_estimate(space, 1, 1e-3, random);
     resolved += static_cast<int>(errors.mean_resolved || errors.max_resolved);
     past_twice_the_floor += static_cast<int>(errors.mean > 2 * errors.noise_floor);
   }
@@ -115,22 +115,22 @@ TEST(Resolving, SeldomHappensByChanceEvenOnOneClassPair) {
 }
 
 TEST(Resolving, HappensAtTheAccuracyForetold) {
-  const DegreeSequence degrees = test::real_sequence("high-school-subset");
+  const GraphSpace space = test::real_sequence("high-school-subset");
   RandomStream random(4, 0, Purpose::kTest);
   for (const double bias : {5e-4, 8e-4, 1.2e-3}) {
-    const Errors coarse = errors_of_flat_estimate(degrees, 1 + bias, 1e-3, random);
+    const Errors coarse = errors_of_flat_estimate(space, 1 + bias, 1e-3, random);
     ASSERT_FALSE(coarse.mean_resolved);
     const double noise = 1e-3 * *coarse.resolving_factor;
-    EXPECT_TRUE(errors_of_flat_estimate(degrees, 1 + bias, noise, random).mean_resolved);
-    EXPECT_FALSE(errors_of_flat_estimate(degrees, 1 + bias, 2.5 * noise, random).mean_resolved);
+    EXPECT_TRUE(errors_of_flat_estimate(space, 1 + bias, noise, random).mean_resolved);
+    EXPECT_FALSE(errors_of_flat_estimate(space, 1 + bias, 2.5 * noise, random).mean_resolved);
   }
 }
 
 TEST(Resolving, NeedsFiniteStandardErrors) {
-  const DegreeSequence degrees({2, 2, 2, 2});
+  const GraphSpace space({2, 2, 2, 2});
   const ClassMatrix truth(1, 1);
-  const Errors errors = *measure_errors(degrees, truth, ClassMatrix(1, INFINITY), scaled(truth, 2),
-                                        Indexing::kByClass);
+  const Errors errors =
+      *measure_errors(space, truth, ClassMatrix(1, INFINITY), scaled(truth, 2), Indexing::kByClass);
   EXPECT_FALSE(errors.mean_resolved || errors.max_resolved || errors.resolving_factor);
 }
 

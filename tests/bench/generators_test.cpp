@@ -10,13 +10,13 @@ namespace mgmoments::bench {
 namespace {
 
 /// Pearson's statistic of the degrees against d^-exponent on 3 to 12.
-double misfit_to_law(const DegreeSequence& degrees, double exponent) {
+double misfit_to_law(const GraphSpace& space, double exponent) {
   double total = 0;
   for (int degree = 3; degree <= 12; ++degree) total += std::pow(degree, -exponent);
   double statistic = 0;
-  for (const auto& [degree, count] : degrees.classes()) {
+  for (const auto& [degree, count] : space.classes()) {
     const double expected =
-        static_cast<double>(degrees.node_count()) * std::pow(degree, -exponent) / total;
+        static_cast<double>(space.node_count()) * std::pow(degree, -exponent) / total;
     statistic += std::pow(static_cast<double>(count) - expected, 2) / expected;
   }
   return statistic;
@@ -25,10 +25,10 @@ double misfit_to_law(const DegreeSequence& degrees, double exponent) {
 TEST(Generators, FollowTheirLaw) {
   constexpr double kChiSquareOfNineAtOneInAMillion = 44.8;
   for (const double exponent : {0.0, 0.5, 1.0, 2.0, 3.5}) {
-    const DegreeSequence degrees = generate_degrees({100'000, 3, 12, exponent}, 1);
-    EXPECT_EQ(degrees.class_count(), 10U);
-    EXPECT_LT(misfit_to_law(degrees, exponent), kChiSquareOfNineAtOneInAMillion);
-    EXPECT_GT(misfit_to_law(degrees, exponent + 0.1), kChiSquareOfNineAtOneInAMillion);
+    const GraphSpace space = generate_degrees({100'000, 3, 12, exponent}, 1);
+    EXPECT_EQ(space.class_count(), 10U);
+    EXPECT_LT(misfit_to_law(space, exponent), kChiSquareOfNineAtOneInAMillion);
+    EXPECT_GT(misfit_to_law(space, exponent + 0.1), kChiSquareOfNineAtOneInAMillion);
   }
 }
 

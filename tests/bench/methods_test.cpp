@@ -17,10 +17,10 @@ using testing::HasSubstr;
 
 NodeMatrices degree_products(const Network& network) {
   NodeMatrices matrices;
-  for (const Degree first : network.degrees.degrees()) {
-    for (const Degree second : network.degrees.degrees()) {
+  for (const Degree first : network.space.degrees()) {
+    for (const Degree second : network.space.degrees()) {
       matrices.omega.push_back(static_cast<double>(first * second) /
-                               static_cast<double>(network.degrees.degree_sum()));
+                               static_cast<double>(network.space.degree_sum()));
     }
   }
   return matrices;
@@ -29,8 +29,8 @@ NodeMatrices degree_products(const Network& network) {
 /// omega0 twice more: as an outside project would add it by class, and by node.
 Methods with_own_estimators() {
   Methods methods;
-  methods.estimators.add({"by-class", "", [](const DegreeSequence& degrees) {
-                            return estimators::Estimate{estimators::omega0(degrees)};
+  methods.estimators.add({"by-class", "", [](const GraphSpace& space) {
+                            return estimators::Estimate{estimators::omega0(space)};
                           }});
   methods.node_estimators.add({"by-node", degree_products});
   return methods;
@@ -60,9 +60,8 @@ TEST(Methods, OneThatFailsLeavesTheOthersScored) {
   methods.node_estimators.add({"short", [](const Network&) { return NodeMatrices{{1, 2}}; }});
   methods.node_estimators.add(
       {"throws", [](const Network&) -> NodeMatrices { throw std::runtime_error("no luck"); }});
-  methods.estimators.add(
-      {"empty", "", [](const DegreeSequence&) { return estimators::Estimate{}; }});
-  methods.estimators.add({"small", "", [](const DegreeSequence&) {
+  methods.estimators.add({"empty", "", [](const GraphSpace&) { return estimators::Estimate{}; }});
+  methods.estimators.add({"small", "", [](const GraphSpace&) {
                             return estimators::Estimate{{ClassMatrix(2), {}, {}, {}}};
                           }});
   const auto scored = compared_with_a_count(methods);

@@ -1,4 +1,4 @@
-#include "mgmoments/core/degrees.hpp"
+#include "mgmoments/core/graph_space.hpp"
 
 #include <gmock/gmock.h>
 
@@ -13,7 +13,7 @@ using ::testing::ElementsAre;
 using ::testing::HasSubstr;
 using ::testing::ThrowsMessage;
 
-TEST(DegreeSequence, NamesWhyNoGraphExists) {
+TEST(GraphSpace, NamesWhyNoGraphExists) {
   const std::vector<std::pair<std::vector<Degree>, std::string>> refusals{
       {{}, "empty"},
       {{1, 1, 1}, "odd"},
@@ -21,29 +21,29 @@ TEST(DegreeSequence, NamesWhyNoGraphExists) {
       {{2, -1, 1}, "negative"},
       {{kMaxDegree + 1, kMaxDegree + 1}, "limit"}};
   for (const auto& refusal : refusals) {
-    EXPECT_THAT([&] { DegreeSequence{refusal.first}; },
+    EXPECT_THAT([&] { GraphSpace{refusal.first}; },
                 ThrowsMessage<InputError>(HasSubstr(refusal.second)));
   }
 }
 
-TEST(DegreeSequence, GroupsNodesByAscendingDegree) {
-  const DegreeSequence degrees({3, 0, 1, 3, 3});
-  EXPECT_THAT(degrees.classes(),
+TEST(GraphSpace, GroupsNodesByAscendingDegree) {
+  const GraphSpace space({3, 0, 1, 3, 3});
+  EXPECT_THAT(space.classes(),
               ElementsAre(DegreeClass{0, 1}, DegreeClass{1, 1}, DegreeClass{3, 3}));
-  EXPECT_EQ(degrees.class_of(0), 2U);
-  EXPECT_EQ(degrees.pair_count(1, 1), 0U);
-  EXPECT_EQ(degrees.pair_count(2, 2), 3U);
-  EXPECT_EQ(degrees.pair_count(0, 2), 3U);
+  EXPECT_EQ(space.class_of(0), 2U);
+  EXPECT_EQ(space.pair_count(1, 1), 0U);
+  EXPECT_EQ(space.pair_count(2, 2), 3U);
+  EXPECT_EQ(space.pair_count(0, 2), 3U);
 }
 
-TEST(DegreeSequence, KnowsTheSingleGraphsAmongTheCountedCases) {
+TEST(GraphSpace, KnowsTheSingleGraphsAmongTheCountedCases) {
   for (const auto& [degrees, graphs, moments] : test::exact_cases()) {
     ASSERT_EQ(degrees.has_single_graph(), graphs == 1);
     if (graphs > 1) continue;
     for (std::size_t a = 0; a < degrees.class_count(); ++a) {
       for (std::size_t b = 0; b <= a; ++b) {
         if (degrees.pair_count(a, b) == 0) continue;
-        EXPECT_EQ(degrees.single_graph_weight(a, b), moments.omega(a, b));
+        EXPECT_EQ(degrees.least_weight(a, b), moments.omega(a, b));
       }
     }
   }

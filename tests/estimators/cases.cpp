@@ -26,8 +26,7 @@ Degree any_scale(RandomStream& random, Degree most) {
   return up_to(random, std::max<Degree>(1, most >> random.below(bits)));
 }
 
-DegreeSequence draw_sequence(RandomStream& random, Degree most_nodes, Degree top,
-                             Degree most_light) {
+GraphSpace draw_sequence(RandomStream& random, Degree most_nodes, Degree top, Degree most_light) {
   std::vector<Degree> degrees(static_cast<std::size_t>(3 + any_scale(random, most_nodes)));
   const Degree light = any_scale(random, most_light);
   const bool skewed = random.below(2) == 0;
@@ -45,17 +44,17 @@ DegreeSequence draw_sequence(RandomStream& random, Degree most_nodes, Degree top
   const Degree others = std::accumulate(degrees.begin(), degrees.end() - 1, Degree{0});
   degrees.back() = std::min(degrees.back(), others - 2);
   degrees.back() -= (degrees.back() + others) % 2;
-  return DegreeSequence(degrees);
+  return GraphSpace(degrees);
 }
 
 }  // namespace
 
-DegreeSequence with_many(std::vector<Degree> others, std::size_t count, Degree degree) {
+GraphSpace with_many(std::vector<Degree> others, std::size_t count, Degree degree) {
   others.insert(others.end(), count, degree);
-  return DegreeSequence(std::move(others));
+  return GraphSpace(std::move(others));
 }
 
-std::vector<DegreeSequence> hard_sequences(std::size_t seeded) {
+std::vector<GraphSpace> hard_sequences(std::size_t seeded) {
   const std::vector<std::vector<Degree>> named{
       {0},
       {0, 0},
@@ -73,7 +72,7 @@ std::vector<DegreeSequence> hard_sequences(std::size_t seeded) {
       {kMaxDegree, kMaxDegree - 1, 2, 1},
       {kMaxDegree, kMaxDegree, kMaxDegree, 1, 1},
       {kMaxDegree, kMaxDegree / 2, kMaxDegree / 2, 3, 3, 2}};
-  std::vector<DegreeSequence> sequences(named.begin(), named.end());
+  std::vector<GraphSpace> sequences(named.begin(), named.end());
   sequences.push_back(with_many({}, 1000, 1));
   sequences.push_back(with_many({998}, 1000, 1));
   sequences.push_back(with_many({}, 6, kMaxDegree));
@@ -92,9 +91,9 @@ std::vector<Counted> counted_sequences(std::size_t count) {
   std::vector<Counted> counted;
   RandomStream random(2, 0, Purpose::kTest);
   while (counted.size() < count) {
-    const DegreeSequence degrees = counted.size() % 2 == 0 ? draw_sequence(random, 8, 40, 40)
-                                                           : draw_sequence(random, 250, 30, 4);
-    if (auto truth = exact_if_cheap(degrees)) counted.push_back({degrees, std::move(*truth)});
+    const GraphSpace space = counted.size() % 2 == 0 ? draw_sequence(random, 8, 40, 40)
+                                                     : draw_sequence(random, 250, 30, 4);
+    if (auto truth = exact_if_cheap(space)) counted.push_back({space, std::move(*truth)});
   }
   return counted;
 }
@@ -114,14 +113,14 @@ std::vector<double> two_hub_law(Degree degree, Degree leaves) {
   return law;
 }
 
-Accuracy errors(const DegreeSequence& degrees, const ClassMatrix& found, const ClassMatrix& truth) {
+Accuracy errors(const GraphSpace& space, const ClassMatrix& found, const ClassMatrix& truth) {
   Accuracy summary{0, 0};
   double pairs = std::numeric_limits<double>::min();
-  for_each_class_pair(degrees.classes(), [&](std::size_t a, std::size_t b) {
+  for_each_class_pair(space.classes(), [&](std::size_t a, std::size_t b) {
     if (truth(a, b) == 0) return;
     const double error = std::abs(found(a, b) / truth(a, b) - 1);
-    pairs += static_cast<double>(degrees.pair_count(a, b));
-    summary.mean_error += static_cast<double>(degrees.pair_count(a, b)) * error;
+    pairs += static_cast<double>(space.pair_count(a, b));
+    summary.mean_error += static_cast<double>(space.pair_count(a, b)) * error;
     summary.max_error =
         std::isnan(summary.mean_error) ? summary.mean_error : std::max(summary.max_error, error);
   });
@@ -129,8 +128,8 @@ Accuracy errors(const DegreeSequence& degrees, const ClassMatrix& found, const C
   return summary;
 }
 
-double degree_misfit(const DegreeSequence& degrees, const ClassMatrix& omega) {
-  const Classes classes = degrees.classes();
+double degree_misfit(const GraphSpace& space, const ClassMatrix& omega) {
+  const Classes classes = space.classes();
   double largest = 0;
   for (std::size_t a = 0; a < classes.size(); ++a) {
     long double excess = -static_cast<long double>(classes[a].degree);
@@ -146,10 +145,10 @@ double degree_misfit(const DegreeSequence& degrees, const ClassMatrix& omega) {
   return largest;
 }
 
-std::string describe(const DegreeSequence& degrees) {
+std::string describe(const GraphSpace& space) {
   std::string text;
-  for (std::size_t a = degrees.class_count(); a-- > 0 && text.size() < 200;) {
-    text += fmt::format("{} x {}, ", degrees.classes()[a].size, degrees.classes()[a].degree);
+  for (std::size_t a = space.class_count(); a-- > 0 && text.size() < 200;) {
+    text += fmt::format("{} x {}, ", space.classes()[a].size, space.classes()[a].degree);
   }
   return text;
 }

@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "mgmoments/core/degrees.hpp"
+#include "mgmoments/core/graph_space.hpp"
 #include "mgmoments/core/moments.hpp"
 #include "mgmoments/core/result.hpp"
 #include "mgmoments/estimators/estimate.hpp"
@@ -12,13 +12,13 @@
 namespace mgmoments::estimators::cases {
 
 /// `others`, and `count` nodes of that degree.
-DegreeSequence with_many(std::vector<Degree> others, std::size_t count, Degree degree);
+GraphSpace with_many(std::vector<Degree> others, std::size_t count, Degree degree);
 
 /// Near-stars, dominant hubs, leaves, few nodes and degrees up to the limit: named, then seeded.
-std::vector<DegreeSequence> hard_sequences(std::size_t seeded);
+std::vector<GraphSpace> hard_sequences(std::size_t seeded);
 
 struct Counted {
-  DegreeSequence degrees;
+  GraphSpace space;
   Estimate truth;
 };
 /// Seeded sequences of those kinds that exact counts quickly, with its answers.
@@ -28,12 +28,12 @@ std::vector<Counted> counted_sequences(std::size_t count);
 std::vector<double> two_hub_law(Degree degree, Degree leaves);
 
 /// The relative error, over the node pairs where the truth is positive.
-Accuracy errors(const DegreeSequence& degrees, const ClassMatrix& found, const ClassMatrix& truth);
+Accuracy errors(const GraphSpace& space, const ClassMatrix& found, const ClassMatrix& truth);
 
 /// The largest |row sum - degree| / degree, summed in long double.
-double degree_misfit(const DegreeSequence& degrees, const ClassMatrix& omega);
+double degree_misfit(const GraphSpace& space, const ClassMatrix& omega);
 
 /// The largest classes, for failure messages.
-std::string describe(const DegreeSequence& degrees);
+std::string describe(const GraphSpace& space);
 
 }  // namespace mgmoments::estimators::cases

@@ -36,10 +36,10 @@ void enumerate_graphs(std::vector<Degree>& left, std::size_t i, std::size_t j,
 
 TEST(Exact, MatchesTheReferenceCases) {
   for (const test::ExactCase& known : test::exact_cases()) {
-    const Estimate found = exact(known.degrees);
+    const Estimate found = exact(known.space);
     EXPECT_EQ(found.indicators.at("graphs"), known.graphs);
     for (const MomentField& field : kMomentFields) {
-      for_each_class_pair(known.degrees.classes(), [&](std::size_t a, std::size_t b) {
+      for_each_class_pair(known.space.classes(), [&](std::size_t a, std::size_t b) {
         EXPECT_NEAR((found.moments.*field.matrix)(a, b), (known.moments.*field.matrix)(a, b),
                     1e-10);
       });
@@ -68,8 +68,8 @@ TEST(Exact, AgreesWithListingEveryGraph) {
     const Degree sum = std::accumulate(left.begin(), left.end(), Degree{0});
     if (sum % 2 != 0 || 2 * std::ranges::max(left) > sum) continue;
     ++done;
-    const DegreeSequence degrees(left);
-    SCOPED_TRACE(cases::describe(degrees));
+    const GraphSpace space(left);
+    SCOPED_TRACE(cases::describe(space));
     std::vector<Degree> weights;
     std::vector<double> with_weight(12);  // between the first two nodes
     double graphs = 0;
@@ -78,9 +78,9 @@ TEST(Exact, AgreesWithListingEveryGraph) {
       ++with_weight[static_cast<std::size_t>(weights[0])];
     });
 
-    const Estimate found = exact(degrees);
-    const std::size_t a = degrees.class_of(0);
-    const std::size_t b = degrees.class_of(1);
+    const Estimate found = exact(space);
+    const std::size_t a = space.class_of(0);
+    const std::size_t b = space.class_of(1);
     EXPECT_EQ(found.indicators.at("graphs"), graphs);
     double tail = 0;
     double mean = 0;
@@ -99,15 +99,15 @@ TEST(Exact, AgreesWithListingEveryGraph) {
 }
 
 TEST(Exact, ReachesHugeDegreesOnFewNodes) {
-  const Estimate hubs = exact(DegreeSequence({70000, 70000, 2, 2}));
+  const Estimate hubs = exact(GraphSpace({70000, 70000, 2, 2}));
   EXPECT_DOUBLE_EQ(hubs.moments.omega(1, 1), 69998 + 2.0 / 3);
   EXPECT_NEAR(hubs.moments.sigma(1, 1), 0.745356, 1e-6);
   EXPECT_EQ(hubs.law->upper_tail(1, 1, 69998), 1);
   EXPECT_DOUBLE_EQ(hubs.law->upper_tail(1, 1, 70000), 1.0 / 6);
-  EXPECT_NEAR(exact(DegreeSequence({500, 500, 500, 500})).moments.sigma(0, 0), 118.2, 0.01);
-  EXPECT_EQ(exact(DegreeSequence({kMaxDegree, kMaxDegree / 2, kMaxDegree / 2, 1, 1}))
-                .indicators.at("graphs"),
-            6);
+  EXPECT_NEAR(exact(GraphSpace({500, 500, 500, 500})).moments.sigma(0, 0), 118.2, 0.01);
+  EXPECT_EQ(
+      exact(GraphSpace({kMaxDegree, kMaxDegree / 2, kMaxDegree / 2, 1, 1})).indicators.at("graphs"),
+      6);
 }
 
 TEST(Exact, CountsPastTheRangeOfADouble) {

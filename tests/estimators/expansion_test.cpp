@@ -20,9 +20,9 @@ TEST(Expansion, AgreesWithThePlainSumsOverPairs) {
                                           {1, 1, 1, 1, 1, 1, 2, 6},
                                           {2, 2, 5, 7, 7, 1},
                                           {4, 4, 4, 4, 4}}) {
-    const DegreeSequence degrees(list);
-    SCOPED_TRACE(cases::describe(degrees));
-    const ClassMatrix means = omega1(degrees).omega;
+    const GraphSpace space(list);
+    SCOPED_TRACE(cases::describe(space));
+    const ClassMatrix means = omega1(space).omega;
     const auto nodes = static_cast<Eigen::Index>(list.size());
     MatrixXd ends = MatrixXd::Zero(nodes * (nodes - 1) / 2, nodes);
     ArrayXd mu(ends.rows());
@@ -30,8 +30,8 @@ TEST(Expansion, AgreesWithThePlainSumsOverPairs) {
     for (Eigen::Index i = 0, e = 0; i < nodes; ++i) {
       for (Eigen::Index j = 0; j < i; ++j, ++e) {
         ends(e, i) = ends(e, j) = 1;
-        const auto& [a, b] = classes.emplace_back(degrees.class_of(static_cast<std::size_t>(i)),
-                                                  degrees.class_of(static_cast<std::size_t>(j)));
+        const auto& [a, b] = classes.emplace_back(space.class_of(static_cast<std::size_t>(i)),
+                                                  space.class_of(static_cast<std::size_t>(j)));
         mu(e) = means(a, b);
       }
     }
@@ -57,7 +57,7 @@ TEST(Expansion, AgreesWithThePlainSumsOverPairs) {
                              s * (1 - 2 * v * h) / 2 + kappa * kappa * h * h / 2;
 
     std::vector<double> sizes;
-    for (const DegreeClass& entry : degrees.classes())
+    for (const DegreeClass& entry : space.classes())
       sizes.push_back(static_cast<double>(entry.size));
     const Expansion found = expand(sizes, means);
     for (Eigen::Index e = 0; e < mu.size(); ++e) {

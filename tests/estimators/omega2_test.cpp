@@ -15,17 +15,16 @@
 namespace mgmoments::estimators {
 namespace {
 
-Accuracy chi_sigma_errors(const DegreeSequence& degrees, const Moments& found,
-                          const Moments& truth) {
-  const Accuracy chi = cases::errors(degrees, found.chi, truth.chi);
-  const Accuracy sigma = cases::errors(degrees, found.sigma, truth.sigma);
+Accuracy chi_sigma_errors(const GraphSpace& space, const Moments& found, const Moments& truth) {
+  const Accuracy chi = cases::errors(space, found.chi, truth.chi);
+  const Accuracy sigma = cases::errors(space, found.sigma, truth.sigma);
   return {std::max(chi.mean_error, sigma.mean_error), std::max(chi.max_error, sigma.max_error)};
 }
 
 // The least ratio of a law's tails to the true ones, at every weight that can occur.
-double least_tail_ratio(const cases::Counted& known, const EntryLaw& law) {
+double least_tail_ratio(const cases::Counted& known, const EntryTails& law) {
   double least = 1;
-  for_each_class_pair(known.degrees.classes(), [&](std::size_t a, std::size_t b) {
+  for_each_class_pair(known.space.classes(), [&](std::size_t a, std::size_t b) {
     for (Degree weight = 1; known.truth.law->upper_tail(a, b, weight) > 0; ++weight) {
       const double ratio = law.upper_tail(a, b, weight) / known.truth.law->upper_tail(a, b, weight);
       least = std::isnan(ratio) ? 0 : std::min(least, ratio);
@@ -42,26 +41,26 @@ TEST(Omega2, BeatsTheFirstOrderOnSmallSequences) {
   };
   for (const Known& known : {Known{{1, 2, 2, 3, 4, 5, 7, 9, 11, 14}, 0.0097, 0.0086, 0.0145},
                              Known{{2, 3, 4, 5, 6, 20, 22}, 0.0143, 0.0112, 0.0224}}) {
-    const DegreeSequence degrees(known.degrees);
-    const Moments found = omega2(degrees).moments;
-    const Moments truth = exact(degrees).moments;
-    EXPECT_LE(cases::errors(degrees, found.omega, truth.omega).mean_error, known.omega);
-    EXPECT_LE(cases::errors(degrees, found.chi, truth.chi).mean_error, known.chi);
-    EXPECT_LE(cases::errors(degrees, found.sigma, truth.sigma).mean_error, known.sigma);
+    const GraphSpace space(known.degrees);
+    const Moments found = omega2(space).moments;
+    const Moments truth = exact(space).moments;
+    EXPECT_LE(cases::errors(space, found.omega, truth.omega).mean_error, known.omega);
+    EXPECT_LE(cases::errors(space, found.chi, truth.chi).mean_error, known.chi);
+    EXPECT_LE(cases::errors(space, found.sigma, truth.sigma).mean_error, known.sigma);
   }
 }
 
 TEST(Omega2, MeetsItsTargetsOnThePapersData) {
-  const DegreeSequence degrees = test::real_sequence("high-school-subset");
+  const GraphSpace space = test::real_sequence("high-school-subset");
   const Moments truth = test::high_school_reference().moments;
-  const Estimate found = omega2(degrees);
-  const Accuracy error = cases::errors(degrees, found.moments.omega, truth.omega);
+  const Estimate found = omega2(space);
+  const Accuracy error = cases::errors(space, found.moments.omega, truth.omega);
   EXPECT_LE(error.mean_error,
-            cases::errors(degrees, omega1(degrees).omega, truth.omega).mean_error / 10);
+            cases::errors(space, omega1(space).omega, truth.omega).mean_error / 10);
   EXPECT_LE(error.max_error, 0.006);
   EXPECT_LE(error.max_error, found.indicators.at("omega_max_error"));
   EXPECT_NEAR(found.moments.sigma(135, 134) / truth.sigma(135, 134), 1, 0.05);
-  EXPECT_LE(chi_sigma_errors(degrees, found.moments, truth).mean_error, 0.0025);
+  EXPECT_LE(chi_sigma_errors(space, found.moments, truth).mean_error, 0.0025);
   EXPECT_TRUE(found.notes.empty());
   // The safety margin is small where the estimate is good.
   EXPECT_NEAR(found.law->upper_tail(60, 50, 1) / found.moments.chi(60, 50), 1.005, 0.005);
@@ -69,23 +68,23 @@ TEST(Omega2, MeetsItsTargetsOnThePapersData) {
 
 TEST(Omega2, SlowKnotsCostFarLessThanTheErrorLeft) {
   for (const char* name : {"high-school-subset", "NDC-classes", "threads-ask-ubuntu"}) {
-    const DegreeSequence degrees = test::real_sequence(name);
-    const ClassMatrix means = omega1(degrees).omega;
+    const GraphSpace space = test::real_sequence(name);
+    const ClassMatrix means = omega1(space).omega;
     std::vector<double> sizes;
-    for (const DegreeClass& entry : degrees.classes())
+    for (const DegreeClass& entry : space.classes())
       sizes.push_back(static_cast<double>(entry.size));
     const Expansion series = expand(sizes, means);
-    const ClassMatrix plain = tabulate(degrees.classes(), [&](std::size_t a, std::size_t b) {
+    const ClassMatrix plain = tabulate(space.classes(), [&](std::size_t a, std::size_t b) {
       return means(a, b) + series.first_order(a, b) + 0.7 * series.second_order(a, b);
     });
-    const Accuracy error = cases::errors(degrees, omega2(degrees).moments.omega, plain);
+    const Accuracy error = cases::errors(space, omega2(space).moments.omega, plain);
     EXPECT_LE(error.mean_error, 1e-5) << name;
     EXPECT_LE(error.max_error, 2e-4) << name;
   }
 }
 
 TEST(Omega2, IsExactWhereFourNodesAreFree) {
-  const Estimate found = omega2(DegreeSequence({70000, 70000, 2, 2}));
+  const Estimate found = omega2(GraphSpace({70000, 70000, 2, 2}));
   EXPECT_NEAR(found.moments.sigma(1, 1), 0.745356, 1e-6);
   EXPECT_EQ(found.indicators.at("chi_sigma_max_error"), 0);
   EXPECT_TRUE(found.law->exact);
@@ -105,18 +104,17 @@ TEST(Omega2, HoldsWhereTwoHubsDominate) {
 }
 
 TEST(Omega2, AsksForSamplingWhereItIsFarOff) {
-  const DegreeSequence degrees = cases::with_many({200, 20, 20}, 200, 1);
-  const Estimate found = omega2(degrees);
-  ASSERT_GT(cases::errors(degrees, found.moments.omega, exact(degrees).moments.omega).max_error,
-            0.1);
+  const GraphSpace space = cases::with_many({200, 20, 20}, 200, 1);
+  const Estimate found = omega2(space);
+  ASSERT_GT(cases::errors(space, found.moments.omega, exact(space).moments.omega).max_error, 0.1);
   EXPECT_THAT(found.notes, testing::ElementsAre(testing::HasSubstr("sampling is needed")));
 }
 
 // The correction vanishes here, and sigma is off all the same.
 TEST(Omega2, IndicatesTheErrorOfSigmaOnRegularDegrees) {
-  const DegreeSequence degrees = cases::with_many({}, 5, 30);
-  const Estimate found = omega2(degrees);
-  const double error = chi_sigma_errors(degrees, found.moments, exact(degrees).moments).max_error;
+  const GraphSpace space = cases::with_many({}, 5, 30);
+  const Estimate found = omega2(space);
+  const double error = chi_sigma_errors(space, found.moments, exact(space).moments).max_error;
   EXPECT_LE(found.indicators.at("omega_max_error"), 1e-10);
   EXPECT_NEAR(found.indicators.at("chi_sigma_max_error") / error, 1, 0.3);
 }
@@ -155,16 +153,16 @@ TEST(Omega2, SlowIndicatorsFollowTheErrors) {
   }
 }
 
-TEST(EntryLaws, SlowNeverOverstateSignificance) {
+TEST(EntryTailss, SlowNeverOverstateSignificance) {
   int plain_geometric_fails = 0;
   for (const cases::Counted& known : cases::counted_sequences(1000)) {
-    SCOPED_TRACE(cases::describe(known.degrees));
-    const Estimate first = omega1_estimate(known.degrees);
-    EXPECT_GE(least_tail_ratio(known, *omega2(known.degrees).law), 1 - 1e-9);
+    SCOPED_TRACE(cases::describe(known.space));
+    const Estimate first = omega1_estimate(known.space);
+    EXPECT_GE(least_tail_ratio(known, *omega2(known.space).law), 1 - 1e-9);
     EXPECT_GE(least_tail_ratio(known, *first.law), 1 - 1e-9);
-    const EntryLaw plain{"", false, [&](std::size_t a, std::size_t b, Degree weight) {
-                           return std::pow(first.moments.chi(a, b), weight);
-                         }};
+    const EntryTails plain{"", false, [&](std::size_t a, std::size_t b, Degree weight) {
+                             return std::pow(first.moments.chi(a, b), weight);
+                           }};
     plain_geometric_fails += least_tail_ratio(known, plain) < 1 - 1e-9 ? 1 : 0;
   }
   EXPECT_GT(plain_geometric_fails, 500);

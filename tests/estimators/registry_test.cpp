@@ -14,33 +14,33 @@
 namespace mgmoments::estimators {
 namespace {
 
-void expect_sound_moments(const DegreeSequence& degrees, const Moments& moments) {
+void expect_sound_moments(const GraphSpace& space, const Moments& moments) {
   for (const auto& [name, field] : kMomentFields) {
     const ClassMatrix& matrix = moments.*field;
     if (matrix.empty() && name != "omega") continue;
-    ASSERT_EQ(matrix.side(), degrees.class_count()) << name;
+    ASSERT_EQ(matrix.side(), space.class_count()) << name;
     for (std::size_t a = 0; a < matrix.side(); ++a) {
       for (std::size_t b = 0; b <= a; ++b) {
         const double value = matrix(a, b);
-        ASSERT_TRUE(degrees.pair_count(a, b) == 0 ? std::isnan(value)
-                                                  : std::isfinite(value) && value >= 0)
+        ASSERT_TRUE(space.pair_count(a, b) == 0 ? std::isnan(value)
+                                                : std::isfinite(value) && value >= 0)
             << name << " " << value;
-        ASSERT_FALSE(degrees.classes()[b].degree == 0 && value > 0) << name;
+        ASSERT_FALSE(space.classes()[b].degree == 0 && value > 0) << name;
         ASSERT_FALSE(name == "chi" && value > std::min(1.0, moments.omega(a, b))) << value;
       }
     }
   }
-  EXPECT_THAT(moments.beta.size(), testing::AnyOf(0, degrees.class_count()));
+  EXPECT_THAT(moments.beta.size(), testing::AnyOf(0, space.class_count()));
   for (const double beta : moments.beta) EXPECT_TRUE(std::isfinite(beta) && beta >= 0);
 }
 
 // Only the three largest classes and the smallest, since a law has a tail for each weight.
-void expect_sound_law(const DegreeSequence& degrees, const Estimate& found) {
-  for_each_class_pair(degrees.classes(), [&](std::size_t a, std::size_t b) {
-    if (a + 3 < degrees.class_count() || (b > 0 && b + 3 < degrees.class_count())) return;
+void expect_sound_law(const GraphSpace& space, const Estimate& found) {
+  for_each_class_pair(space.classes(), [&](std::size_t a, std::size_t b) {
+    if (a + 3 < space.class_count() || (b > 0 && b + 3 < space.class_count())) return;
     EXPECT_EQ(found.law->upper_tail(a, b, 0), 1);
     double previous = 1;
-    for (Degree weight = 1; weight <= degrees.classes()[b].degree; weight += 1 + weight / 3) {
+    for (Degree weight = 1; weight <= space.classes()[b].degree; weight += 1 + weight / 3) {
       const double tail = found.law->upper_tail(a, b, weight);
       ASSERT_LE(tail, previous * (1 + 1e-9)) << a << " " << b << " " << weight;
       ASSERT_GE(tail, 0);
@@ -52,26 +52,25 @@ void expect_sound_law(const DegreeSequence& degrees, const Estimate& found) {
 class EveryEstimator : public testing::TestWithParam<std::string> {
  protected:
   // Counting is left to the inputs where it is cheap: the others would only test its patience.
-  static std::vector<DegreeSequence> inputs(std::size_t seeded) {
-    std::vector<DegreeSequence> sequences = cases::hard_sequences(seeded);
+  static std::vector<GraphSpace> inputs(std::size_t seeded) {
+    std::vector<GraphSpace> sequences = cases::hard_sequences(seeded);
     if (GetParam() == "exact") {
-      std::erase_if(sequences,
-                    [](const DegreeSequence& degrees) { return !exact_if_cheap(degrees); });
+      std::erase_if(sequences, [](const GraphSpace& space) { return !exact_if_cheap(space); });
     }
     return sequences;
   }
-  static Estimate run(const DegreeSequence& degrees) {
-    return builtin_estimators().at(GetParam()).compute(degrees);
+  static Estimate run(const GraphSpace& space) {
+    return builtin_estimators().at(GetParam()).compute(space);
   }
   static void expect_sound(std::size_t seeded) {
-    for (const DegreeSequence& degrees : inputs(seeded)) {
-      SCOPED_TRACE(cases::describe(degrees));
-      const Estimate found = run(degrees);
-      expect_sound_moments(degrees, found.moments);
+    for (const GraphSpace& space : inputs(seeded)) {
+      SCOPED_TRACE(cases::describe(space));
+      const Estimate found = run(space);
+      expect_sound_moments(space, found.moments);
       for (const auto& [name, value] : found.indicators) EXPECT_TRUE(std::isfinite(value)) << name;
       if (!found.law) continue;
-      expect_sound_law(degrees, found);
-      EXPECT_LE(cases::degree_misfit(degrees, found.moments.omega), 1e-10);
+      expect_sound_law(space, found);
+      EXPECT_LE(cases::degree_misfit(space, found.moments.omega), 1e-10);
     }
   }
 };
@@ -85,17 +84,17 @@ TEST_P(EveryEstimator, SlowIsSoundOnManyHardSequences) {
 }
 
 TEST_P(EveryEstimator, IgnoresOrderAndIsolatedNodes) {
-  for (const DegreeSequence& degrees : inputs(10)) {
-    if (degrees.classes()[0].degree == 0) continue;
-    std::vector<Degree> changed(degrees.degrees().rbegin(), degrees.degrees().rend());
+  for (const GraphSpace& space : inputs(10)) {
+    if (space.classes()[0].degree == 0) continue;
+    std::vector<Degree> changed(space.degrees().rbegin(), space.degrees().rend());
     changed.insert(changed.begin() + 1, 0);
-    const Moments before = run(degrees).moments;
-    const Moments after = run(DegreeSequence(changed)).moments;
+    const Moments before = run(space).moments;
+    const Moments after = run(GraphSpace(changed)).moments;
     for (const MomentField& field : kMomentFields) {
       if ((before.*field.matrix).empty()) continue;
-      for_each_class_pair(degrees.classes(), [&](std::size_t a, std::size_t b) {
+      for_each_class_pair(space.classes(), [&](std::size_t a, std::size_t b) {
         ASSERT_EQ((before.*field.matrix)(a, b), (after.*field.matrix)(a + 1, b + 1))
-            << cases::describe(degrees);
+            << cases::describe(space);
       });
     }
   }
@@ -104,7 +103,7 @@ TEST_P(EveryEstimator, IgnoresOrderAndIsolatedNodes) {
 TEST_P(EveryEstimator, RefusesTooManyDistinctDegrees) {
   std::vector<Degree> degrees(kMaxClasses + 1);
   std::iota(degrees.begin(), degrees.end(), 0);
-  EXPECT_THAT([&] { run(DegreeSequence(degrees)); },
+  EXPECT_THAT([&] { run(GraphSpace(degrees)); },
               testing::ThrowsMessage<TooLarge>(testing::HasSubstr("limit of 10000")));
 }
 
@@ -112,7 +111,7 @@ INSTANTIATE_TEST_SUITE_P(Builtin, EveryEstimator, testing::ValuesIn(builtin_esti
                          [](const auto& name) { return name.param; });
 
 TEST(Omega0, IsTheUsualFormula) {
-  const Estimate found = builtin_estimators().at("omega0").compute(DegreeSequence({2, 2, 3, 5}));
+  const Estimate found = builtin_estimators().at("omega0").compute(GraphSpace({2, 2, 3, 5}));
   EXPECT_DOUBLE_EQ(found.moments.omega(0, 0), 4.0 / 12);
   EXPECT_DOUBLE_EQ(found.moments.omega(1, 2), 15.0 / 12);
   EXPECT_TRUE(found.moments.chi.empty());
@@ -120,19 +119,19 @@ TEST(Omega0, IsTheUsualFormula) {
 }
 
 TEST(EstimatorChoice, CountsWhereThatIsCheap) {
-  const auto chosen = [](const DegreeSequence& degrees) {
-    return run_estimator(degrees, kAuto, builtin_estimators()).method;
+  const auto chosen = [](const GraphSpace& space) {
+    return run_estimator(space, kAuto, builtin_estimators()).method;
   };
-  EXPECT_EQ(chosen(DegreeSequence({1, 2, 2, 3, 4, 5, 7, 9, 11, 14})), "exact");
-  EXPECT_EQ(chosen(DegreeSequence({70000, 70000, 2, 2})), "exact");
+  EXPECT_EQ(chosen(GraphSpace({1, 2, 2, 3, 4, 5, 7, 9, 11, 14})), "exact");
+  EXPECT_EQ(chosen(GraphSpace({70000, 70000, 2, 2})), "exact");
   EXPECT_EQ(chosen(cases::with_many({}, 5, 1000)), "omega2");
   EXPECT_EQ(chosen(test::real_sequence("high-school-subset")), "omega2");
 }
 
 TEST(EstimatorChoice, RunsAnOutsideEstimatorAndNamesAnUnknownOne) {
   Registry estimators = builtin_estimators();
-  estimators.add({"mine", "", [](const DegreeSequence& degrees) {
-                    return Estimate{{ClassMatrix(degrees.class_count(), 7), {}, {}, {}},
+  estimators.add({"mine", "", [](const GraphSpace& space) {
+                    return Estimate{{ClassMatrix(space.class_count(), 7), {}, {}, {}},
                                     {{"trust", 2}},
                                     {"a note"}};
                   }});

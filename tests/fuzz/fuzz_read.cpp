@@ -23,7 +23,7 @@ void check_reading(const std::string& text, const mgmoments::io::ReadOptions& op
   try {
     const mgmoments::Network network = mgmoments::io::parse_network("f", text, options);
     const std::set<std::string> labels(network.labels.begin(), network.labels.end());
-    if (labels.size() != network.degrees.node_count()) std::abort();
+    if (labels.size() != network.space.node_count()) std::abort();
     line = network.provenance.reading;
     if (line.find('\n') != std::string::npos) std::abort();
     for (const std::string& label : labels) line += label;

@@ -24,7 +24,7 @@ Result result_with_every_field() {
   sampling.history = {{10, {0.3, HUGE_VAL}, 1.5, 2.5, 3.5}, {20, {0.1, 0.2}, 1.1, 4.5, 5.5}};
   sampling.traces = {{2, 1, {0.7, 0.8}, {0, 0}}, {1, 1, {}, {}}};
   return {{"Zoë", "", "=a, b ", std::string(300, 'x'), "e"},
-          DegreeSequence({2, 0, 3, 2, 3}),
+          GraphSpace({2, 0, 3, 2, 3}),
           {"in.csv", "sha256:00", "an edge list", "Ünal 2020", 9},
           "swap",
           moments(),

@@ -59,12 +59,12 @@ TEST(CsvWriter, NumbersReadBackExactly) {
 
 /// Many rare classes and one large one, so that a list takes both of its ways to find partners.
 struct SkewedTable : testing::Test {
-  static DegreeSequence skewed_degrees() {
+  static GraphSpace skewed_degrees() {
     std::vector<Degree> values(300);
     for (std::size_t node = 0; node < values.size(); ++node) {
       values[node] = node % 10 == 3 ? 2 + 2 * static_cast<Degree>(node % 70) : 2;
     }
-    return DegreeSequence(values);
+    return GraphSpace(values);
   }
   SkewedTable() {
     for (std::size_t a = 0; a < values.side(); ++a) {
@@ -72,13 +72,13 @@ struct SkewedTable : testing::Test {
     }
   }
   double entry(std::size_t i, std::size_t j) const {
-    return i == j ? 0 : values(degrees.class_of(i), degrees.class_of(j));
+    return i == j ? 0 : values(space.class_of(i), space.class_of(j));
   }
 
   test::ScratchFolder folder;
-  DegreeSequence degrees = skewed_degrees();
-  std::vector<std::string> labels = index_labels(degrees.node_count());
-  ClassMatrix values{degrees.class_count()};
+  GraphSpace space = skewed_degrees();
+  std::vector<std::string> labels = index_labels(space.node_count());
+  ClassMatrix values{space.class_count()};
 };
 
 TEST_F(SkewedTable, PairListsMatchAPlainDoubleLoop) {
@@ -90,7 +90,7 @@ TEST_F(SkewedTable, PairListsMatchAPlainDoubleLoop) {
       }
     }
     const OutputFile output(folder.path() / "pairs.csv", true);
-    write_pair_list(output, {{"omega", &values}}, degrees, labels, at_least);
+    write_pair_list(output, {{"omega", &values}}, space, labels, at_least);
     EXPECT_EQ(bytes_of(output.path()), expected) << at_least;
   }
 }
@@ -99,7 +99,7 @@ TEST_F(SkewedTable, BinaryMatricesReadBackByRows) {
   for (const auto& [name, read_rows] :
        {std::pair("m.npy", &read_npy_rows), std::pair("m.h5", &read_hdf5_rows)}) {
     const OutputFile output(folder.path() / name, false);
-    write_node_matrix(output, {"chi", &values}, degrees, labels);
+    write_node_matrix(output, {"chi", &values}, space, labels);
     std::size_t right = 0;
     read_rows(output.path(), labels.size(), [&](std::size_t i, std::span<const double> row) {
       for (std::size_t j = 0; j < row.size(); ++j) right += row[j] == entry(i, j) ? 1 : 0;

@@ -99,7 +99,7 @@ samplers::Registry conforming_samplers() {
 
 double largest_score(const samplers::Registry& registry, const std::string& sampler,
                      const test::ExactCase& exact) {
-  const Result result = sample(network_from_degrees(exact.degrees.degrees()),
+  const Result result = sample(network_from_degrees(exact.space.degrees()),
                                test::sampling(sampler, {0.006, 0.02}), registry);
   EXPECT_TRUE(result.converged);
   test::Scores scores;
@@ -111,7 +111,7 @@ double largest_score(const samplers::Registry& registry, const std::string& samp
 double frequency_misfit(const samplers::Registry& registry, const std::string& sampler,
                         const std::vector<Degree>& degrees) {
   const Network network = network_from_degrees(degrees);
-  const double graphs = estimators::exact(network.degrees).indicators.at("graphs");
+  const double graphs = estimators::exact(network.space).indicators.at("graphs");
   runs::Run run(network, test::sampling(sampler, {}), registry);
   while (run.warming_up()) run.step();
 
@@ -136,7 +136,7 @@ class Conformance : public ::testing::TestWithParam<std::string> {};
 TEST_P(Conformance, MeetsEveryExactCaseSlow) {
   for (const test::ExactCase& exact : test::exact_cases()) {
     EXPECT_LT(largest_score(conforming_samplers(), GetParam(), exact), test::kLargestScore)
-        << ::testing::PrintToString(exact.degrees.degrees());
+        << ::testing::PrintToString(exact.space.degrees());
   }
 }
 

@@ -13,13 +13,13 @@
 namespace mgmoments::runs {
 namespace {
 
-std::vector<Multigraph> collect_draws(const DegreeSequence& degrees, const DrawOptions& options) {
+std::vector<Multigraph> collect_draws(const GraphSpace& space, const DrawOptions& options) {
   std::vector<Multigraph> graphs;
   const auto keep = [&](std::uint64_t index, const Multigraph& graph) {
     EXPECT_EQ(index, graphs.size());
     graphs.push_back(graph);
   };
-  for_each_draw(degrees, options, samplers::builtin_samplers(), {.in_order = keep});
+  for_each_draw(space, options, samplers::builtin_samplers(), {.in_order = keep});
   return graphs;
 }
 
@@ -35,13 +35,13 @@ double evenness_p_value(const std::vector<Outcome>& outcomes, double cells) {
 }
 
 TEST(Draws, SuccessiveDrawsOfAChainAreUniformAndIndependentSlow) {
-  const DegreeSequence degrees({2, 2, 2, 2, 2});  // 22 graphs
+  const GraphSpace space({2, 2, 2, 2, 2});  // 22 graphs
   for (const std::string& sampler : samplers::builtin_samplers().names()) {
     std::vector<std::vector<Edge>> graphs;
     const auto keep = [&](std::uint64_t, const Multigraph& graph) {
       graphs.push_back(graph.edges());
     };
-    const DrawRecord record = for_each_draw(degrees, {12'000, sampler, 1, 1},
+    const DrawRecord record = for_each_draw(space, {12'000, sampler, 1, 1},
                                             samplers::builtin_samplers(), {.in_order = keep});
     std::vector<std::pair<std::vector<Edge>, std::vector<Edge>>> steps;
     for (std::size_t index = 0; index + record.chains < graphs.size(); ++index) {
@@ -60,21 +60,21 @@ TEST(Draws, SuccessiveDrawsOfAChainAreUniformAndIndependentSlow) {
 }
 
 TEST(Draws, TheSlowestEntryOfThePapersDataIsRightAndUncorrelatedSlow) {
-  const DegreeSequence degrees = test::real_sequence("high-school-subset");
-  const std::size_t top = degrees.class_count() - 1;
+  const GraphSpace space = test::real_sequence("high-school-subset");
+  const std::size_t top = space.class_count() - 1;
   constexpr std::size_t kDraws = 640;
   std::vector<double> weights(kDraws);
   std::atomic<int> with_other_degrees = 0;
   const auto measure = [&](std::uint64_t index, const Multigraph& graph) {
-    if (graph.degrees() != degrees.degrees()) ++with_other_degrees;
+    if (graph.degrees() != space.degrees()) ++with_other_degrees;
     for (const Edge& edge : graph.edges()) {
-      if (degrees.class_of(edge.source) + degrees.class_of(edge.target) == 2 * top - 1) {
+      if (space.class_of(edge.source) + space.class_of(edge.target) == 2 * top - 1) {
         weights[index] = static_cast<double>(edge.weight);
       }
     }
   };
   const DrawRecord record =
-      for_each_draw(degrees, {.count = kDraws}, samplers::builtin_samplers(), {measure});
+      for_each_draw(space, {.count = kDraws}, samplers::builtin_samplers(), {measure});
   EXPECT_EQ(with_other_degrees, 0);
   const Moments reference = test::high_school_reference().moments;
   for (double& weight : weights) {
@@ -87,28 +87,28 @@ TEST(Draws, TheSlowestEntryOfThePapersDataIsRightAndUncorrelatedSlow) {
 }
 
 TEST(Draws, DependOnTheSeedAloneAndExtendEachOther) {
-  const DegreeSequence degrees({1, 2, 2, 0, 3, 4, 5, 7, 9, 11, 14});
-  const std::vector<Multigraph> graphs = collect_draws(degrees, {150, "auto", 1, 1});
-  EXPECT_EQ(collect_draws(degrees, {150, "auto", 1, 3}), graphs);
-  EXPECT_NE(collect_draws(degrees, {150, "auto", 2, 1}), graphs);
-  EXPECT_EQ(collect_draws(degrees, {5, "auto", 1, 2}),
+  const GraphSpace space({1, 2, 2, 0, 3, 4, 5, 7, 9, 11, 14});
+  const std::vector<Multigraph> graphs = collect_draws(space, {150, "auto", 1, 1});
+  EXPECT_EQ(collect_draws(space, {150, "auto", 1, 3}), graphs);
+  EXPECT_NE(collect_draws(space, {150, "auto", 2, 1}), graphs);
+  EXPECT_EQ(collect_draws(space, {5, "auto", 1, 2}),
             std::vector(graphs.begin(), graphs.begin() + 5));
 }
 
 TEST(Draws, ASingleGraphIsDrawnEveryTime) {
-  EXPECT_EQ(collect_draws(DegreeSequence({3, 0, 1, 2}), {.count = 3}),
+  EXPECT_EQ(collect_draws(GraphSpace({3, 0, 1, 2}), {.count = 3}),
             std::vector(3, Multigraph(4, {{0, 2, 1}, {0, 3, 2}})));
 }
 
 TEST(Draws, RefuseBadOptionsAndStopWhenAsked) {
-  const DegreeSequence degrees({2, 2, 2, 2});
-  EXPECT_THROW(collect_draws(degrees, {.count = 0}), InputError);
-  EXPECT_THROW(collect_draws(degrees, {.sampler = "none"}), InputError);
+  const GraphSpace space({2, 2, 2, 2});
+  EXPECT_THROW(collect_draws(space, {.count = 0}), InputError);
+  EXPECT_THROW(collect_draws(space, {.sampler = "none"}), InputError);
   bool drawn = false;
   Monitor monitor;
   monitor.stop_requested = [&] { return drawn; };
   const auto see = [&](std::uint64_t, const Multigraph&) { drawn = true; };
-  EXPECT_THROW(for_each_draw(degrees, {.count = kMaxDraws}, samplers::builtin_samplers(),
+  EXPECT_THROW(for_each_draw(space, {.count = kMaxDraws}, samplers::builtin_samplers(),
                              {.in_order = see}, monitor),
                Interrupted);
 }

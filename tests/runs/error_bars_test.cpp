@@ -38,8 +38,8 @@ TEST_P(ErrorBars, HoldOverManySeedsSlow) {
   // spread at 1 / sqrt(2 * 150) = 0.06 about 1.03.
   constexpr int kSeeds = 150;
   const Network network = network_of({{1, 2}, {2, 1}, {3, 3}, {4, 2}, {7, 1}, {14, 1}, {18, 1}});
-  const Moments exact = estimators::exact(network.degrees).moments;
-  const std::size_t top = network.degrees.class_count() - 1;
+  const Moments exact = estimators::exact(network.space).moments;
+  const std::size_t top = network.space.class_count() - 1;
   std::array<test::Scores, 3> by_moment;
   test::Scores hubs;
   test::Scores leaves;
@@ -69,10 +69,10 @@ TEST_P(ErrorBars, HoldOverManySeedsSlow) {
 TEST_P(ErrorBars, HoldFromAnExtremeStartSlow) {
   // All chains share one start, where the hubs are joined by all their edges or by none.
   const Network network = network_of({{2, 20}, {6, 2}, {16, 2}});
-  const Moments exact = estimators::exact(network.degrees).moments;
+  const Moments exact = estimators::exact(network.space).moments;
   std::vector<Edge> matching;
   for (NodeId node = 0; node < 24; node += 2) {
-    matching.push_back({node, node + 1, network.degrees.degrees()[node]});
+    matching.push_back({node, node + 1, network.space.degrees()[node]});
   }
   std::vector<Edge> hubs_apart{{20, 22, 6}, {21, 23, 6}};
   for (NodeId node = 0; node < 10; ++node) hubs_apart.push_back({node, 22 + node % 2, 2});
@@ -126,8 +126,8 @@ TEST(GroundTruth, HoldsAtHugeDegreesSlow) {
     for (const char* sampler : {"lanes", "sparse"}) {
       test::Scores scores;
       scores.add(truth_of(network, test::sampling(sampler, {0.01, 0.01})),
-                 estimators::exact(network.degrees).moments);
-      EXPECT_LT(scores.largest, test::kLargestScore) << sampler << network.degrees.max_degree();
+                 estimators::exact(network.space).moments);
+      EXPECT_LT(scores.largest, test::kLargestScore) << sampler << network.space.max_degree();
     }
   }
 }
@@ -136,7 +136,7 @@ TEST(GroundTruth, HoldsOnANearStarWithAHeavyFringeSlow) {
   const Network network = network_of({{4, 20}, {5, 20}, {150, 1}});
   test::Scores scores;
   scores.add(truth_of(network, test::sampling("sparse", {0.002, 0.01})),
-             estimators::exact(network.degrees).moments);
+             estimators::exact(network.space).moments);
   EXPECT_LT(scores.largest, test::kLargestScore);
 }
 

@@ -48,7 +48,7 @@ TEST(PoolInto, GivesTheMomentsOfAllTheDrawsTogether) {
 
 TEST(PoolInto, SlowErrorBarsHoldAgainstExactCounts) {
   constexpr int kPools = 40;
-  const Moments exact = estimators::exact(merged_network().degrees).moments;
+  const Moments exact = estimators::exact(merged_network().space).moments;
   std::vector<Result> pools;
   for (std::uint64_t index = 0; index < kPools; ++index) {
     Result& pool = pools.emplace_back(run_to_merge(3 * index, 20));

@@ -61,7 +61,7 @@ bool same_sums(Tally& first, Tally& second) {
 
 template <typename Weight>
 void expect_fast_paths_to_count_alike(const std::vector<Degree>& degrees, bool paired) {
-  const Problem problem = test::problem_of(DegreeSequence(degrees));
+  const Problem problem = test::problem_of(GraphSpace(degrees));
   const Tally::Shape shape{problem.class_count(), lanes::kLanes, true, paired};
   Tally counted(shape);
   Tally by_edges(shape);
@@ -92,9 +92,9 @@ TEST(Measuring, FastPathsEqualCountingEachSwap) {
 
 TEST(Measuring, ControlsSumToZeroOverAllGraphsSlow) {
   // More nodes than colours, so that some swaps are left out.
-  const Problem problem = test::problem_of(DegreeSequence({1, 1, 1, 1, 1, 1, 1, 2, 3, 4}));
+  const Problem problem = test::problem_of(GraphSpace({1, 1, 1, 1, 1, 1, 1, 2, 3, 4}));
   Tally tally({problem.class_count(), 1, true, false});
-  std::vector<Degree> left = problem.degrees.degrees();
+  std::vector<Degree> left = problem.space.degrees();
   std::vector<Edge> edges;
   const std::function<void(NodeId, NodeId)> fill = [&](NodeId i, NodeId j) {
     if (i == left.size()) return add_controlled_sums(edges, problem.classes, 0, tally);

@@ -84,7 +84,7 @@ void turn_plainly(std::span<const Stretch> stretches, Weight* weights, lanes::En
 
 template <typename Weight>
 void expect_lanes_to_turn_plainly(const std::vector<Degree>& degrees) {
-  const Problem problem = test::problem_of(DegreeSequence(degrees));
+  const Problem problem = test::problem_of(GraphSpace(degrees));
   LargeVector<Weight> start(triangle_size(problem.node_count()) * lanes::kLanes);
   for (std::size_t lane = 0; lane < lanes::kLanes; ++lane) {
     for (const auto& [i, j, weight] : dispersed_start(problem, 1, lane)) {
@@ -114,7 +114,7 @@ TEST(Lanes, TurnLinesAsThePlainTwinDoes) {
 }
 
 /// Up to 40 nodes, with degrees of every scale up to `largest`, and often a near-star.
-DegreeSequence random_degrees(RandomStream& random, Degree largest) {
+GraphSpace random_degrees(RandomStream& random, Degree largest) {
   while (true) {
     std::vector<Degree> degrees(4 + random.below(37));
     Degree sum = 0;
@@ -125,7 +125,7 @@ DegreeSequence random_degrees(RandomStream& random, Degree largest) {
     degrees[0] =
         random.below(3) == 0 ? sum - 2 * (1 + static_cast<Degree>(random.below(3))) : 2 + sum % 2;
     if (degrees[0] > 0 && 2 * std::ranges::max(degrees) < sum + degrees[0])
-      return DegreeSequence(degrees);
+      return GraphSpace(degrees);
   }
 }
 
@@ -138,13 +138,13 @@ TEST(Samplers, StartAndStayOnTheDegreesSlow) {
       return Multigraph(problem.node_count(), edges).degrees();
     };
     const auto start = [&](std::uint64_t chain) { return dispersed_start(problem, 1, chain); };
-    ASSERT_EQ(degrees_of(start(trial)), problem.degrees.degrees());
+    ASSERT_EQ(degrees_of(start(trial)), problem.space.degrees());
     for (const Sampler& sampler : registry.entries()) {
       const auto plan = sampler.plan(problem);
       const auto block = plan->make_block(1, 0, start);
       for (int draw = 0; draw < 3; ++draw) block->advance();
       const std::vector<Edge> edges = block->edges(plan->design().chains_per_block - 1);
-      ASSERT_EQ(degrees_of(edges), problem.degrees.degrees()) << sampler.name;
+      ASSERT_EQ(degrees_of(edges), problem.space.degrees()) << sampler.name;
       ASSERT_EQ(Multigraph(problem.node_count(), edges).edges().size(), edges.size());
     }
   }
@@ -152,21 +152,21 @@ TEST(Samplers, StartAndStayOnTheDegreesSlow) {
 
 TEST(Samplers, AutoSuitsTheShapeSlow) {
   const Registry registry = builtin_samplers();
-  const auto chosen = [&](const DegreeSequence& degrees) {
-    return choose_sampler(registry, "auto", test::problem_of(degrees)).name;
+  const auto chosen = [&](const GraphSpace& space) {
+    return choose_sampler(registry, "auto", test::problem_of(space)).name;
   };
   EXPECT_EQ(chosen(test::real_sequence("high-school-subset")), "lanes");
   EXPECT_EQ(chosen(test::real_sequence("threads-ask-ubuntu")), "sparse");
-  EXPECT_EQ(chosen(DegreeSequence(std::vector<Degree>(1000, 4))), "sparse");
-  EXPECT_EQ(chosen(DegreeSequence(std::vector<Degree>(1000, 1000))), "lanes");
+  EXPECT_EQ(chosen(GraphSpace(std::vector<Degree>(1000, 4))), "sparse");
+  EXPECT_EQ(chosen(GraphSpace(std::vector<Degree>(1000, 1000))), "lanes");
   std::vector<Degree> core_and_fringe(3000, 2);
   core_and_fringe.resize(3050, 5000);
-  EXPECT_EQ(chosen(DegreeSequence(core_and_fringe)), "sparse");
+  EXPECT_EQ(chosen(GraphSpace(core_and_fringe)), "sparse");
 }
 
 TEST(StubGraph, PinsWhatARandomPermutationMoves) {
   // The 24 permutations of four edges fix 0, 1, 2 and 4 of them in 9, 8, 6 and 1 ways.
-  const Problem problem = test::problem_of(DegreeSequence({4, 4, 4, 4}));
+  const Problem problem = test::problem_of(GraphSpace({4, 4, 4, 4}));
   const StubLayout layout(problem, problem.class_count());
   StubGraph graph(layout, {{0, 1, 4}, {2, 3, 4}});
   RandomStream random(1, 0, Purpose::kTest);
@@ -189,11 +189,11 @@ TEST(StubGraph, PinsWhatARandomPermutationMoves) {
 }
 
 TEST(PairWeights, HashedEqualDense) {
-  const DegreeSequence degrees(std::vector<Degree>(20, 2));
-  DenseWeights dense(degrees);
-  HashedWeights hashed(degrees);
+  const GraphSpace space(std::vector<Degree>(20, 2));
+  DenseWeights dense(space);
+  HashedWeights hashed(space);
   RandomStream random(1, 0, Purpose::kTest);
-  std::vector<Edge> held(degrees.edge_count());
+  std::vector<Edge> held(space.edge_count());
   for (int step = 0; step < 3000; ++step) {
     Edge& edge = held[random.below(held.size())];
     const auto add = [&](int change) {

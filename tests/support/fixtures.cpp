@@ -40,39 +40,37 @@ std::vector<std::string> real_sequence_names() {
   return names;
 }
 
-DegreeSequence real_sequence(std::string_view name) {
+GraphSpace real_sequence(std::string_view name) {
   std::vector<Degree> degrees;
   for (const auto& line : uncommented_lines(source_path("data/degrees") / name += ".txt")) {
     degrees.push_back(std::stoll(line));
   }
-  return DegreeSequence(degrees);
+  return GraphSpace(degrees);
 }
 
 std::vector<ExactCase> exact_cases() {
   std::vector<ExactCase> cases;
   for (const auto& entry :
        nlohmann::json::parse(std::ifstream(source_path("tests/data/exact.json")))) {
-    const DegreeSequence degrees(entry["degrees"].get<std::vector<Degree>>());
-    Moments moments = blank_moments(degrees.class_count());
+    const GraphSpace space(entry["degrees"].get<std::vector<Degree>>());
+    Moments moments = blank_moments(space.class_count());
     for (const auto& [name, matrix] : kMomentFields) {
-      for (std::size_t i = 0; i < degrees.node_count(); ++i) {
+      for (std::size_t i = 0; i < space.node_count(); ++i) {
         for (std::size_t j = 0; j < i; ++j) {
-          (moments.*matrix)(degrees.class_of(i), degrees.class_of(j)) =
-              entry[std::string(name)][i][j];
+          (moments.*matrix)(space.class_of(i), space.class_of(j)) = entry[std::string(name)][i][j];
         }
       }
     }
-    cases.push_back({degrees, entry["graphs"], moments});
+    cases.push_back({space, entry["graphs"], moments});
   }
   return cases;
 }
 
 ReferenceMoments high_school_reference() {
-  const DegreeSequence degrees = real_sequence("high-school-subset");
+  const GraphSpace space = real_sequence("high-school-subset");
   std::map<Degree, std::size_t> class_of;
-  for (const DegreeClass& entry : degrees.classes())
-    class_of.emplace(entry.degree, class_of.size());
-  Moments moments = blank_moments(degrees.class_count());
+  for (const DegreeClass& entry : space.classes()) class_of.emplace(entry.degree, class_of.size());
+  Moments moments = blank_moments(space.class_count());
   Moments errors = moments;
   errors.sigma = {};
   const auto lines = uncommented_lines(source_path("tests/data/high-school-subset.tsv"));

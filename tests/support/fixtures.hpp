@@ -5,7 +5,7 @@
 #include <string_view>
 #include <vector>
 
-#include "mgmoments/core/degrees.hpp"
+#include "mgmoments/core/graph_space.hpp"
 #include "mgmoments/core/moments.hpp"
 
 namespace mgmoments::test {
@@ -14,11 +14,11 @@ std::filesystem::path source_path(std::string_view relative);
 
 /// The names under data/degrees/, and one of those sequences.
 std::vector<std::string> real_sequence_names();
-DegreeSequence real_sequence(std::string_view name);
+GraphSpace real_sequence(std::string_view name);
 
 /// A case of tests/data/exact.json: moments found by counting.
 struct ExactCase {
-  DegreeSequence degrees;
+  GraphSpace space;
   double graphs = 0;
   Moments moments;
 };

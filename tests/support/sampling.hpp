@@ -12,8 +12,8 @@
 
 namespace mgmoments::test {
 
-inline samplers::Problem problem_of(const DegreeSequence& degrees) {
-  DegreeSequence sorted = samplers::rank_by_degree(degrees).sorted_degrees;
+inline samplers::Problem problem_of(const GraphSpace& space) {
+  GraphSpace sorted = samplers::rank_by_degree(space).sorted_degrees;
   ClassMatrix fitted = estimators::omega1(sorted).omega;
   return {std::move(sorted), std::move(fitted)};
 }

@@ -68,7 +68,7 @@ runs::DrawRecord draw_as_text(const Network& network, const runs::DrawOptions& o
   const auto hand_over = [&](std::uint64_t draw, const Multigraph&) {
     write(draw, waiting.extract(draw).mapped());
   };
-  return runs::for_each_draw(network.degrees, options, samplers, {format, hand_over}, monitor);
+  return runs::for_each_draw(network.space, options, samplers, {format, hand_over}, monitor);
 }
 
 bool is_draw_file(const fs::directory_entry& entry) {

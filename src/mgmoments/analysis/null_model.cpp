@@ -9,15 +9,15 @@
 namespace mgmoments::analysis {
 namespace {
 
-std::string degrees_in_brief(const DegreeSequence& degrees) {
-  return fmt::format("{} nodes, {} edges, {} distinct degrees up to {}", degrees.node_count(),
-                     degrees.edge_count(), degrees.class_count(), degrees.max_degree());
+std::string degrees_in_brief(const GraphSpace& space) {
+  return fmt::format("{} nodes, {} edges, {} distinct degrees up to {}", space.node_count(),
+                     space.edge_count(), space.class_count(), space.max_degree());
 }
 
-NullModel estimated_or_read(const DegreeSequence& degrees, std::string_view choice,
+NullModel estimated_or_read(const GraphSpace& space, std::string_view choice,
                             const estimators::Registry& estimators) {
   if (choice == estimators::kAuto || estimators.contains(choice)) {
-    auto [method, estimate] = estimators::run_estimator(degrees, choice, estimators);
+    auto [method, estimate] = estimators::run_estimator(space, choice, estimators);
     return {method, method, std::move(estimate)};
   }
   const std::filesystem::path path(choice);
@@ -26,7 +26,7 @@ NullModel estimated_or_read(const DegreeSequence& degrees, std::string_view choi
     throw InputError("the null '{}' is neither a result file nor an estimator ({}, {})", choice,
                      estimators::kAuto, fmt::join(estimators.names(), ", "));
   }
-  return null_from_result(degrees, io::read_result(path), path.filename().string());
+  return null_from_result(space, io::read_result(path), path.filename().string());
 }
 
 }  // namespace
@@ -42,22 +42,22 @@ const Multigraph& observed_graph(const Network& network) {
 NullModel choose_null(const Network& network, std::string_view choice,
                       const estimators::Registry& estimators, const Monitor& monitor) {
   observed_graph(network);
-  NullModel null = estimated_or_read(network.degrees, choice, estimators);
+  NullModel null = estimated_or_read(network.space, choice, estimators);
   for (const std::string& note : null.estimate.notes) monitor.note(null.name + ": " + note);
   return null;
 }
 
-NullModel null_from_result(const DegreeSequence& degrees, Result result, std::string name) {
-  if (result.degrees.classes() != degrees.classes()) {
+NullModel null_from_result(const GraphSpace& space, Result result, std::string name) {
+  if (result.space.classes() != space.classes()) {
     throw InputError("{} is for other degrees ({}) than the network's ({})", name,
-                     degrees_in_brief(result.degrees), degrees_in_brief(degrees));
+                     degrees_in_brief(result.space), degrees_in_brief(space));
   }
   const ClassMatrix& omega = result.moments.omega;
-  for (std::size_t a = 0; a < degrees.class_count(); ++a) {
+  for (std::size_t a = 0; a < space.class_count(); ++a) {
     for (std::size_t b = 0; b <= a; ++b) {
-      if (degrees.pair_count(a, b) > 0 && (omega.empty() || !std::isfinite(omega(a, b)))) {
+      if (space.pair_count(a, b) > 0 && (omega.empty() || !std::isfinite(omega(a, b)))) {
         throw InputError("{} has no omega for the degrees {} and {}: finish its run first", name,
-                         degrees.classes()[b].degree, degrees.classes()[a].degree);
+                         space.classes()[b].degree, space.classes()[a].degree);
       }
     }
   }
@@ -67,9 +67,9 @@ NullModel null_from_result(const DegreeSequence& degrees, Result result, std::st
           {std::move(result.moments), std::move(result.indicators), std::move(result.notes)}};
 }
 
-ModularityNull modularity_null(const DegreeSequence& degrees, const NullModel& null) {
-  return null.method == "omega0" ? ModularityNull::textbook(degrees)
-                                 : ModularityNull(degrees, null.estimate.moments.omega);
+ModularityNull modularity_null(const GraphSpace& space, const NullModel& null) {
+  return null.method == "omega0" ? ModularityNull::textbook(space)
+                                 : ModularityNull(space, null.estimate.moments.omega);
 }
 
 }  // namespace mgmoments::analysis

@@ -28,9 +28,9 @@ NullModel choose_null(const Network& network, std::string_view choice,
                       const estimators::Registry& estimators, const Monitor& monitor = {});
 
 /// The result must have these degrees, in any order: moments depend on nothing else.
-NullModel null_from_result(const DegreeSequence& degrees, Result result, std::string name);
+NullModel null_from_result(const GraphSpace& space, Result result, std::string name);
 
 /// omega0 becomes the textbook null, with its diagonal.
-ModularityNull modularity_null(const DegreeSequence& degrees, const NullModel& null);
+ModularityNull modularity_null(const GraphSpace& space, const NullModel& null);
 
 }  // namespace mgmoments::analysis

@@ -74,7 +74,7 @@ SignificanceAnalysis test_statistics(const Network& network, const Statistics& s
       }
     };
   };
-  SignificanceAnalysis analysis{runs::for_each_draw(network.degrees, options, samplers,
+  SignificanceAnalysis analysis{runs::for_each_draw(network.space, options, samplers,
                                                     {measuring(false), measuring(true)}, monitor),
                                 {}};
   for (std::size_t index = 0; index < all.size(); ++index) {

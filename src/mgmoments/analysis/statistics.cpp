@@ -43,7 +43,7 @@ double degree_assortativity(const Multigraph& graph) {
   return variance > 0 ? 2 * covariance / variance : std::numeric_limits<double>::quiet_NaN();
 }
 
-Statistics builtin_statistics(const DegreeSequence& degrees, const std::function<NullModel()>& null,
+Statistics builtin_statistics(const GraphSpace& space, const std::function<NullModel()>& null,
                               const StatisticChoices& choices) {
   const std::string optimised = "modularity";
   const std::string held_fixed = "partition_modularity";
@@ -60,7 +60,7 @@ Statistics builtin_statistics(const DegreeSequence& degrees, const std::function
   if (takes_all || asked_for(optimised) || choices.partition) {
     const NullModel model = null();
     null_name = model.name;
-    matrix = std::make_shared<const ModularityNull>(modularity_null(degrees, model));
+    matrix = std::make_shared<const ModularityNull>(modularity_null(space, model));
     factors = factor_null(*matrix);
   }
 

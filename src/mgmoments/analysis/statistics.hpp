@@ -43,7 +43,7 @@ struct StatisticChoices {
 /// assortativity, triangles, clustering, distinct_edges, max_weight, modularity (optimised again on
 /// every graph) and, given a partition, partition_modularity (with those groups held fixed), for
 /// graphs with these degrees. `null` is called only if a modularity is chosen.
-Statistics builtin_statistics(const DegreeSequence& degrees, const std::function<NullModel()>& null,
+Statistics builtin_statistics(const GraphSpace& space, const std::function<NullModel()>& null,
                               const StatisticChoices& choices = {});
 
 }  // namespace mgmoments::analysis

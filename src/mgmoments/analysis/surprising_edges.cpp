@@ -31,12 +31,12 @@ struct KeyedEdge {
   auto operator<=>(const KeyedEdge&) const = default;
 };
 
-std::vector<KeyedEdge> sorted_by_kind(const Multigraph& graph, const DegreeSequence& degrees) {
+std::vector<KeyedEdge> sorted_by_kind(const Multigraph& graph, const GraphSpace& space) {
   std::vector<KeyedEdge> keyed;
   keyed.reserve(graph.edges().size());
   for (const Edge& edge : graph.edges()) {
     const std::uint64_t classes =
-        triangle_index(degrees.class_of(edge.source), degrees.class_of(edge.target));
+        triangle_index(space.class_of(edge.source), space.class_of(edge.target));
     keyed.push_back(
         {classes * (kMaxDegree + 1) + static_cast<std::uint64_t>(edge.weight), keyed.size()});
   }
@@ -44,7 +44,7 @@ std::vector<KeyedEdge> sorted_by_kind(const Multigraph& graph, const DegreeSeque
   return keyed;
 }
 
-estimators::EntryLaw law_for_tails(const DegreeSequence& degrees, const NullModel& null) {
+estimators::EntryTails law_for_tails(const GraphSpace& space, const NullModel& null) {
   if (!null.estimate.law) {
     throw InputError(
         "the null {} has no law for an edge's weight, so it gives no p-values: use auto, omega1, "
@@ -52,15 +52,15 @@ estimators::EntryLaw law_for_tails(const DegreeSequence& degrees, const NullMode
         null.name);
   }
   if (!null.estimate.law->exact) {
-    if (const auto counted = estimators::exact_if_cheap(degrees)) return *counted->law;
+    if (const auto counted = estimators::exact_if_cheap(space)) return *counted->law;
   }
   return *null.estimate.law;
 }
 
-ScoredEdge scored(const Edge& edge, const DegreeSequence& degrees, const Moments& moments,
-                  const estimators::EntryLaw& law) {
-  const std::size_t a = degrees.class_of(edge.source);
-  const std::size_t b = degrees.class_of(edge.target);
+ScoredEdge scored(const Edge& edge, const GraphSpace& space, const Moments& moments,
+                  const estimators::EntryTails& law) {
+  const std::size_t a = space.class_of(edge.source);
+  const std::size_t b = space.class_of(edge.target);
   constexpr double kUndefined = std::numeric_limits<double>::quiet_NaN();
   const double omega = moments.omega(a, b);
   const double sigma = moments.sigma.empty() ? kUndefined : moments.sigma(a, b);
@@ -87,9 +87,9 @@ EdgeAnalysis surprising_edges(const Network& network, const NullModel& null,
   if (std::isnan(rate) || rate <= 0 || rate >= 1) {
     throw InputError("the false discovery rate must lie between 0 and 1: got {}", rate);
   }
-  const estimators::EntryLaw law = law_for_tails(network.degrees, null);
+  const estimators::EntryTails law = law_for_tails(network.space, null);
 
-  const std::vector<KeyedEdge> keyed = sorted_by_kind(graph, network.degrees);
+  const std::vector<KeyedEdge> keyed = sorted_by_kind(graph, network.space);
   std::vector<EdgeKind> kinds;
   for (std::size_t at = 0; at < keyed.size(); ++at) {
     if (at == 0 || keyed[at].key != keyed[at - 1].key) kinds.push_back({{}, at, at});
@@ -99,7 +99,7 @@ EdgeAnalysis surprising_edges(const Network& network, const NullModel& null,
                 monitor, [&](std::size_t task) {
                   const auto rest = std::span(kinds).subspan(task * kKindsPerTask);
                   for (EdgeKind& kind : rest.first(std::min(kKindsPerTask, rest.size()))) {
-                    kind.scores = scored(graph.edges()[keyed[kind.begin].index], network.degrees,
+                    kind.scores = scored(graph.edges()[keyed[kind.begin].index], network.space,
                                          null.estimate.moments, law);
                   }
                 });

@@ -28,7 +28,7 @@ struct NullFindings {
 /// The mean weight between bins of nodes, sorted by group and then by descending degree.
 Json sorted_adjacency(const Network& network, const Partition& partition) {
   const std::size_t nodes = partition.size();
-  const std::vector<Degree>& degrees = network.degrees.degrees();
+  const std::vector<Degree>& degrees = network.space.degrees();
   std::vector<NodeId> order = singletons(nodes);
   std::ranges::sort(order, {},
                     [&](NodeId node) { return std::tuple(partition[node], -degrees[node], node); });
@@ -73,7 +73,7 @@ class Vignette {
       const NullModel null = choose_null(network, choice, estimators, monitor);
       if (!names.insert(null.name).second)
         throw InputError("the null {} is given twice", null.name);
-      findings_.push_back({null.name, modularity_null(network.degrees, null)});
+      findings_.push_back({null.name, modularity_null(network.space, null)});
     }
     for (NullFindings& findings : findings_) search(findings, monitor);
   }
@@ -103,7 +103,7 @@ class Vignette {
   void search(NullFindings& findings, const Monitor& monitor) const {
     SearchOptions search{std::nullopt, true, options_.starts, options_.seed, options_.threads};
     const std::uint64_t last =
-        std::min<std::uint64_t>(options_.max_groups, connected_nodes(network_.degrees).size());
+        std::min<std::uint64_t>(options_.max_groups, connected_nodes(network_.space).size());
     for (std::uint64_t groups = 2; groups <= last; ++groups) {
       search.groups = groups;
       Communities found = find_communities(graph_, findings.null, search, monitor);

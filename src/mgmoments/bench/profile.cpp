@@ -30,7 +30,7 @@ void check_profile(const Suite& suite, const Methods& methods) {
   }
   for (const std::string& name : settings.samplers) methods.samplers.at(name);
   for (const std::string& name : profiled.estimators) suite.contenders.at(name);
-  runs::check_options(profiled.source.network.degrees, profiled.sampling, methods.samplers);
+  runs::check_options(profiled.source.network.space, profiled.sampling, methods.samplers);
 }
 
 }  // namespace
@@ -40,7 +40,7 @@ nlohmann::ordered_json profile(const Network& network, const ProfileOptions& opt
   const Suite suite = suite_of_one(network, options, methods);
   check_profile(suite, methods);
   std::optional<Result> truth;
-  if (options.truth_file) truth = read_truth(*options.truth_file, network.degrees);
+  if (options.truth_file) truth = read_truth(*options.truth_file, network.space);
   const int threads = options.truth.threads;
   if (options.folder) {
     const auto results =

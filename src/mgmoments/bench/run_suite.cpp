@@ -158,7 +158,7 @@ class SuiteRun {
 
   Result published_truth(const Case& current, nlohmann::ordered_json& json,
                          const Monitor& monitor) const {
-    Result truth = read_truth(*current.source.truth_file, current.source.network.degrees);
+    Result truth = read_truth(*current.source.truth_file, current.source.network.space);
     json["truth"] = truth_json(truth);
     json["truth"]["file"] = folder_.save_published(current.name, truth);
     json["truth"]["reused"] = true;

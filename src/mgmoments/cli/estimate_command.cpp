@@ -32,9 +32,9 @@ struct EstimateArguments {
 void print_estimate_overview(const Result& result) {
   TextTable table("<<");
   table.add_row({"estimator", result.method});
-  table.add_row({"nodes", fmt::to_string(result.degrees.node_count())});
-  table.add_row({"edges", fmt::to_string(result.degrees.edge_count())});
-  table.add_row({"distinct degrees", fmt::to_string(result.degrees.class_count())});
+  table.add_row({"nodes", fmt::to_string(result.space.node_count())});
+  table.add_row({"edges", fmt::to_string(result.space.edge_count())});
+  table.add_row({"distinct degrees", fmt::to_string(result.space.class_count())});
   const auto& indicators = result.indicators;
   if (indicators.contains("log10_graphs")) {
     table.add_row({"graphs", indicators.contains("graphs")

@@ -42,7 +42,7 @@ void run_test(const TestArguments& arguments, const Context& context) {
         analysis::read_groups(*arguments.partition, network.labels, context.monitor).partition;
   }
   const analysis::Statistics statistics = analysis::builtin_statistics(
-      network.degrees, [&] { return arguments.null_model(network, context); }, choices);
+      network.space, [&] { return arguments.null_model(network, context); }, choices);
   const analysis::SignificanceAnalysis result = analysis::test_statistics(
       network, statistics, arguments.draws, samplers::builtin_samplers(), context.monitor);
   context.monitor.progress({});

@@ -25,14 +25,6 @@ DegreeSequence::DegreeSequence(std::vector<Degree> degrees) : degrees_(std::move
   for (const auto& [degree, size] : by_degree) classes_.push_back({degree, size});
   std::ranges::sort(classes_, {}, &DegreeClass::degree);
 
-  if (degree_sum_ % 2 != 0) {
-    throw InputError("the degree sum, {}, is odd, so no graph has these degrees", degree_sum_);
-  }
-  if (max_degree() > edge_count()) {
-    throw InputError("degree {} is above half the degree sum, {}, which would need self-loops",
-                     max_degree(), degree_sum_);
-  }
-
   for (std::size_t index = 0; index < classes_.size(); ++index) {
     by_degree[classes_[index].degree] = index;
   }
@@ -40,16 +32,6 @@ DegreeSequence::DegreeSequence(std::vector<Degree> degrees) : degrees_(std::move
   for (const Degree degree : degrees_) {
     class_of_.push_back(static_cast<std::uint32_t>(by_degree[degree]));
   }
-}
-
-bool DegreeSequence::has_single_graph() const {
-  const std::size_t isolated = classes_.front().degree == 0 ? classes_.front().size : 0;
-  return max_degree() == edge_count() || node_count() - isolated <= 3;
-}
-
-Degree DegreeSequence::single_graph_weight(std::size_t a, std::size_t b) const {
-  // Both in a star and in a triangle, a pair shares the edges that its degrees count twice.
-  return std::max<Degree>(0, classes_[a].degree + classes_[b].degree - edge_count());
 }
 
 }  // namespace mgmoments

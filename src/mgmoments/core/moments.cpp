@@ -3,15 +3,12 @@
 namespace mgmoments {
 
 std::vector<double> row_sums(const DegreeSequence& degrees, const ClassMatrix& matrix) {
-  const auto size = [&](std::size_t a) { return static_cast<double>(degrees.classes()[a].size); };
+  const ClassPairs pairs = degrees.pairs();
   std::vector<double> sums(degrees.class_count());
-  for (std::size_t a = 0; a < sums.size(); ++a) {
-    for (std::size_t b = 0; b < a; ++b) {
-      sums[a] += size(b) * matrix(a, b);
-      sums[b] += size(a) * matrix(a, b);
-    }
-    if (size(a) > 1) sums[a] += (size(a) - 1) * matrix(a, a);
-  }
+  pairs.for_each([&](std::size_t a, std::size_t b) {
+    sums[a] += pairs.partners(a, b) * matrix(a, b);
+    if (a != b) sums[b] += pairs.partners(b, a) * matrix(a, b);
+  });
   return sums;
 }
 

@@ -1,20 +1,12 @@
 #pragma once
 
 #include <array>
-#include <limits>
 #include <string_view>
 #include <vector>
 
 #include "mgmoments/core/degrees.hpp"
-#include "mgmoments/core/symmetric_matrix.hpp"
 
 namespace mgmoments {
-
-/// One number for each pair of degree classes, describing two different nodes of them.
-using ClassMatrix = SymmetricMatrix<double>;
-
-/// What a ClassMatrix holds where no such pair exists: in the own cell of a class of one.
-inline constexpr double kNoPair = std::numeric_limits<double>::quiet_NaN();
 
 /// For each class, the sum of one node's row.
 std::vector<double> row_sums(const DegreeSequence& degrees, const ClassMatrix& matrix);

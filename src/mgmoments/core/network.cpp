@@ -12,18 +12,18 @@ std::vector<std::string> index_labels(std::size_t node_count) {
   return labels;
 }
 
-Network network_from_degrees(std::vector<Degree> degrees) {
-  DegreeSequence sequence(std::move(degrees));
-  return {index_labels(sequence.node_count()), std::move(sequence), std::nullopt, {}};
+Network network_from_degrees(std::vector<Degree> degrees, Model model) {
+  GraphSpace space(std::move(degrees), model);
+  return {index_labels(space.node_count()), std::move(space), std::nullopt, {}};
 }
 
-Network network_from_graph(Multigraph graph, std::vector<std::string> labels) {
-  DegreeSequence sequence(graph.degrees());
+Network network_from_graph(Multigraph graph, std::vector<std::string> labels, Model model) {
+  GraphSpace space(graph.degrees(), model);
   if (labels.empty()) labels = index_labels(graph.node_count());
   if (labels.size() != graph.node_count()) {
     throw InputError("{} labels were given for {} nodes", labels.size(), graph.node_count());
   }
-  return {std::move(labels), std::move(sequence), std::move(graph), {}};
+  return {std::move(labels), std::move(space), std::move(graph), {}};
 }
 
 }  // namespace mgmoments

@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "mgmoments/core/degrees.hpp"
+#include "mgmoments/core/graph_space.hpp"
 #include "mgmoments/core/multigraph.hpp"
 
 namespace mgmoments {
@@ -19,10 +19,11 @@ struct Provenance {
   std::uint64_t loops_dropped = 0;
 };
 
-/// What every command takes: labelled nodes, their degrees and, if observed, their edges.
+/// What every command takes: labelled nodes, their degrees under a model and, if observed, their
+/// edges.
 struct Network {
   std::vector<std::string> labels;
-  DegreeSequence degrees;
+  GraphSpace space;
   std::optional<Multigraph> graph;
   Provenance provenance;
 };
@@ -30,9 +31,10 @@ struct Network {
 /// "0", "1", ...: the labels of nodes that have no names.
 std::vector<std::string> index_labels(std::size_t node_count);
 
-Network network_from_degrees(std::vector<Degree> degrees);
+Network network_from_degrees(std::vector<Degree> degrees, Model model = kMultigraphs);
 
 /// Without labels, nodes get index_labels.
-Network network_from_graph(Multigraph graph, std::vector<std::string> labels = {});
+Network network_from_graph(Multigraph graph, std::vector<std::string> labels = {},
+                           Model model = kMultigraphs);
 
 }  // namespace mgmoments

@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-#include "mgmoments/core/degrees.hpp"
+#include "mgmoments/core/graph_space.hpp"
 #include "mgmoments/core/moments.hpp"
 #include "mgmoments/core/network.hpp"
 
@@ -69,7 +69,7 @@ struct Sampling {
 /// An estimate or a ground truth: what a result file holds, less its /state.
 struct Result {
   std::vector<std::string> labels;
-  DegreeSequence degrees;
+  GraphSpace space;
   Provenance provenance;
   std::string method;  ///< the estimator's or sampler's name
   Moments moments;

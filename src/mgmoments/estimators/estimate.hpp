@@ -7,8 +7,8 @@
 #include <string>
 #include <vector>
 
-#include "mgmoments/core/degrees.hpp"
 #include "mgmoments/core/error.hpp"
+#include "mgmoments/core/graph_space.hpp"
 #include "mgmoments/core/moments.hpp"
 
 namespace mgmoments::estimators {
@@ -23,7 +23,7 @@ class TooLarge : public InputError {
 };
 
 /// The distribution of each entry of W.
-struct EntryLaw {
+struct EntryTails {
   std::string name;  ///< for users, such as "geometric"
   bool exact = false;
   /// P(W_ij >= weight) for two different nodes of the classes a and b, accurate in relative terms
@@ -37,7 +37,7 @@ struct Estimate {
   Moments moments;
   std::map<std::string, double> indicators = {};  ///< finite figures about its own accuracy
   std::vector<std::string> notes = {};            ///< what a user must know before trusting it
-  std::optional<EntryLaw> law = {};
+  std::optional<EntryTails> law = {};
 };
 
 }  // namespace mgmoments::estimators

@@ -18,7 +18,7 @@ constexpr std::int64_t kMostWork = 25'000'000;
 struct FreePart {
   Count graphs{1};
   Moments moments;
-  decltype(EntryLaw::upper_tail) upper_tail;
+  decltype(EntryTails::upper_tail) upper_tail;
 };
 
 // Four nodes without forced edges have equal degrees, and a row is any way to share one out.
@@ -71,14 +71,14 @@ std::optional<FreePart> count_free_part(Classes classes, std::int64_t max_work) 
                   }};
 }
 
-std::optional<Estimate> exact_within(const DegreeSequence& degrees, std::int64_t max_work) {
-  const Reduction reduction(degrees, Reduction::Remove::kForcedEdgesToo);
+std::optional<Estimate> exact_within(const GraphSpace& space, std::int64_t max_work) {
+  const Reduction reduction(space, Reduction::Remove::kForcedEdgesToo);
   std::optional<FreePart> part = count_free_part(reduction.classes(), max_work);
   if (!part) return std::nullopt;
 
   Estimate estimate{reduction.restore(std::move(part->moments))};
-  estimate.moments.beta = row_sums(degrees, estimate.moments.chi);
-  estimate.law = reduction.restore(EntryLaw{"exact", true, std::move(part->upper_tail)});
+  estimate.moments.beta = row_sums(space, estimate.moments.chi);
+  estimate.law = reduction.restore(EntryTails{"exact", true, std::move(part->upper_tail)});
   estimate.indicators["log10_graphs"] = part->graphs.log10();
   if (std::isfinite(part->graphs.value())) estimate.indicators["graphs"] = part->graphs.value();
   return estimate;
@@ -86,17 +86,17 @@ std::optional<Estimate> exact_within(const DegreeSequence& degrees, std::int64_t
 
 }  // namespace
 
-Estimate exact(const DegreeSequence& degrees) {
-  std::optional<Estimate> estimate = exact_within(degrees, kMostWork);
+Estimate exact(const GraphSpace& space) {
+  std::optional<Estimate> estimate = exact_within(space, kMostWork);
   if (!estimate) {
     throw TooLarge("{} nodes with {} edges have too many graphs to count: use omega2, or sample",
-                   degrees.node_count(), degrees.edge_count());
+                   space.node_count(), space.edge_count());
   }
   return std::move(*estimate);
 }
 
-std::optional<Estimate> exact_if_cheap(const DegreeSequence& degrees) {
-  return exact_within(degrees, kCheapWork);
+std::optional<Estimate> exact_if_cheap(const GraphSpace& space) {
+  return exact_within(space, kCheapWork);
 }
 
 }  // namespace mgmoments::estimators

@@ -17,8 +17,8 @@ namespace {
 // serve as a p-value it is never let below omega2's, which is fitted on first use.
 class GeometricTails {
  public:
-  GeometricTails(DegreeSequence degrees, ClassMatrix means)
-      : degrees_(std::move(degrees)), means_(std::move(means)) {}
+  GeometricTails(GraphSpace space, ClassMatrix means)
+      : degrees_(std::move(space)), means_(std::move(means)) {}
 
   double upper_tail(std::size_t a, std::size_t b, Degree weight) {
     if (weight <= 0) return 1;
@@ -28,19 +28,19 @@ class GeometricTails {
   }
 
  private:
-  DegreeSequence degrees_;
+  GraphSpace degrees_;
   ClassMatrix means_;
   std::once_flag fitted_;
-  EntryLaw floor_;
+  EntryTails floor_;
 };
 
 }  // namespace
 
-Moments omega1(const DegreeSequence& degrees) {
-  if (degrees.has_single_graph()) {
-    return Reduction(degrees, Reduction::Remove::kForcedEdgesToo).restore(Moments{});
+Moments omega1(const GraphSpace& space) {
+  if (space.has_single_graph()) {
+    return Reduction(space, Reduction::Remove::kForcedEdgesToo).restore(Moments{});
   }
-  const Reduction reduction(degrees, Reduction::Remove::kIsolatedNodes);
+  const Reduction reduction(space, Reduction::Remove::kIsolatedNodes);
   const Classes classes = reduction.classes();
   GeometricFit fit = fit_geometric(classes);
   const auto of_means = [&](auto function) {
@@ -57,23 +57,23 @@ Moments omega1(const DegreeSequence& degrees) {
   for (std::size_t a = 0; a < classes.size(); ++a) {
     x_sum += static_cast<double>(classes[a].size) * fit.x[a];
   }
-  moments.beta.resize(degrees.class_count() - classes.size());
+  moments.beta.resize(space.class_count() - classes.size());
   for (const double x : fit.x) moments.beta.push_back(x * x_sum);
   return moments;
 }
 
-std::vector<SolverStep> omega1_steps(const DegreeSequence& degrees) {
-  if (degrees.has_single_graph()) return {};
-  return fit_geometric(Reduction(degrees, Reduction::Remove::kIsolatedNodes).classes()).steps;
+std::vector<SolverStep> omega1_steps(const GraphSpace& space) {
+  if (space.has_single_graph()) return {};
+  return fit_geometric(Reduction(space, Reduction::Remove::kIsolatedNodes).classes()).steps;
 }
 
-Estimate omega1_estimate(const DegreeSequence& degrees) {
-  Estimate estimate{omega1(degrees)};
-  if (degrees.has_single_graph()) {
-    estimate.law = exact(degrees).law;
+Estimate omega1_estimate(const GraphSpace& space) {
+  Estimate estimate{omega1(space)};
+  if (space.has_single_graph()) {
+    estimate.law = exact(space).law;
     return estimate;
   }
-  const auto tails = std::make_shared<GeometricTails>(degrees, estimate.moments.omega);
+  const auto tails = std::make_shared<GeometricTails>(space, estimate.moments.omega);
   estimate.law = {"geometric", false, [tails](std::size_t a, std::size_t b, Degree weight) {
                     return tails->upper_tail(a, b, weight);
                   }};

@@ -188,20 +188,20 @@ void report_errors(Estimate& estimate, Accuracy omega, Accuracy chi_sigma) {
 
 }  // namespace
 
-Estimate omega2(const DegreeSequence& degrees) {
-  const Reduction reduction(degrees, Reduction::Remove::kForcedEdgesToo);
+Estimate omega2(const GraphSpace& space) {
+  const Reduction reduction(space, Reduction::Remove::kForcedEdgesToo);
   if (node_count(reduction.classes()) <= 4) {
-    Estimate estimate = exact(degrees);
+    Estimate estimate = exact(space);
     report_errors(estimate, {0, 0}, {0, 0});
     return estimate;
   }
   const auto fit = std::make_shared<const CorrectedFit>(reduction.classes());
   Estimate estimate{reduction.restore(fit->moments())};
-  estimate.moments.beta = row_sums(degrees, estimate.moments.chi);
+  estimate.moments.beta = row_sums(space, estimate.moments.chi);
   estimate.law = reduction.restore(
-      EntryLaw{"damped geometric", false, [fit](std::size_t a, std::size_t b, Degree weight) {
-                 return fit->upper_tail(a, b, weight);
-               }});
+      EntryTails{"damped geometric", false, [fit](std::size_t a, std::size_t b, Degree weight) {
+                   return fit->upper_tail(a, b, weight);
+                 }});
   report_errors(estimate, fit->omega_error(), fit->chi_sigma_error());
   return estimate;
 }

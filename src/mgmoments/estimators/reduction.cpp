@@ -6,9 +6,9 @@
 
 namespace mgmoments::estimators {
 
-Reduction::Reduction(const DegreeSequence& degrees, Remove remove) : original_(degrees.classes()) {
-  check_class_count(degrees);
-  if (remove == Remove::kForcedEdgesToo) edges_ = degrees.edge_count();
+Reduction::Reduction(const GraphSpace& space, Remove remove) : original_(space.classes()) {
+  check_class_count(space);
+  if (remove == Remove::kForcedEdgesToo) edges_ = space.edge_count();
 
   std::vector<Degree> left;
   std::map<Degree, std::size_t> sizes;
@@ -50,7 +50,7 @@ Moments Reduction::restore(Moments reduced) const {
   return moments;
 }
 
-EntryLaw Reduction::restore(EntryLaw reduced) const {
+EntryTails Reduction::restore(EntryTails reduced) const {
   reduced.upper_tail = [self = *this, tail = std::move(reduced.upper_tail)](
                            std::size_t a, std::size_t b, Degree weight) {
     const Degree forced = self.forced_weight(a, b);

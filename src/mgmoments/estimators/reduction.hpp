@@ -17,14 +17,14 @@ class Reduction {
   enum class Remove { kIsolatedNodes, kForcedEdgesToo };
 
   /// Throws TooLarge past kMaxClasses.
-  Reduction(const DegreeSequence& degrees, Remove remove);
+  Reduction(const GraphSpace& space, Remove remove);
 
   /// What is left, all of positive degree. Without forced edges, a single graph leaves nothing.
   Classes classes() const { return reduced_; }
 
   /// From the classes that are left to the input's.
   Moments restore(Moments reduced) const;
-  EntryLaw restore(EntryLaw reduced) const;
+  EntryTails restore(EntryTails reduced) const;
 
  private:
   Degree forced_weight(std::size_t a, std::size_t b) const;

@@ -14,7 +14,7 @@ namespace mgmoments::estimators {
 Registry builtin_estimators() {
   Registry estimators("estimator");
   estimators.add({"omega0", "the usual formula, d_i d_j / sum(d)",
-                  [](const DegreeSequence& degrees) { return Estimate{omega0(degrees)}; }});
+                  [](const GraphSpace& space) { return Estimate{omega0(space)}; }});
   estimators.add({"omega1", "independent geometric entries that meet the degrees on average",
                   omega1_estimate});
   estimators.add({"omega2", "omega1 corrected for the degrees being exact", omega2});
@@ -22,22 +22,22 @@ Registry builtin_estimators() {
   return estimators;
 }
 
-NamedEstimate run_estimator(const DegreeSequence& degrees, std::string_view name,
+NamedEstimate run_estimator(const GraphSpace& space, std::string_view name,
                             const Registry& estimators) {
   if (name == kAuto) {
-    if (auto counted = exact_if_cheap(degrees)) return {"exact", std::move(*counted)};
+    if (auto counted = exact_if_cheap(space)) return {"exact", std::move(*counted)};
     name = "omega2";
   }
-  return {std::string(name), estimators.at(name).compute(degrees)};
+  return {std::string(name), estimators.at(name).compute(space)};
 }
 
 Result estimate(const Network& network, std::string_view name, const Registry& estimators) {
   const Stopwatch stopwatch;
-  auto [method, found] = run_estimator(network.degrees, name, estimators);
+  auto [method, found] = run_estimator(network.space, name, estimators);
   const double wall_seconds = stopwatch.wall_seconds();
   const double cpu_seconds = stopwatch.cpu_seconds();
   return {.labels = network.labels,
-          .degrees = network.degrees,
+          .space = network.space,
           .provenance = network.provenance,
           .method = std::move(method),
           .moments = std::move(found.moments),

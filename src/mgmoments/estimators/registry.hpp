@@ -15,7 +15,7 @@ struct Estimator {
   std::string name;
   std::string description;
   /// A pure function of the degrees. Throws TooLarge for an input beyond its reach.
-  std::function<Estimate(const DegreeSequence&)> compute;
+  std::function<Estimate(const GraphSpace&)> compute;
 };
 
 using Registry = mgmoments::Registry<Estimator>;
@@ -32,7 +32,7 @@ struct NamedEstimate {
 };
 
 /// Runs the estimator of that name, or kAuto. For callers that need the entry law.
-NamedEstimate run_estimator(const DegreeSequence& degrees, std::string_view name,
+NamedEstimate run_estimator(const GraphSpace& space, std::string_view name,
                             const Registry& estimators);
 
 /// The same, timed and labelled, as a result file holds it.

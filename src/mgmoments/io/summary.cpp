@@ -29,7 +29,7 @@ nlohmann::ordered_json summarize_input(const char* kind, const DegreeSequence& d
 }  // namespace
 
 nlohmann::ordered_json summarize(const Network& network) {
-  auto summary = summarize_input(network.graph ? "network" : "degree sequence", network.degrees,
+  auto summary = summarize_input(network.graph ? "network" : "degree sequence", network.space,
                                  network.provenance);
   if (network.graph) {
     Degree max_weight = 0;
@@ -41,7 +41,7 @@ nlohmann::ordered_json summarize(const Network& network) {
 }
 
 nlohmann::ordered_json summarize(const Result& result) {
-  auto summary = summarize_input(result.sampling ? "ground truth" : "estimate", result.degrees,
+  auto summary = summarize_input(result.sampling ? "ground truth" : "estimate", result.space,
                                  result.provenance);
   summary["method"] = result.method;
   summary["converged"] = result.converged;

@@ -18,22 +18,21 @@ constexpr double kSpacingInAutocorrelationTimes = 2;
 /// Bounds the graphs held at once, and the work between two looks at the monitor.
 constexpr double kEdgesPerBatch = 4e6;
 
-Multigraph the_only_graph(const DegreeSequence& degrees) {
+Multigraph the_only_graph(const GraphSpace& space) {
   std::vector<NodeId> hubs;  // every edge touches one of the two largest nodes
-  for (NodeId node = 0; node < degrees.node_count(); ++node) {
+  for (NodeId node = 0; node < space.node_count(); ++node) {
     hubs.push_back(node);
-    std::ranges::sort(hubs, std::greater{}, [&](NodeId hub) { return degrees.degrees()[hub]; });
+    std::ranges::sort(hubs, std::greater{}, [&](NodeId hub) { return space.degrees()[hub]; });
     if (hubs.size() > 2) hubs.pop_back();
   }
   std::vector<Edge> edges;
   for (const NodeId hub : hubs) {
-    for (NodeId node = 0; node < degrees.node_count(); ++node) {
+    for (NodeId node = 0; node < space.node_count(); ++node) {
       if (node == hub || node == hubs[0]) continue;
-      edges.push_back(
-          {hub, node, degrees.single_graph_weight(degrees.class_of(hub), degrees.class_of(node))});
+      edges.push_back({hub, node, space.least_weight(space.class_of(hub), space.class_of(node))});
     }
   }
-  return {degrees.node_count(), std::move(edges)};
+  return {space.node_count(), std::move(edges)};
 }
 
 SampleOptions warm_up_options(const DrawOptions& options) {
@@ -48,9 +47,9 @@ SampleOptions warm_up_options(const DrawOptions& options) {
 /// Chains that have warmed up, and move on together from one set of draws to the next.
 class WarmChains {
  public:
-  WarmChains(const DegreeSequence& degrees, const DrawOptions& options,
+  WarmChains(const GraphSpace& space, const DrawOptions& options,
              const samplers::Registry& samplers, const Monitor& monitor)
-      : network_{{}, degrees, std::nullopt, {}},
+      : network_{{}, space, std::nullopt, {}},
         run_(network_, warm_up_options(options), samplers),
         monitor_(monitor) {
     while (run_.warming_up()) {
@@ -58,7 +57,7 @@ class WarmChains {
       monitor.progress(run_.progress());
       run_.step();
     }
-    if (!setup().has_chains()) only_graph_ = the_only_graph(degrees);
+    if (!setup().has_chains()) only_graph_ = the_only_graph(space);
   }
 
   const Setup& setup() const { return run_.setup(); }
@@ -70,7 +69,7 @@ class WarmChains {
   }
 
   std::uint64_t graphs_per_batch() const {
-    const double edges = only_graph_ ? static_cast<double>(network_.degrees.node_count())
+    const double edges = only_graph_ ? static_cast<double>(network_.space.node_count())
                                      : setup().problem->distinct_edges;
     return 1 + static_cast<std::uint64_t>(kEdgesPerBatch / edges);
   }
@@ -92,7 +91,7 @@ class WarmChains {
     for (Edge& edge : edges) {
       edge = {setup().input_node[edge.source], setup().input_node[edge.target], edge.weight};
     }
-    return {network_.degrees.node_count(), std::move(edges)};
+    return {network_.space.node_count(), std::move(edges)};
   }
 
  private:
@@ -111,11 +110,11 @@ void check_draw_options(const DrawOptions& options, const samplers::Registry& sa
   if (options.sampler != samplers::kAutoSampler) samplers.at(options.sampler);
 }
 
-DrawRecord for_each_draw(const DegreeSequence& degrees, const DrawOptions& options,
+DrawRecord for_each_draw(const GraphSpace& space, const DrawOptions& options,
                          const samplers::Registry& samplers, const DrawVisitor& visitor,
                          const Monitor& monitor) {
   check_draw_options(options, samplers);
-  WarmChains chains(degrees, options, samplers, monitor);
+  WarmChains chains(space, options, samplers, monitor);
   const std::uint64_t round = std::max(chains.setup().chains, kLeastChains);
   const std::uint64_t batch =
       std::max<std::uint64_t>(chains.graphs_per_batch(), thread_count(options.threads));

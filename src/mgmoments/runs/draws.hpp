@@ -44,7 +44,7 @@ void check_draw_options(const DrawOptions& options, const samplers::Registry& sa
 /// Nearly independent, uniformly random multigraphs with these degrees. Warm-up measures how long
 /// the slowest entries take to mix, and the spacing is a multiple of that. A smaller count gives
 /// the first draws of a larger one. Throws Interrupted if a stop is requested.
-DrawRecord for_each_draw(const DegreeSequence& degrees, const DrawOptions& options,
+DrawRecord for_each_draw(const GraphSpace& space, const DrawOptions& options,
                          const samplers::Registry& samplers, const DrawVisitor& visitor,
                          const Monitor& monitor = {});
 

@@ -71,14 +71,14 @@ void pool_cell(Result& pool, const Result& other, Blend blend, std::size_t a, st
 }
 
 Accuracy accuracy_reached(const Result& result) {
-  const DegreeSequence& degrees = result.degrees;
+  const GraphSpace& space = result.space;
   Accuracy reached{0, 0};
-  if (degrees.has_single_graph()) return reached;
-  const std::size_t first = degrees.classes().front().degree == 0 ? 1 : 0;
+  if (space.has_single_graph()) return reached;
+  const std::size_t first = space.classes().front().degree == 0 ? 1 : 0;
   double all_pairs = 0;
-  for (std::size_t a = first; a < degrees.class_count(); ++a) {
+  for (std::size_t a = first; a < space.class_count(); ++a) {
     for (std::size_t b = first; b <= a; ++b) {
-      const auto pairs = static_cast<double>(degrees.pair_count(a, b));
+      const auto pairs = static_cast<double>(space.pair_count(a, b));
       if (pairs == 0) continue;
       const double omega = result.moments.omega(a, b);
       const double relative =
@@ -114,8 +114,8 @@ struct MergeInput {
 void require_poolable(const Result& record, const std::string& name, const Result& first,
                       const std::string& first_name) {
   if (!record.sampling) throw InputError("{} is an estimate; only ground truths merge", name);
-  if (record.degrees != first.degrees) {
-    const bool reordered = record.degrees.classes() == first.degrees.classes();
+  if (record.space != first.space) {
+    const bool reordered = record.space.classes() == first.space.classes();
     throw InputError("{} has {} than {}", name,
                      reordered ? "its degrees in another order" : "other degrees", first_name);
   }
@@ -125,7 +125,7 @@ void require_poolable(const Result& record, const std::string& name, const Resul
                      record.method, version, first_name, first.method,
                      first.sampling->stream_version);
   }
-  if (record.sampling->streams.front().draws == 0 && !record.degrees.has_single_graph()) {
+  if (record.sampling->streams.front().draws == 0 && !record.space.has_single_graph()) {
     throw InputError(
         "{} stopped during warm-up, so it would bias the pool: resume it or leave it out", name);
   }
@@ -160,12 +160,12 @@ std::vector<MergeInput> survey_inputs(const std::vector<std::filesystem::path>& 
 
 void pool_into(Result& pool, const Result& other) {
   const Blend blend{graphs_drawn(other) / (graphs_drawn(pool) + graphs_drawn(other))};
-  for (std::size_t a = 0; a < pool.degrees.class_count(); ++a) {
+  for (std::size_t a = 0; a < pool.space.class_count(); ++a) {
     for (std::size_t b = 0; b <= a; ++b) {
-      if (pool.degrees.pair_count(a, b) > 0) pool_cell(pool, other, blend, a, b);
+      if (pool.space.pair_count(a, b) > 0) pool_cell(pool, other, blend, a, b);
     }
   }
-  pool.moments.beta = row_sums(pool.degrees, pool.moments.chi);
+  pool.moments.beta = row_sums(pool.space, pool.moments.chi);
   pool.wall_seconds += other.wall_seconds;
   pool.cpu_seconds += other.cpu_seconds;
 

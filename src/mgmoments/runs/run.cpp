@@ -34,7 +34,7 @@ Run::Run(const Network& network, SampleOptions options, const samplers::Registry
     : network_(network),
       options_(std::move(options)),
       ranks_(options_.ranks != nullptr ? *options_.ranks : alone_),
-      setup_(network.degrees, options_, samplers),
+      setup_(network.space, options_, samplers),
       ensemble_(setup_, options_.threads, ranks_, start) {
   if (setup_.has_chains()) summarizer_.emplace(*setup_.problem, setup_.plan->design());
   position_.warming_up = setup_.has_chains() ? 1 : 0;
@@ -156,8 +156,7 @@ Result Run::result() {
     if (history.rounds() == 0 || history.last().draws != position_.draws) {
       history.add(record_of(summary), summary);
     }
-    history.report(network_.degrees.class_count() - setup_.problem->class_count(),
-                   *result.sampling);
+    history.report(network_.space.class_count() - setup_.problem->class_count(), *result.sampling);
     result.notes = shortcomings(summary, position_.draws > 0);
     result.converged = finished() && result.notes.empty();
     fill_from_summary(std::move(summary), result);

@@ -5,14 +5,14 @@
 
 namespace mgmoments::runs {
 
-void check_options(const DegreeSequence& degrees, const SampleOptions& options,
+void check_options(const GraphSpace& space, const SampleOptions& options,
                    const samplers::Registry& samplers) {
-  const Setup accepted(degrees, options, samplers);
+  const Setup accepted(space, options, samplers);
 }
 
 bool meets(const Result& result, const SampleOptions& options) {
   if (!result.sampling) return false;
-  if (result.degrees.has_single_graph()) return true;
+  if (result.space.has_single_graph()) return true;
   if (options.draws) return result.sampling->streams.front().draws >= *options.draws;
   return result.converged && within(result.sampling->accuracy, options.accuracy);
 }

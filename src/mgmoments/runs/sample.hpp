@@ -24,7 +24,7 @@ struct SampleOptions {
 };
 
 /// Throws InputError for options that sample() would refuse, without sampling.
-void check_options(const DegreeSequence& degrees, const SampleOptions& options,
+void check_options(const GraphSpace& space, const SampleOptions& options,
                    const samplers::Registry& samplers);
 
 /// Whether a ground truth already has the accuracy, or the draws, that the options ask for.

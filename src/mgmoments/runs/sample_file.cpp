@@ -32,7 +32,7 @@ SavedRun open_saved_run(const Network& network, SampleOptions options,
                         otherwise);
   };
   require(record.sampling.has_value(), "is an estimate, not a ground truth");
-  require(record.degrees == network.degrees, "is for other degrees");
+  require(record.space == network.space, "is for other degrees");
   require(record.sampling->streams.size() == 1,
           "was merged from several runs, and grows by merging more");
   const StreamRange& stream = record.sampling->streams.front();
@@ -41,7 +41,7 @@ SavedRun open_saved_run(const Network& network, SampleOptions options,
   if (options.sampler == samplers::kAutoSampler && samplers.contains(record.method)) {
     options.sampler = record.method;
   }
-  const Setup setup(network.degrees, options, samplers);
+  const Setup setup(network.space, options, samplers);
   require(options.sampler == samplers::kAutoSampler || options.sampler == record.method,
           fmt::format("was sampled by {}, not {}", record.method, options.sampler));
   require(!options.chains || setup.chains == stream.chains,

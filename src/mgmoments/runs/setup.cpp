@@ -32,15 +32,15 @@ double tally_bytes(const Setup& setup) {
 
 }  // namespace
 
-Setup::Setup(const DegreeSequence& degrees, const SampleOptions& options,
+Setup::Setup(const GraphSpace& space, const SampleOptions& options,
              const samplers::Registry& samplers)
     : seed(options.seed) {
   check_ranges(options);
   const bool named = options.sampler != samplers::kAutoSampler;
   const samplers::Sampler* chosen =
       named ? &samplers.at(options.sampler) : &samplers.entries().at(0);
-  if (!degrees.has_single_graph()) {
-    auto [sorted_degrees, nodes] = samplers::rank_by_degree(degrees);
+  if (!space.has_single_graph()) {
+    auto [sorted_degrees, nodes] = samplers::rank_by_degree(space);
     input_node = std::move(nodes);
     ClassMatrix fitted = estimators::omega1(sorted_degrees).omega;
     problem = std::make_unique<samplers::Problem>(std::move(sorted_degrees), std::move(fitted));

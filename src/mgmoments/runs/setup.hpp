@@ -15,8 +15,7 @@ inline constexpr std::uint64_t kLeastChains = 32;
 /// All that the input and the options settle before any chain moves.
 struct Setup {
   /// Throws InputError for options that cannot be met. Costs one fit of omega1.
-  Setup(const DegreeSequence& degrees, const SampleOptions& options,
-        const samplers::Registry& samplers);
+  Setup(const GraphSpace& space, const SampleOptions& options, const samplers::Registry& samplers);
 
   /// False where the degrees allow a single graph, and `problem` and `plan` are null.
   bool has_chains() const { return plan != nullptr; }

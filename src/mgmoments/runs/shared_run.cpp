@@ -35,8 +35,9 @@ void share_range(Ranks& ranks, Range& range) {
 }
 
 /// All that a run depends on. Each rank chooses its own threads unless the options name a number.
-void share_job(Ranks& ranks, std::vector<Degree>& degrees, SampleOptions& options) {
+void share_job(Ranks& ranks, std::vector<Degree>& degrees, Model& model, SampleOptions& options) {
   share_range(ranks, degrees);
+  model = shared_value(ranks, model);
   share_range(ranks, options.sampler);
   options.seed = shared_value(ranks, options.seed);
   options.chains = shared_value(ranks, options.chains);
@@ -100,8 +101,9 @@ void serve_one_run(Ranks& ranks, const samplers::Registry& samplers) {
   std::vector<Degree> degrees;
   SampleOptions options;
   options.ranks = &ranks;
-  share_job(ranks, degrees, options);
-  const Network network = network_from_degrees(std::move(degrees));
+  Model model;
+  share_job(ranks, degrees, model, options);
+  const Network network = network_from_degrees(std::move(degrees), model);
   Run run(network, options, samplers);
   follow_orders(run);
 }
@@ -112,11 +114,12 @@ SharedRun::SharedRun(const Network& network, const SampleOptions& options,
                      const samplers::Registry& samplers)
     : ranks_(options.ranks != nullptr ? *options.ranks : alone_) {
   // Refuse bad options while that is still rank 0's affair alone.
-  if (ranks_.size() > 1) check_options(network.degrees, options, samplers);
+  if (ranks_.size() > 1) check_options(network.space, options, samplers);
   lead(ranks_, {Call::kStartRun}, [&] {
-    std::vector<Degree> degrees = network.degrees.degrees();
+    std::vector<Degree> degrees = network.space.degrees();
     SampleOptions shared = options;
-    share_job(ranks_, degrees, shared);
+    Model model = network.space.model();
+    share_job(ranks_, degrees, model, shared);
     run_.emplace(network, std::move(shared), samplers);
   });
 }

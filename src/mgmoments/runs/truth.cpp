@@ -16,20 +16,20 @@ namespace {
 constexpr double kFixedSamples = std::numeric_limits<double>::infinity();
 
 template <typename Value>
-ClassMatrix matrix_of(const DegreeSequence& degrees, const Value& value) {
-  ClassMatrix matrix(degrees.class_count());
+ClassMatrix matrix_of(const GraphSpace& space, const Value& value) {
+  ClassMatrix matrix(space.class_count());
   for (std::size_t a = 0; a < matrix.side(); ++a) {
     for (std::size_t b = 0; b <= a; ++b) {
-      matrix(a, b) = degrees.pair_count(a, b) > 0 ? value(a, b) : kNoPair;
+      matrix(a, b) = space.pair_count(a, b) > 0 ? value(a, b) : kNoPair;
     }
   }
   return matrix;
 }
 
-ClassMatrix with_isolated(ClassMatrix matrix, const DegreeSequence& degrees, double value) {
-  if (matrix.side() == degrees.class_count()) return matrix;
+ClassMatrix with_isolated(ClassMatrix matrix, const GraphSpace& space, double value) {
+  if (matrix.side() == space.class_count()) return matrix;
   return matrix_of(
-      degrees, [&](std::size_t a, std::size_t b) { return b == 0 ? value : matrix(a - 1, b - 1); });
+      space, [&](std::size_t a, std::size_t b) { return b == 0 ? value : matrix(a - 1, b - 1); });
 }
 
 }  // namespace
@@ -38,7 +38,7 @@ Result blank_truth(const Network& network, const Setup& setup) {
   Sampling sampling;
   sampling.stream_version = setup.stream_version;
   return {.labels = network.labels,
-          .degrees = network.degrees,
+          .space = network.space,
           .provenance = network.provenance,
           .method = setup.sampler,
           .moments = {},
@@ -49,18 +49,18 @@ Result blank_truth(const Network& network, const Setup& setup) {
 }
 
 void fill_single_graph(Result& result) {
-  const DegreeSequence& degrees = result.degrees;
+  const GraphSpace& space = result.space;
   const auto constant = [&](double value) {
-    return matrix_of(degrees, [=](std::size_t, std::size_t) { return value; });
+    return matrix_of(space, [=](std::size_t, std::size_t) { return value; });
   };
   Moments& moments = result.moments;
-  moments.omega = matrix_of(degrees, [&](std::size_t a, std::size_t b) {
-    return static_cast<double>(degrees.single_graph_weight(a, b));
+  moments.omega = matrix_of(space, [&](std::size_t a, std::size_t b) {
+    return static_cast<double>(space.least_weight(a, b));
   });
   moments.chi = matrix_of(
-      degrees, [&](std::size_t a, std::size_t b) { return std::min(1.0, moments.omega(a, b)); });
+      space, [&](std::size_t a, std::size_t b) { return std::min(1.0, moments.omega(a, b)); });
   moments.sigma = constant(0);
-  moments.beta = row_sums(degrees, moments.chi);
+  moments.beta = row_sums(space, moments.chi);
   Sampling& sampling = *result.sampling;
   sampling.standard_errors = {moments.sigma, moments.sigma, moments.sigma, {}};
   sampling.rhat = constant(1);
@@ -69,17 +69,17 @@ void fill_single_graph(Result& result) {
 }
 
 void fill_from_summary(samplers::Summary summary, Result& result) {
-  const DegreeSequence& degrees = result.degrees;
+  const GraphSpace& space = result.space;
   Sampling& sampling = *result.sampling;
   for (const auto& [name, matrix] : kMomentFields) {
-    result.moments.*matrix = with_isolated(std::move(summary.moments.*matrix), degrees, 0);
+    result.moments.*matrix = with_isolated(std::move(summary.moments.*matrix), space, 0);
     sampling.standard_errors.*matrix =
-        with_isolated(std::move(summary.standard_errors.*matrix), degrees, 0);
+        with_isolated(std::move(summary.standard_errors.*matrix), space, 0);
   }
-  result.moments.beta = row_sums(degrees, result.moments.chi);
-  sampling.rhat = with_isolated(std::move(summary.rhat), degrees, 1);
+  result.moments.beta = row_sums(space, result.moments.chi);
+  sampling.rhat = with_isolated(std::move(summary.rhat), space, 1);
   sampling.effective_samples =
-      with_isolated(std::move(summary.effective_samples), degrees, kFixedSamples);
+      with_isolated(std::move(summary.effective_samples), space, kFixedSamples);
   sampling.accuracy = summary.accuracy;
 }
 

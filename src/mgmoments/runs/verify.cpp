@@ -77,7 +77,7 @@ Result resample(const Network& network, const Result& stored, SampleOptions opti
 Verdict verify(const Result& stored, const VerifyOptions& options,
                const samplers::Registry& samplers, const Monitor& monitor) {
   if (!stored.sampling) throw InputError("it is an estimate, which has no chains to recompute");
-  const Network network = network_from_degrees(stored.degrees.degrees());
+  const Network network = network_from_degrees(stored.space.degrees(), stored.space.model());
   SampleOptions sampling;
   sampling.threads = options.threads;
   sampling.ranks = options.ranks;

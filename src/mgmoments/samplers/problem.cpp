@@ -5,15 +5,15 @@
 
 namespace mgmoments::samplers {
 
-Problem::Problem(DegreeSequence sorted_degrees, ClassMatrix mean_weights)
-    : degrees(std::move(sorted_degrees)),
-      classes(partition_by_class(degrees)),
-      bands(partition_by_band(degrees)),
+Problem::Problem(GraphSpace sorted_degrees, ClassMatrix mean_weights)
+    : space(std::move(sorted_degrees)),
+      classes(partition_by_class(space)),
+      bands(partition_by_band(space)),
       fitted(std::move(mean_weights)),
       rows(class_count()) {
   std::vector<double> presence_variance(class_count());
   for (std::size_t a = 0; a < class_count(); ++a) {
-    if (degrees.pair_count(a, a) == 0) fitted(a, a) = 0;
+    if (space.pair_count(a, a) == 0) fitted(a, a) = 0;
     for (std::size_t b = 0; b <= a; ++b) {
       const double mean = fitted(a, b);
       const double presence = mean / (1 + mean);
@@ -24,7 +24,7 @@ Problem::Problem(DegreeSequence sorted_degrees, ClassMatrix mean_weights)
       };
       add(a, partners(a, b));
       if (b < a) add(b, partners(b, a));
-      distinct_edges += static_cast<double>(degrees.pair_count(a, b)) * presence;
+      distinct_edges += static_cast<double>(space.pair_count(a, b)) * presence;
     }
   }
   for (std::size_t a = 0; a < class_count(); ++a) {
@@ -35,30 +35,21 @@ Problem::Problem(DegreeSequence sorted_degrees, ClassMatrix mean_weights)
   }
 }
 
-Degree Problem::most_weight(std::size_t a, std::size_t b) const {
-  const std::vector<DegreeClass>& all = degrees.classes();
-  std::size_t largest_other = all.size() - 1;
-  while (all[largest_other].size <= std::size_t{largest_other == a} + (largest_other == b)) {
-    --largest_other;
-  }
-  return std::min({all[a].degree, all[b].degree, degrees.edge_count() - all[largest_other].degree});
-}
-
 bool Problem::has_fixed_means() const {
-  const std::vector<DegreeClass>& all = degrees.classes();
+  const std::vector<DegreeClass>& all = space.classes();
   return all.size() == 1 || (all.size() == 2 && (all[0].size == 1 || all[1].size == 1));
 }
 
-Ranking rank_by_degree(const DegreeSequence& degrees) {
+Ranking rank_by_degree(const GraphSpace& space) {
   std::vector<NodeId> nodes;
-  for (NodeId node = 0; node < degrees.node_count(); ++node) {
-    if (degrees.degrees()[node] > 0) nodes.push_back(node);
+  for (NodeId node = 0; node < space.node_count(); ++node) {
+    if (space.degrees()[node] > 0) nodes.push_back(node);
   }
-  const auto degree_of = [&](NodeId node) { return degrees.degrees()[node]; };
+  const auto degree_of = [&](NodeId node) { return space.degrees()[node]; };
   std::ranges::sort(nodes, {}, [&](NodeId node) { return std::pair(degree_of(node), node); });
   std::vector<Degree> sorted(nodes.size());
   std::ranges::transform(nodes, sorted.begin(), degree_of);
-  return {DegreeSequence(std::move(sorted)), std::move(nodes)};
+  return {GraphSpace(std::move(sorted), space.model()), std::move(nodes)};
 }
 
 }  // namespace mgmoments::samplers

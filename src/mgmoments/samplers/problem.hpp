@@ -3,7 +3,7 @@
 #include <cstddef>
 #include <vector>
 
-#include "mgmoments/core/degrees.hpp"
+#include "mgmoments/core/graph_space.hpp"
 #include "mgmoments/core/moments.hpp"
 #include "mgmoments/samplers/partition.hpp"
 
@@ -20,23 +20,20 @@ struct RowFit {
 /// The fit shapes moves, starts and coefficients, and so the variance, but never an expected value.
 struct Problem {
   /// `mean_weights` is a model's guess at omega, with the same bits on every machine.
-  Problem(DegreeSequence sorted_degrees, ClassMatrix mean_weights);
+  Problem(GraphSpace sorted_degrees, ClassMatrix mean_weights);
 
   NodeId node_count() const { return classes.node_count(); }
   std::size_t class_count() const { return classes.size(); }
 
   /// How many nodes of class `b` one node of class `a` can be joined to.
   double partners(std::size_t a, std::size_t b) const {
-    return static_cast<double>(degrees.classes()[b].size - (a == b ? 1 : 0));
+    return static_cast<double>(space.classes()[b].size - (a == b ? 1 : 0));
   }
-
-  /// The largest weight that any graph has between nodes of two classes.
-  Degree most_weight(std::size_t a, std::size_t b) const;
 
   /// Whether the row sums leave no freedom in any class pair's total weight.
   bool has_fixed_means() const;
 
-  DegreeSequence degrees;
+  GraphSpace space;
   Partition classes;
   Partition bands;
   ClassMatrix fitted;         ///< 0 where no pair exists
@@ -46,9 +43,9 @@ struct Problem {
 
 /// The degrees as a Problem takes them, and for each of those nodes its place in `degrees`.
 struct Ranking {
-  DegreeSequence sorted_degrees;
+  GraphSpace sorted_degrees;
   std::vector<NodeId> input_node;
 };
-Ranking rank_by_degree(const DegreeSequence& degrees);
+Ranking rank_by_degree(const GraphSpace& space);
 
 }  // namespace mgmoments::samplers

@@ -18,11 +18,16 @@ Registry builtin_samplers() {
 
 const Sampler& choose_sampler(const Registry& registry, std::string_view name,
                               const Problem& problem) {
-  if (name != kAutoSampler) return registry.at(name);
+  const Model& model = problem.space.model();
+  if (name != kAutoSampler) {
+    const Sampler& named = registry.at(name);
+    if (named.supports(model)) return named;
+    throw InputError("the sampler {} cannot draw a {}", name, model.words());
+  }
   const Sampler* cheapest = nullptr;
   double least_cost = std::numeric_limits<double>::infinity();
   for (const Sampler& sampler : registry.entries()) {
-    if (!sampler.cost) continue;
+    if (!sampler.cost || !sampler.supports(model)) continue;
     if (const double cost = sampler.cost(problem); cost < least_cost) {
       cheapest = &sampler;
       least_cost = cost;
@@ -30,7 +35,7 @@ const Sampler& choose_sampler(const Registry& registry, std::string_view name,
   }
   if (cheapest == nullptr) {
     throw InputError("{} nodes and {} edges are too many for every sampler", problem.node_count(),
-                     problem.degrees.edge_count());
+                     problem.space.edge_count());
   }
   return *cheapest;
 }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <cstddef>
 #include <cstdint>
 #include <functional>
@@ -83,6 +84,9 @@ struct Sampler {
   std::function<double(const Problem&)> cost;
   /// Quick, and throws InputError for a problem too large for this sampler.
   std::function<std::unique_ptr<Plan>(const Problem&)> plan;
+  std::vector<Model> models{kMultigraphs};
+
+  bool supports(const Model& model) const { return std::ranges::count(models, model) > 0; }
 };
 
 template <typename Range>

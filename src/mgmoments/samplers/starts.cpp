@@ -72,7 +72,7 @@ std::vector<Edge> dispersed_start(const Problem& problem, std::uint64_t seed, st
   std::vector<Bundle> bundles;
   std::vector<Bundle> surplus;
   for (NodeId node = 0; node < problem.node_count(); ++node) {
-    const Degree degree = problem.degrees.degrees()[node];
+    const Degree degree = problem.space.degrees()[node];
     const double neighbours = problem.rows[problem.classes.part_of(node)].neighbours;
     const Degree spread = std::min(degree, static_cast<Degree>(reach * neighbours) + 1);
     add_bundles(node, spread, spread, bundles);

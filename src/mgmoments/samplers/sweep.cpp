@@ -37,7 +37,7 @@ double mean_presence(const Problem& problem, NodeId first, const Lottery& partne
   for (std::size_t a = problem.classes.part_of(first); a < tickets.size(); ++a) {
     for (std::size_t b = problem.classes.part_of(first); b <= a; ++b) {
       const double odds = a == b ? tickets[a] * tickets[a] / 2 : tickets[a] * tickets[b];
-      if (problem.degrees.pair_count(a, b) == 0) continue;
+      if (problem.space.pair_count(a, b) == 0) continue;
       present += odds * problem.fitted(a, b) / (1 + problem.fitted(a, b));
       all += odds;
     }
@@ -49,7 +49,7 @@ double mean_presence(const Problem& problem, NodeId first, const Lottery& partne
 
 Sweep::Sweep(const Problem& problem, NodeId first, NodeId origin)
     : end_(problem.node_count() - origin) {
-  const std::span<const Degree> degrees = problem.degrees.degrees();
+  const std::span<const Degree> degrees = problem.space.degrees();
   for (NodeId nodes = problem.node_count() - first; nodes >= kNodesOnALine; nodes = nodes * 2 / 5) {
     const std::size_t passes = std::clamp<std::size_t>(rungs_.size(), 1, 4);
     rungs_.push_back({end_ - nodes, passes, Lottery(partner_odds(degrees.last(nodes)))});

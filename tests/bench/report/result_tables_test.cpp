@@ -14,8 +14,8 @@
 namespace mgmoments::bench::report {
 namespace {
 
-Result truth_of(const DegreeSequence& degrees, Moments moments) {
-  return {{}, degrees, {}, "reference", std::move(moments), true, 0, 0, {}, {}, {}, std::nullopt};
+Result truth_of(const GraphSpace& space, Moments moments) {
+  return {{}, space, {}, "reference", std::move(moments), true, 0, 0, {}, {}, {}, std::nullopt};
 }
 
 const FigureTable& table_named(const FigureTables& tables, std::string_view name) {
@@ -27,16 +27,15 @@ double number_in(const Row& row, std::size_t column) {
 }
 
 TEST(ErrorMap, EqualsMeansTakenNodeByNode) {
-  const DegreeSequence degrees = test::real_sequence("high-school-subset");
+  const GraphSpace space = test::real_sequence("high-school-subset");
   const test::ReferenceMoments reference = test::high_school_reference();
-  CaseMoments moments{truth_of(degrees, reference.moments),
-                      {{"omega0", estimators::omega0(degrees)}}};
+  CaseMoments moments{truth_of(space, reference.moments), {{"omega0", estimators::omega0(space)}}};
   moments.truth.sampling = Sampling{};
   moments.truth.sampling->standard_errors = reference.standard_errors;
   const FigureTables tables = error_map_tables(moments);
 
   std::vector<double> bin_of;
-  for (const Degree degree : degrees.degrees()) {
+  for (const Degree degree : space.degrees()) {
     for (const Row& bin : table_named(tables, "error_map_bins").rows) {
       const auto value = static_cast<double>(degree);
       if (number_in(bin, 1) <= value && value <= number_in(bin, 2)) {
@@ -44,7 +43,7 @@ TEST(ErrorMap, EqualsMeansTakenNodeByNode) {
       }
     }
   }
-  ASSERT_EQ(bin_of.size(), degrees.node_count());
+  ASSERT_EQ(bin_of.size(), space.node_count());
 
   struct Sums {
     double pairs = 0;
@@ -52,16 +51,16 @@ TEST(ErrorMap, EqualsMeansTakenNodeByNode) {
     double error = 0;
   };
   std::map<std::pair<double, double>, Sums> cells;
-  for (std::size_t i = 0; i < degrees.node_count(); ++i) {
+  for (std::size_t i = 0; i < space.node_count(); ++i) {
     for (std::size_t j = 0; j < i; ++j) {
-      const std::size_t a = degrees.class_of(i);
-      const std::size_t b = degrees.class_of(j);
+      const std::size_t a = space.class_of(i);
+      const std::size_t b = space.class_of(j);
       const double omega = reference.moments.omega(a, b);
-      const auto product = static_cast<double>(degrees.degrees()[i] * degrees.degrees()[j]);
+      const auto product = static_cast<double>(space.degrees()[i] * space.degrees()[j]);
       Sums& sums = cells[std::minmax(bin_of[i], bin_of[j])];
       sums.pairs += 1;
       sums.noise += reference.standard_errors.omega(a, b) / omega;
-      sums.error += product / static_cast<double>(degrees.degree_sum()) / omega - 1;
+      sums.error += product / static_cast<double>(space.degree_sum()) / omega - 1;
     }
   }
   const FigureTable& map = table_named(tables, "error_map");
@@ -76,12 +75,12 @@ TEST(ErrorMap, EqualsMeansTakenNodeByNode) {
 
 // In omega1's own moments the paper's relations hold exactly.
 TEST(MomentTables, ShowThePapersRelations) {
-  const DegreeSequence degrees = test::real_sequence("high-school-subset");
-  const Moments model = estimators::omega1(degrees);
+  const GraphSpace space = test::real_sequence("high-school-subset");
+  const Moments model = estimators::omega1(space);
   Moments doubled = model;
   for (double& sigma : doubled.sigma.cells()) sigma *= 2;
   const FigureTables tables = moment_tables(
-      {truth_of(degrees, model), {{"omega0", estimators::omega0(degrees)}, {"wide", doubled}}}, {});
+      {truth_of(space, model), {{"omega0", estimators::omega0(space)}, {"wide", doubled}}}, {});
 
   for (const char* name : {"degrees", "omegas", "beta", "chi", "omega", "sigma"}) {
     ASSERT_GT(table_named(tables, name).rows.size(), 50) << name;
@@ -103,9 +102,9 @@ TEST(MomentTables, ShowThePapersRelations) {
 }
 
 TEST(MomentTables, PreferObservedWeightsToExpectedOnes) {
-  const DegreeSequence degrees({3, 3, 2, 2});
+  const GraphSpace space({3, 3, 2, 2});
   const FigureTables tables =
-      moment_tables({truth_of(degrees, estimators::omega1(degrees)), {}}, {{1, 2}, {3, 1}});
+      moment_tables({truth_of(space, estimators::omega1(space)), {}}, {{1, 2}, {3, 1}});
   EXPECT_TRUE(table_named(tables, "omegas").rows.empty());
   std::ostringstream csv;
   write_csv(table_named(tables, "weights"), csv);

@@ -11,27 +11,26 @@
 namespace mgmoments::bench::report {
 namespace {
 
-ClassMatrix degree_products(const DegreeSequence& degrees) {
-  ClassMatrix products(degrees.class_count());
+ClassMatrix degree_products(const GraphSpace& space) {
+  ClassMatrix products(space.class_count());
   for (std::size_t b = 0; b < products.side(); ++b) {
     for (std::size_t a = 0; a <= b; ++a) {
-      products(a, b) =
-          static_cast<double>(degrees.classes()[a].degree * degrees.classes()[b].degree);
+      products(a, b) = static_cast<double>(space.classes()[a].degree * space.classes()[b].degree);
     }
   }
   return products;
 }
 
 TEST(ThinScatter, KeepsRealPointsThatAccountForEveryPairAndEveryOutlier) {
-  const DegreeSequence degrees = test::real_sequence("high-school-subset");
-  const ClassMatrix x = degree_products(degrees);
+  const GraphSpace space = test::real_sequence("high-school-subset");
+  const ClassMatrix x = degree_products(space);
   ClassMatrix y = x;
   for (std::size_t i = 0; i < y.cells().size(); ++i) {
     y.cells()[i] *= 1 + 0.5 * std::sin(static_cast<double>(i));
   }
   y(40, 70) *= 30;
 
-  const std::vector<ScatterPoint> points = thin_scatter(degrees, x, y);
+  const std::vector<ScatterPoint> points = thin_scatter(space, x, y);
   EXPECT_LE(points.size(), kMaxScatterPoints);
   EXPECT_GT(points.size(), kMaxScatterPoints / 2);
   double pairs = 0;
@@ -47,13 +46,13 @@ TEST(ThinScatter, KeepsRealPointsThatAccountForEveryPairAndEveryOutlier) {
 }
 
 TEST(ThinScatter, PassesOverWhatNoAxisCanShow) {
-  const DegreeSequence degrees({0, 1, 2, 2, 3});
-  const ClassMatrix x = degree_products(degrees);
+  const GraphSpace space({0, 1, 2, 2, 3});
+  const ClassMatrix x = degree_products(space);
   ClassMatrix y = x;
   y(1, 2) = kNoPair;
   y(1, 3) = std::numeric_limits<double>::infinity();
-  EXPECT_EQ(thin_scatter(degrees, x, y).size(), 2);  // degrees 2 with 2, and 2 with 3
-  EXPECT_TRUE(thin_scatter(degrees, ClassMatrix(), y).empty());
+  EXPECT_EQ(thin_scatter(space, x, y).size(), 2);  // degrees 2 with 2, and 2 with 3
+  EXPECT_TRUE(thin_scatter(space, ClassMatrix(), y).empty());
 }
 
 TEST(TailRows, GivesExactSharesHoweverValuesAreMerged) {
@@ -85,9 +84,9 @@ TEST(TailRows, GivesExactSharesHoweverValuesAreMerged) {
 
 TEST(BinClasses, CoversRealSequencesWithNarrowBins) {
   for (const char* name : {"high-school-subset", "congress-bills", "threads-ask-ubuntu"}) {
-    const DegreeSequence degrees = test::real_sequence(name);
-    const auto& classes = degrees.classes();
-    const std::vector<ClassBin> bins = bin_classes(degrees, kMaxMapBins);
+    const GraphSpace space = test::real_sequence(name);
+    const auto& classes = space.classes();
+    const std::vector<ClassBin> bins = bin_classes(space, kMaxMapBins);
     EXPECT_LE(bins.size(), kMaxMapBins) << name;
     EXPECT_GE(bins.size(), kMaxMapBins * 9 / 10) << name;
     std::size_t next = 0;
@@ -102,7 +101,7 @@ TEST(BinClasses, CoversRealSequencesWithNarrowBins) {
 }
 
 TEST(BinClasses, GivesFewClassesABinEachAndIsolatedNodesNone) {
-  const std::vector<ClassBin> bins = bin_classes(DegreeSequence({0, 1000, 1001, 1, 2}), 4);
+  const std::vector<ClassBin> bins = bin_classes(GraphSpace({0, 1000, 1001, 1, 2}), 4);
   ASSERT_EQ(bins.size(), 4);
   for (std::size_t i = 0; i < bins.size(); ++i) {
     EXPECT_EQ(bins[i].begin, i + 1);

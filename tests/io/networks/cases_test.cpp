@@ -312,7 +312,7 @@ TEST(ReadNetwork, RefusesBipartiteNetworks) {
       {"graph [ node [ id 0 bipartite 0 ] node [ id 1 bipartite 1 ] edge [ source 0 target 1 ] ]",
        "bipartite"},
   });
-  EXPECT_EQ(parse_case({lists, "", "one_mode yes"}).degrees.edge_count(), 25);
+  EXPECT_EQ(parse_case({lists, "", "one_mode yes"}).space.edge_count(), 25);
 }
 
 TEST(ReadMatrix, FindsTheLabels) {

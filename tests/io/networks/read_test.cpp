@@ -69,11 +69,11 @@ TEST(ReadNetwork, EveryFixtureHoldsTheSameNetworkHoweverItIsSaved) {
   }
 }
 
-TEST(ReadNetwork, ReadsTheRealDegreeSequences) {
+TEST(ReadNetwork, ReadsTheRealGraphSpaces) {
   const std::string name = "high-school-subset";
   const Network network =
       io::read_network(source_path("data/degrees/" + name + ".txt"), reading_options("credit us"));
-  EXPECT_EQ(network.degrees, real_sequence(name));
+  EXPECT_EQ(network.space, real_sequence(name));
   EXPECT_EQ(network.provenance.name, name + ".txt");
   EXPECT_EQ(network.provenance.credit, "us");
 }

@@ -28,7 +28,7 @@ inline std::string spelled(const Network& network) {
     }
   }
   for (std::size_t node = 0; node < network.labels.size(); ++node) {
-    const Degree degree = network.degrees.degrees()[node];
+    const Degree degree = network.space.degrees()[node];
     if (!network.graph) text += fmt::format(" {}={}", network.labels[node], degree);
     if (network.graph && degree == 0) text += " " + network.labels[node];
   }

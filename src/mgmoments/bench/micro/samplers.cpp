@@ -15,11 +15,10 @@ namespace {
 runs::Setup setup_for(const char* sampler, const std::string& input, int copies) {
   const Network network = io::read_network(MGMOMENTS_SOURCE_DIR "/data/degrees/" + input + ".txt");
   std::vector<Degree> degrees;
-  for (const Degree degree : network.degrees.degrees())
-    degrees.insert(degrees.end(), copies, degree);
+  for (const Degree degree : network.space.degrees()) degrees.insert(degrees.end(), copies, degree);
   runs::SampleOptions options;
   options.sampler = sampler;
-  return {DegreeSequence(degrees), options, samplers::builtin_samplers()};
+  return {GraphSpace(degrees), options, samplers::builtin_samplers()};
 }
 
 std::unique_ptr<samplers::Block> stirred_block(const runs::Setup& setup) {
@@ -44,7 +43,7 @@ void moves(benchmark::State& state, const char* sampler, const char* input, int 
   }
   if (setup.sampler == "swap") {
     state.counters["proposals"] =
-        per_second(static_cast<double>(setup.problem->degrees.degree_sum()));
+        per_second(static_cast<double>(setup.problem->space.degree_sum()));
   }
 }
 

@@ -121,7 +121,7 @@ class Profiler {
 
   nlohmann::ordered_json solver_json() const {
     std::vector<double> residuals;
-    for (const estimators::SolverStep& step : estimators::omega1_steps(network_.degrees)) {
+    for (const estimators::SolverStep& step : estimators::omega1_steps(network_.space)) {
       residuals.push_back(step.residual);
     }
     return {{"residuals", residuals}};

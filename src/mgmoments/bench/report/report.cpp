@@ -37,7 +37,7 @@ CaseMoments read_moments(const std::filesystem::path& folder, const Json& entry)
     if (!score.contains("file")) continue;
     const auto path = folder / score.at("file").get<std::string>();
     Result estimate = io::read_result(path);
-    if (estimate.degrees.classes() != moments.truth.degrees.classes()) {
+    if (estimate.space.classes() != moments.truth.space.classes()) {
       throw InputError("{} and {} are for different degrees: run the suite again", path.string(),
                        truth_path.string());
     }

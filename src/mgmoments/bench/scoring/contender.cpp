@@ -84,7 +84,7 @@ Contenders contenders_of(const Methods& methods) {
 Submission submission_by_class(const Network& network, Moments moments) {
   constexpr double kUntimed = std::numeric_limits<double>::quiet_NaN();
   return {Result{.labels = network.labels,
-                 .degrees = network.degrees,
+                 .space = network.space,
                  .provenance = network.provenance,
                  .method = {},
                  .moments = std::move(moments),
@@ -97,11 +97,11 @@ Submission submission_by_class(const Network& network, Moments moments) {
 }
 
 Submission submission_by_node(const Network& network, Moments moments) {
-  require_node_order(network.degrees, moments.omega);
+  require_node_order(network.space, moments.omega);
   Moments means;
   for (const MomentField& field : kMomentFields) {
     const auto& by_node = moments.*field.matrix;
-    if (!by_node.empty()) means.*field.matrix = class_means(network.degrees, by_node);
+    if (!by_node.empty()) means.*field.matrix = class_means(network.space, by_node);
   }
   Submission submission = submission_by_class(network, std::move(means));
   submission.by_node = std::move(moments);

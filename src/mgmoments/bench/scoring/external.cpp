@@ -40,7 +40,7 @@ Submission run_external(Process process, Indexing indexing, const Network& netwo
   const TemporaryFolder folder;
   // NumPy's save() would append .npy to any other name. The content decides how it is read.
   const std::filesystem::path output = folder.path() / "output.npy";
-  hand_over(process, "{degrees}", folder.path() / "degrees.txt", network.degrees.degrees());
+  hand_over(process, "{degrees}", folder.path() / "degrees.txt", network.space.degrees());
   hand_over(process, "{labels}", folder.path() / "labels.txt", network.labels);
   fill_in(process, "{output}", output);
   const ProcessTimes times = run_process(process, folder.path() / "log.txt", monitor);

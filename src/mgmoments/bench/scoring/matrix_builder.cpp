@@ -20,7 +20,7 @@ bool mirror_images(double first, double second) {
 MatrixBuilder::MatrixBuilder(const Network& network, Indexing indexing)
     : network_(network),
       by_node_(indexing == Indexing::kByNode),
-      side_(by_node_ ? network.degrees.node_count() : network.degrees.class_count()),
+      side_(by_node_ ? network.space.node_count() : network.space.class_count()),
       order_(side_) {
   std::iota(order_.begin(), order_.end(), 0);
 }
@@ -32,14 +32,14 @@ void MatrixBuilder::require_side(std::size_t side) const {
 }
 
 bool MatrixBuilder::is_read(std::size_t i, std::size_t j) const {
-  const DegreeSequence& sequence = network_.degrees;
+  const DegreeSequence& sequence = network_.space;
   if (by_node_) return i != j && sequence.degrees()[i] > 0 && sequence.degrees()[j] > 0;
   return sequence.pair_count(i, j) > 0 && sequence.classes()[std::min(i, j)].degree > 0;
 }
 
 std::string MatrixBuilder::pair_name(std::size_t i, std::size_t j) const {
   if (by_node_) return fmt::format("nodes '{}' and '{}'", network_.labels[i], network_.labels[j]);
-  const auto& classes = network_.degrees.classes();
+  const auto& classes = network_.space.classes();
   return fmt::format("degrees {} and {}", classes[i].degree, classes[j].degree);
 }
 
@@ -72,7 +72,7 @@ void MatrixBuilder::add_rows(std::span<const double> values) {
 
 SymmetricMatrix<double> MatrixBuilder::take() {
   for (std::size_t i = 0; i < side_ && !by_node_; ++i) {
-    if (network_.degrees.pair_count(i, i) == 0) matrix_(i, i) = kNoPair;
+    if (network_.space.pair_count(i, i) == 0) matrix_(i, i) = kNoPair;
   }
   return std::move(matrix_);
 }

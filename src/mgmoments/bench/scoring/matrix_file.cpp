@@ -84,11 +84,11 @@ Submission read_submission(const std::filesystem::path& path, const Network& net
     order_by(matrix.labels);
     builder.add_rows(matrix.cells);
   } else if (std::optional<Result> result = own_result(path)) {
-    if (result->degrees.classes() != network.degrees.classes()) {
+    if (result->space.classes() != network.space.classes()) {
       throw InputError("it was made for other degrees than the truth's");
     }
     result->labels = network.labels;
-    result->degrees = network.degrees;
+    result->space = network.space;
     return {std::move(*result)};
   } else {
     order_by(io::read_hdf5_labels(path));

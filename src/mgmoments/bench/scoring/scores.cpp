@@ -67,31 +67,31 @@ void require_truth(const Result& result, std::string_view source) {
   }
 }
 
-Result read_truth(const std::filesystem::path& path, const DegreeSequence& degrees) {
+Result read_truth(const std::filesystem::path& path, const GraphSpace& space) {
   Result truth = io::read_result(path);
   require_truth(truth, path.string());
-  if (truth.degrees != degrees) {
+  if (truth.space != space) {
     throw InputError("{} is the truth of other degrees than the input's", path.string());
   }
   return truth;
 }
 
 Network network_of(const Result& result) {
-  return {result.labels, result.degrees, std::nullopt, result.provenance};
+  return {result.labels, result.space, std::nullopt, result.provenance};
 }
 
 nlohmann::ordered_json case_json(std::string_view name, const Network& network) {
-  const DegreeSequence& degrees = network.degrees;
+  const GraphSpace& space = network.space;
   const Provenance& source = network.provenance;
-  const auto nodes = static_cast<double>(degrees.node_count());
+  const auto nodes = static_cast<double>(space.node_count());
   return {
       {"name", name},
       {"status", "not_run"},
-      {"nodes", degrees.node_count()},
-      {"edges", degrees.edge_count()},
-      {"classes", degrees.class_count()},
-      {"max_degree", degrees.max_degree()},
-      {"density", static_cast<double>(degrees.degree_sum()) / (nodes * (nodes - 1))},
+      {"nodes", space.node_count()},
+      {"edges", space.edge_count()},
+      {"classes", space.class_count()},
+      {"max_degree", space.max_degree()},
+      {"density", static_cast<double>(space.degree_sum()) / (nodes * (nodes - 1))},
       {"source", {{"name", source.name}, {"reading", source.reading}, {"credit", source.credit}}}};
 }
 
@@ -121,7 +121,7 @@ std::optional<Errors> moment_errors(const Result& truth, const Submission& submi
   const auto& estimate = (by_node ? submission.by_node : submission.result.moments).*moment;
   if (estimate.empty() || (truth.moments.*moment).empty()) return std::nullopt;
   const ClassMatrix exact;
-  auto errors = measure_errors(truth.degrees, truth.moments.*moment,
+  auto errors = measure_errors(truth.space, truth.moments.*moment,
                                truth.sampling ? truth.sampling->standard_errors.*moment : exact,
                                estimate, by_node ? Indexing::kByNode : Indexing::kByClass);
   if (errors && stopped_in_warm_up(truth)) {
@@ -132,7 +132,7 @@ std::optional<Errors> moment_errors(const Result& truth, const Submission& submi
 }
 
 nlohmann::ordered_json score_json(const Result& truth, const Submission& submission) {
-  require_class_sides(submission.result.moments, truth.degrees.class_count());
+  require_class_sides(submission.result.moments, truth.space.class_count());
   const auto omega = moment_errors(truth, submission, &Moments::omega);
   if (!omega) return {{"error", "the truth has no positive entry to score"}, {"skipped", true}};
   if (!std::isfinite(omega->mean)) throw std::runtime_error("its omega is not finite everywhere");

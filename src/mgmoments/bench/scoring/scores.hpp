@@ -14,7 +14,7 @@ namespace mgmoments::bench {
 void require_truth(const Result& result, std::string_view source);
 
 /// Throws InputError unless the file holds such a truth, for these degrees in this order.
-Result read_truth(const std::filesystem::path& path, const DegreeSequence& degrees);
+Result read_truth(const std::filesystem::path& path, const GraphSpace& space);
 
 /// The nodes that a result describes, without edges.
 Network network_of(const Result& result);

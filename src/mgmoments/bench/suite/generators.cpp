@@ -63,12 +63,12 @@ std::vector<Degree> independent_degrees(const DegreeLaw& law, RandomStream& rand
 
 }  // namespace
 
-DegreeSequence generate_degrees(const DegreeLaw& law, std::uint64_t seed) {
+GraphSpace generate_degrees(const DegreeLaw& law, std::uint64_t seed) {
   if (law.min_degree > law.max_degree) {
     throw InputError("min_degree {} is above max_degree {}", law.min_degree, law.max_degree);
   }
   if (law.min_degree == law.max_degree) {
-    return DegreeSequence(std::vector<Degree>(law.nodes, law.min_degree));
+    return GraphSpace(std::vector<Degree>(law.nodes, law.min_degree));
   }
   constexpr std::size_t kDegreesToTry = 1'000'000;
   const std::size_t attempts = std::max<std::size_t>(64, kDegreesToTry / law.nodes);
@@ -77,7 +77,7 @@ DegreeSequence generate_degrees(const DegreeLaw& law, std::uint64_t seed) {
     std::vector<Degree> degrees = independent_degrees(law, random);
     const Degree sum = std::accumulate(degrees.begin(), degrees.end(), Degree{0});
     if (sum > 0 && sum % 2 == 0 && 2 * std::ranges::max(degrees) <= sum) {
-      return DegreeSequence(std::move(degrees));
+      return GraphSpace(std::move(degrees));
     }
   }
   throw InputError("none of {} draws had an even sum and no degree above half of it", attempts);

@@ -2,7 +2,7 @@
 
 #include <cstdint>
 
-#include "mgmoments/core/degrees.hpp"
+#include "mgmoments/core/graph_space.hpp"
 
 namespace mgmoments::bench {
 
@@ -17,6 +17,6 @@ struct DegreeLaw {
 
 /// A draw from `law`, given that some multigraph has those degrees. Throws InputError if none
 /// does, or if such draws are too rare to find.
-DegreeSequence generate_degrees(const DegreeLaw& law, std::uint64_t seed);
+GraphSpace generate_degrees(const DegreeLaw& law, std::uint64_t seed);
 
 }  // namespace mgmoments::bench

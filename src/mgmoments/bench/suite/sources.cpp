@@ -77,11 +77,11 @@ CaseSource generated(const Setting& generator, std::uint64_t seed) {
     return {.network = std::move(planted.network), .planted = std::move(planted.groups)};
   }
   const DegreeLaw law = law_of(generator);
-  DegreeSequence degrees = generator.blame(kind, [&] { return generate_degrees(law, seed); });
+  GraphSpace space = generator.blame(kind, [&] { return generate_degrees(law, seed); });
   std::string recipe = fmt::format("generated: {} nodes of degree {}", law.nodes, law.min_degree);
   if (kind != "regular") recipe += fmt::format(" to {}, seed {}", law.max_degree, seed);
   if (kind == "zipf") recipe += fmt::format(", exponent {}", law.exponent);
-  return {{index_labels(law.nodes), std::move(degrees), std::nullopt, {kind, "", recipe, ""}}};
+  return {{index_labels(law.nodes), std::move(space), std::nullopt, {kind, "", recipe, ""}}};
 }
 
 CaseSource listed(const Setting& list) {

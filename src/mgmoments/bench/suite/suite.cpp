@@ -165,7 +165,7 @@ class SuiteReader {
       throw table.at("vignette").error("a vignette needs edges, and this case has only degrees");
     }
     if (sampled) {
-      table.blame(name, [&] { runs::check_options(network.degrees, sampling, methods_.samplers); });
+      table.blame(name, [&] { runs::check_options(network.space, sampling, methods_.samplers); });
     }
     return read;
   }

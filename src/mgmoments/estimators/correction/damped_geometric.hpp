@@ -1,6 +1,6 @@
 #pragma once
 
-#include "mgmoments/core/degrees.hpp"
+#include "mgmoments/core/graph_space.hpp"
 
 namespace mgmoments::estimators {
 

@@ -233,7 +233,7 @@ Network NetworkBuilder::finish(std::vector<std::string> labels) {
 
   Multigraph graph(labels.size(), std::move(edges));
   Network network = network_from_graph(std::move(graph), std::move(labels));
-  remark(size_of(network.degrees));
+  remark(size_of(network.space));
   network.provenance.reading = std::move(reading_);
   network.provenance.credit = options_.credit;
   network.provenance.loops_dropped = loops;

@@ -79,10 +79,10 @@ Network network_from_degree_list(std::span<const double> degrees, std::vector<st
   std::vector<Degree> whole(degrees.size());
   std::ranges::transform(degrees, whole.begin(), checked_degree);
   Network network{checked_labels(std::move(labels), degrees.size()),
-                  DegreeSequence(std::move(whole)),
+                  GraphSpace(std::move(whole)),
                   std::nullopt,
                   {}};
-  network.provenance.reading = "degree sequence in memory; " + size_of(network.degrees);
+  network.provenance.reading = "degree sequence in memory; " + size_of(network.space);
   network.provenance.credit = options.credit;
   return network;
 }

@@ -70,8 +70,8 @@ void rename_nodes(Result& result, const std::vector<std::string>& numbers) {
 }
 
 void write_publication(const OutputFile& output, const Result& result) {
-  const auto classes = static_cast<double>(result.degrees.class_count());
-  const auto nodes = static_cast<double>(result.degrees.node_count());
+  const auto classes = static_cast<double>(result.space.class_count());
+  const auto nodes = static_cast<double>(result.space.node_count());
   const double cells = classes * classes + (nodes <= kMaxNodesWithMatrices ? nodes * nodes : 0);
   output.require_space(8 * (static_cast<double>(matrices_of(result).size()) * cells + 2 * nodes));
   write_result(output, result);
@@ -111,9 +111,9 @@ void write_export(const OutputFile& file, const Result& result, const std::files
   if (options.shape == ExportShape::kPublication) {
     write_publication(file, result);
   } else if (options.shape == ExportShape::kPairs) {
-    write_pair_list(file, columns, result.degrees, result.labels, options.at_least);
+    write_pair_list(file, columns, result.space, result.labels, options.at_least);
   } else {
-    write_node_matrix(file, columns.front(), result.degrees, result.labels);
+    write_node_matrix(file, columns.front(), result.space, result.labels);
   }
   if (label_file) {
     write_label_list(*label_file, result.labels);

@@ -10,8 +10,6 @@
 // The names that writing and reading a result file must agree on.
 namespace mgmoments::io::layout {
 
-inline constexpr std::string_view kModel = "uniform loopless multigraph";
-
 template <typename Owner, typename T>
 struct Field {
   const char* name;

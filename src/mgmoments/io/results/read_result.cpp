@@ -12,6 +12,14 @@
 namespace mgmoments::io {
 namespace {
 
+Model stored_model(const hdf5::Reader& file) {
+  const std::string words = file.text_attribute("model");
+  for (const Model& model : kModels) {
+    if (model.words() == words) return model;
+  }
+  throw InputError("{} is a result for another model, '{}'", file.path().string(), words);
+}
+
 void require_known_format(const hdf5::Reader& file) {
   const std::string name = file.path().string();
   if (!file.has_attribute("format_version") || !file.has_attribute("model")) {
@@ -22,15 +30,13 @@ void require_known_format(const hdf5::Reader& file) {
     throw InputError("{} has format version {}, and this mgmoments reads up to {}: get a newer one",
                      name, version, kFormatVersion);
   }
-  if (const std::string model = file.text_attribute("model"); model != layout::kModel) {
-    throw InputError("{} is a result for another model, '{}'", name, model);
-  }
+  stored_model(file);
 }
 
-DegreeSequence read_stored_degrees(const hdf5::Reader& file) {
+GraphSpace read_stored_degrees(const hdf5::Reader& file) {
   auto degrees = file.array<Degree>("/nodes/degree");
   try {
-    return DegreeSequence(std::move(degrees));
+    return GraphSpace(std::move(degrees), stored_model(file));
   } catch (const InputError& error) {
     file.damaged(error.what());
   }
@@ -194,13 +200,13 @@ Result ResultFile::read_record() const {
                 {},
                 {},
                 {}};
-  if (result.labels.size() != result.degrees.node_count()) {
+  if (result.labels.size() != result.space.node_count()) {
     file.damaged("/nodes/label and /nodes/degree differ in length");
   }
-  require_stored_classes(file, result.degrees);
+  require_stored_classes(file, result.space);
   read_description(file, result);
   if (file.has_attribute("stream_version")) {
-    result.sampling = read_sampling(file, result.degrees.class_count());
+    result.sampling = read_sampling(file, result.space.class_count());
   }
   return result;
 }
@@ -208,7 +214,7 @@ Result ResultFile::read_record() const {
 Result ResultFile::read() const {
   const hdf5::Reader& file = *content_;
   Result result = read_record();
-  const std::size_t side = result.degrees.class_count();
+  const std::size_t side = result.space.class_count();
   result.moments = read_moments(file, "", side);
   if (result.moments.omega.empty()) file.damaged("/by_degree/omega is missing");
   if (auto& sampling = result.sampling) {
@@ -225,9 +231,9 @@ Result ResultFile::read() const {
 
 Result ResultFile::read_and_check() const {
   Result result = read();
-  check_copies(*content_, result.moments, "", result.degrees);
+  check_copies(*content_, result.moments, "", result.space);
   if (result.sampling) {
-    check_copies(*content_, result.sampling->standard_errors, "_se", result.degrees);
+    check_copies(*content_, result.sampling->standard_errors, "_se", result.space);
   }
   if (has_state()) {
     for (const std::string& path : content_->datasets("/state")) content_->check_bytes(path);

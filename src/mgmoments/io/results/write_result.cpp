@@ -20,7 +20,7 @@ auto column_of(const std::vector<Item>& items, Projection field) {
 
 void write_record(hdf5::Writer& file, const Result& result) {
   file.attribute<std::int64_t>("format_version", kFormatVersion);
-  file.text_attribute("model", layout::kModel);
+  file.text_attribute("model", result.space.model().words());
   file.text_attribute("method", result.method);
   file.attribute<std::int64_t>("converged", result.converged ? 1 : 0);
   file.text_attribute("program_version", result.program_version);
@@ -40,7 +40,7 @@ void write_record(hdf5::Writer& file, const Result& result) {
 }
 
 void write_nodes(hdf5::Writer& file, const Result& result) {
-  const DegreeSequence& degrees = result.degrees;
+  const DegreeSequence& degrees = result.space;
   std::vector<std::int64_t> classes(degrees.node_count());
   for (std::size_t node = 0; node < classes.size(); ++node) {
     classes[node] = static_cast<std::int64_t>(degrees.class_of(node));
@@ -104,14 +104,14 @@ void write_sampling(hdf5::Writer& file, const Sampling& sampling) {
 
 void write_result(const OutputFile& output, const Result& result, const ResultExtras& extras) {
   const bool node_matrices =
-      extras.node_matrices && result.degrees.node_count() <= kMaxNodesWithMatrices;
+      extras.node_matrices && result.space.node_count() <= kMaxNodesWithMatrices;
   output.write([&](const std::filesystem::path& temporary) {
     hdf5::Writer file(temporary);
     write_record(file, result);
     write_nodes(file, result);
-    write_moments(file, result.moments, "", result.degrees, node_matrices);
+    write_moments(file, result.moments, "", result.space, node_matrices);
     if (result.sampling) {
-      write_moments(file, result.sampling->standard_errors, "_se", result.degrees, node_matrices);
+      write_moments(file, result.sampling->standard_errors, "_se", result.space, node_matrices);
       write_sampling(file, *result.sampling);
     }
     if (extras.state) {
@@ -124,7 +124,7 @@ void write_result(const OutputFile& output, const Result& result, const ResultEx
 }
 
 void note_missing_matrices(const Result& result, const Monitor& monitor) {
-  if (result.degrees.node_count() <= kMaxNodesWithMatrices) return;
+  if (result.space.node_count() <= kMaxNodesWithMatrices) return;
   monitor.note(fmt::format(
       "Past {} nodes the file holds its moments under /by_degree only; `mgmoments export` writes "
       "the n x n matrices.",

@@ -122,7 +122,7 @@ class LanesPlan final : public Plan {
   std::unique_ptr<Block> make_block(std::uint64_t seed, std::uint64_t first_chain,
                                     const StartingGraph& start) const override {
     // No weight passes the second largest degree, and no line's length passes it by more than one.
-    const std::vector<Degree>& degrees = schedule_.problem.degrees.degrees();
+    const std::vector<Degree>& degrees = schedule_.problem.space.degrees();
     if (degrees[degrees.size() - 2] < std::numeric_limits<std::uint16_t>::max()) {
       return std::make_unique<LanesBlock<std::uint16_t>>(schedule_, seed, first_chain, start);
     }

@@ -52,7 +52,7 @@ std::size_t choose_core_class(const Problem& problem) {
 double sparse_draw_cost(const Problem& problem, std::size_t core_class) {
   double fringe_stubs = 0;
   for (std::size_t a = 0; a < core_class; ++a) {
-    const auto& [degree, nodes] = problem.degrees.classes()[a];
+    const auto& [degree, nodes] = problem.space.classes()[a];
     fringe_stubs += static_cast<double>(nodes) * static_cast<double>(degree);
   }
   const NodeId members = problem.node_count() - problem.classes.first(core_class);

@@ -9,7 +9,7 @@ namespace {
 std::vector<Degree> row_sizes(const Problem& problem, std::size_t core_class) {
   std::vector<Degree> sizes;
   Degree fringe = 0;
-  for (const auto& [degree, nodes] : problem.degrees.classes()) {
+  for (const auto& [degree, nodes] : problem.space.classes()) {
     if (sizes.size() < core_class) fringe += degree * static_cast<Degree>(nodes);
     sizes.push_back(std::min(degree, fringe));
   }
@@ -22,7 +22,7 @@ double StubLayout::stubs_needed(const Problem& problem, std::size_t core_class) 
   const std::vector<Degree> sizes = row_sizes(problem, core_class);
   double stubs = 0;
   for (std::size_t a = 0; a < sizes.size(); ++a) {
-    stubs += static_cast<double>(sizes[a]) * static_cast<double>(problem.degrees.classes()[a].size);
+    stubs += static_cast<double>(sizes[a]) * static_cast<double>(problem.space.classes()[a].size);
   }
   return stubs;
 }

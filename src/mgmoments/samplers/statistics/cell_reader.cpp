@@ -27,7 +27,7 @@ void CellReader::read(std::size_t a, std::size_t b) {
   a_ = a;
   b_ = b;
   least_ = static_cast<double>(problem_.classes.least_weight(a, b));
-  terms_ = draws_ * static_cast<double>(problem_.degrees.pair_count(a, b)) *
+  terms_ = draws_ * static_cast<double>(problem_.space.pair_count(a, b)) *
            static_cast<double>(heavy_.holds(a, b) ? 1 + heavy_.repeats : 1);
   gain_ = model_ != nullptr ? model_->gain(a, b) : 0;
 
@@ -49,7 +49,7 @@ void CellReader::read(std::size_t a, std::size_t b) {
   excess_ = problem_.has_fixed_means() ? MeanWithError{plain_excess_.mean, 0}
                                        : estimate(weights_, corrections_, gain_ * per_lowering_[0]);
   excess_.mean =
-      std::clamp(excess_.mean, 0.0, static_cast<double>(problem_.most_weight(a, b)) - least_);
+      std::clamp(excess_.mean, 0.0, static_cast<double>(problem_.space.most_weight(a, b)) - least_);
 }
 
 MeanWithError CellReader::chi() {
@@ -166,7 +166,7 @@ MeanWithError CellReader::estimate(std::span<const double> plain, std::span<cons
 }
 
 bool CellReader::is_two_valued() const {
-  return static_cast<double>(problem_.most_weight(a_, b_)) - least_ <= 1;
+  return static_cast<double>(problem_.space.most_weight(a_, b_)) - least_ <= 1;
 }
 
 }  // namespace mgmoments::samplers

@@ -5,7 +5,7 @@
 namespace mgmoments::samplers {
 
 double control_share(const Problem& problem, std::size_t a, std::size_t b) {
-  if (problem.degrees.pair_count(a, b) == 0 || problem.classes.least_weight(a, b) > 0) return 0;
+  if (problem.space.pair_count(a, b) == 0 || problem.classes.least_weight(a, b) > 0) return 0;
   const RowFit& first = problem.rows[a];
   const RowFit& second = problem.rows[b];
   const double mean = problem.fitted(a, b);

@@ -62,7 +62,7 @@ void RowCorrection::find_lowering(const Problem& problem, std::span<const Tally>
   }
   constexpr double kUnlikeColours = (kColours - 1.0) / kColours;
   for (std::size_t a = 0; a < problem.class_count(); ++a) {
-    const auto nodes = static_cast<double>(problem.degrees.classes()[a].size);
+    const auto nodes = static_cast<double>(problem.space.classes()[a].size);
     for (std::size_t chain = 0; chain < chains_; ++chain) {
       double& half = lowering_[a * chains_ + chain];
       half = std::max(0.25, all_crossings[chain] / 2 - 2 * half / nodes + kUnlikeColours);
@@ -76,7 +76,7 @@ void RowCorrection::find_excess(const Problem& problem, const ControlModel& mode
   const std::size_t width = tally.shape().chains;
   const std::size_t control_slot = tally.slot(kWeightControl, 0);
   const auto response = [&](std::size_t a, std::size_t b) {
-    return model.response(a, b) * static_cast<double>(problem.degrees.pair_count(a, b));
+    return model.response(a, b) * static_cast<double>(problem.space.pair_count(a, b));
   };
   const std::vector<double> stiffness = class_totals(classes, 1, [&](std::size_t a, std::size_t b) {
     return [total = response(a, b)](std::size_t /*chain*/) { return total; };

@@ -41,7 +41,7 @@ RowAccuracy summarize_row(const Problem& problem, CellReader& cell, double chain
                           Detail detail, Summary& summary) {
   RowAccuracy row;
   for (std::size_t b = 0; b <= a; ++b) {
-    const auto pairs = static_cast<double>(problem.degrees.pair_count(a, b));
+    const auto pairs = static_cast<double>(problem.space.pair_count(a, b));
     if (pairs == 0) continue;
     cell.read(a, b);
     const double omega = cell.omega().mean;

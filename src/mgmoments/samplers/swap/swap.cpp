@@ -14,8 +14,8 @@ template <typename Weights>
 class SwapChain final : public Block {
  public:
   SwapChain(const Problem& problem, const RandomStream& random, const std::vector<Edge>& start)
-      : problem_(problem), random_(random), weights_(problem.degrees) {
-    ends_.reserve(static_cast<std::size_t>(problem.degrees.degree_sum()));
+      : problem_(problem), random_(random), weights_(problem.space) {
+    ends_.reserve(static_cast<std::size_t>(problem.space.degree_sum()));
     for (const auto& [i, j, weight] : start) {
       weights_.add(i, j, static_cast<int>(weight));
       for (Degree copy = 0; copy < weight; ++copy) ends_.insert(ends_.end(), {i, j});
@@ -67,20 +67,19 @@ class SwapChain final : public Block {
 class SwapPlan final : public Plan {
  public:
   explicit SwapPlan(const Problem& problem)
-      : Plan(
-            {.heavy = {}, .chain_bytes = 26.0 * static_cast<double>(problem.degrees.edge_count())}),
+      : Plan({.heavy = {}, .chain_bytes = 26.0 * static_cast<double>(problem.space.edge_count())}),
         problem_(problem) {
     constexpr Degree kMostEdges = 20'000'000;
-    if (problem.degrees.edge_count() > kMostEdges) {
+    if (problem.space.edge_count() > kMostEdges) {
       throw InputError("swap lists every edge, and {} are more than its limit of {}",
-                       problem.degrees.edge_count(), kMostEdges);
+                       problem.space.edge_count(), kMostEdges);
     }
   }
 
   std::unique_ptr<Block> make_block(std::uint64_t seed, std::uint64_t first_chain,
                                     const StartingGraph& start) const override {
     const RandomStream random(seed, first_chain, Purpose::kMoves);
-    const auto edges = static_cast<std::size_t>(problem_.degrees.edge_count());
+    const auto edges = static_cast<std::size_t>(problem_.space.edge_count());
     if (triangle_size(problem_.node_count()) <= 8 * edges) {
       return std::make_unique<SwapChain<DenseWeights>>(problem_, random, start(first_chain));
     }

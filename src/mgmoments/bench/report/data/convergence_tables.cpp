@@ -18,10 +18,10 @@ FigureTables convergence_tables(const Result& truth) {
                            round.accuracy.max_error, round.max_rhat, round.wall_seconds,
                            round.cpu_seconds});
   }
-  rhat.rows = tail_rows(sampling.rhat.cells(), pair_counts(truth.degrees).cells());
+  rhat.rows = tail_rows(sampling.rhat.cells(), pair_counts(truth.space).cells());
   if (sampling.history.back().draws == 0) return {rounds, rhat, traces};  // stopped in warm-up
 
-  const auto& classes = truth.degrees.classes();
+  const auto& classes = truth.space.classes();
   for (const Trace& trace : sampling.traces) {
     const auto [low, high] = std::minmax(trace.class_a, trace.class_b);
     for (std::size_t round = 0; round < trace.omega.size(); ++round) {

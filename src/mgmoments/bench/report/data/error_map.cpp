@@ -27,7 +27,7 @@ std::vector<double> map_cell_means(const CaseMoments& moments, const ClassBin& l
   double total = 0;
   for (std::size_t b = high.begin; b < high.end; ++b) {
     for (std::size_t a = low.begin; a < low.end && a <= b; ++a) {
-      const auto pairs = static_cast<double>(truth.degrees.pair_count(a, b));
+      const auto pairs = static_cast<double>(truth.space.pair_count(a, b));
       const double omega = truth.moments.omega(a, b);
       if (pairs == 0 || !(omega > 0)) continue;
       total += pairs;
@@ -46,7 +46,7 @@ std::vector<double> map_cell_means(const CaseMoments& moments, const ClassBin& l
 }  // namespace
 
 FigureTables error_map_tables(const CaseMoments& moments) {
-  const DegreeSequence& degrees = moments.truth.degrees;
+  const DegreeSequence& degrees = moments.truth.space;
   const std::vector<ClassBin> bins = bin_classes(degrees, kMaxMapBins);
 
   FigureTable cells{"error_map", {"bin_a", "bin_b", "omega", "relative_se"}};

@@ -26,9 +26,9 @@ FigureTable beta_table(const CaseMoments& moments) {
     table.columns.push_back("beta_" + estimate.name);
     series.push_back(&estimate.moments.beta);
   }
-  for (const ClassBin& bin : bin_classes(truth.degrees, kMaxDegrees)) {
+  for (const ClassBin& bin : bin_classes(truth.space, kMaxDegrees)) {
     const std::size_t last = bin.end - 1;
-    Row& row = table.rows.emplace_back(Row{truth.degrees.classes()[last].degree});
+    Row& row = table.rows.emplace_back(Row{truth.space.classes()[last].degree});
     for (const auto* beta : series) row.push_back(beta->empty() ? Cell() : Cell((*beta)[last]));
   }
   return table;
@@ -39,7 +39,7 @@ ClassMatrix beta_products(const Result& truth) {
   const std::vector<double>& beta = truth.moments.beta;
   double sum = 0;
   for (std::size_t c = 0; c < beta.size(); ++c) {
-    sum += beta[c] * static_cast<double>(truth.degrees.classes()[c].size);
+    sum += beta[c] * static_cast<double>(truth.space.classes()[c].size);
   }
   ClassMatrix products(beta.size());
   for (std::size_t b = 0; b < beta.size(); ++b) {
@@ -61,7 +61,7 @@ void add_scatter(FigureTable& table, const Row& lead, const DegreeSequence& degr
 }  // namespace
 
 FigureTables moment_tables(const CaseMoments& moments, const ObservedWeights& observed) {
-  const DegreeSequence& degrees = moments.truth.degrees;
+  const DegreeSequence& degrees = moments.truth.space;
   const Moments& truth = moments.truth.moments;
 
   const std::vector<std::string> tail_columns{"from", "to", "pairs", "share_at_least"};

@@ -119,7 +119,7 @@ Network AttributedGraph::finish(std::string_view format, bool directed) {
     const auto count = weight ? candidates[*weight]->take(index) : std::nullopt;
     builder.add(link.source, link.target, count ? parse_weight(*count) : 1,
                 link.directed.value_or(directed));
-    if (when) builder.note_time(link.source, link.target, NetworkBuilder::hash_time(*when));
+    if (when) builder.note_time(link.source, link.target, NetworkBuilder::hash_time(when.value_or("")));
   }
   input_.blame_line(0);
   return builder.finish(name_nodes(std::move(names_), std::move(ids_).take_labels()));

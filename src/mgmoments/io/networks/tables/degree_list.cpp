@@ -103,7 +103,7 @@ Network read_degree_list(TableReader& table, const ReadOptions& options) {
   const std::size_t titles = table.title_rows();
   network.provenance.reading = fmt::format(
       "degree sequence; {}{}", titles > 0 ? count_of(titles, "title row") + " skipped; " : "",
-      size_of(network.degrees));
+      size_of(network.space));
   return network;
 }
 

@@ -31,7 +31,7 @@ bool could_head_the_rest(const TableRow& first, const Network& network) {
     return field.size() > 2 && std::ranges::none_of(field, is_digit);
   };
   if (edges.size() < 4 || !std::ranges::all_of(first.fields, is_name)) return false;
-  const auto stands_apart = [&degrees = network.degrees.degrees()](const Edge& edge) {
+  const auto stands_apart = [&degrees = network.space.degrees()](const Edge& edge) {
     return degrees[edge.source] == 1 && degrees[edge.target] == 1;
   };
   const auto others = std::ranges::count_if(edges, stands_apart) - 1;
