@@ -12,7 +12,7 @@ dependencies:
   - cli11
   - eigen
   - fmt
-  - hdf5
+  - hdf5>=1.10.7,!=1.12.0
   - libboost-devel
   - libhwy
   - nlohmann_json

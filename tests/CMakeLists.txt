@@ -21,7 +21,7 @@ function(mgmoments_tests folder)
 endfunction()
 
 mgmoments_tests(core)
-mgmoments_tests(io mgmoments::io HDF5::HDF5 Boost::iostreams)
+mgmoments_tests(io mgmoments::io HDF5::HDF5 Boost::iostreams ${CMAKE_DL_LIBS})
 mgmoments_tests(estimators mgmoments::estimators Eigen3::Eigen)
 mgmoments_tests(samplers mgmoments::samplers mgmoments::estimators hwy::hwy)
 mgmoments_tests(runs mgmoments::runs mgmoments::io mgmoments::estimators hwy::hwy)

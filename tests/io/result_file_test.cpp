@@ -198,6 +198,26 @@ TEST_F(ResultFileTest, RefusesADatasetWipedWithItsChecksum) {
   EXPECT_TRUE(is_refused(bytes));
 }
 
+TEST_F(ResultFileTest, RefusesAWipedSectorOfOnesThatFletcher32CannotSee) {
+  state.assign(2000, std::byte{0xff});
+  state.front() = std::byte{1};
+  write_result(OutputFile(path, false), result,
+               {.state = [&](const StateSink& sink) { sink("blocks/0", state); }});
+  std::string bytes = bytes_of(path);
+  EXPECT_FALSE(is_refused(bytes));
+  const std::size_t start = bytes.find('\1' + std::string(1999, '\xff'));
+  ASSERT_NE(start, std::string::npos);
+  EXPECT_TRUE(is_refused(bytes.replace(start + 100, 512, 512, '\0')));
+}
+
+TEST_F(ResultFileTest, KeepsChunksThatReallyAreZeros) {
+  state.assign(1'200'000, std::byte{0});
+  state.back() = std::byte{1};
+  write_result(OutputFile(path, false), result,
+               {.state = [&](const StateSink& sink) { sink("blocks/0", state); }});
+  EXPECT_FALSE(is_refused(bytes_of(path)));
+}
+
 TEST_F(ResultFileTest, SlowAFullDiskAtAnyPointKeepsTheOldFileAndAWorkingLibrary) {
   write_with_state(600'000);
   for (std::size_t room = 0; room < file_size(path); room += room < 50'000 ? 3499 : 199'991) {

@@ -4,7 +4,6 @@
 
 #include <algorithm>
 #include <array>
-#include <cstring>
 
 namespace mgmoments::io::hdf5 {
 namespace {
@@ -20,9 +19,14 @@ Id select_rows(Id file_space, std::size_t first, std::size_t count) {
   return H5Screate_simple(rank, shape.data(), nullptr);
 }
 
+std::recursive_mutex library_mutex;
+
 }  // namespace
 
+Lock::Lock() : held_(library_mutex) {}
+
 Handle::~Handle() {
+  const Lock lock;
   if (id_ >= 0) H5Idec_ref(id_);
 }
 
@@ -51,10 +55,5 @@ Handle file_access() {
 
 RowSelection::RowSelection(Id dataset, std::size_t first, std::size_t count)
     : file(H5Dget_space(dataset)), memory(select_rows(file, first, count)) {}
-
-bool all_zero(const void* bytes, std::size_t size) {
-  const auto* begin = static_cast<const unsigned char*>(bytes);
-  return size == 0 || (*begin == 0 && std::memcmp(begin, begin + 1, size - 1) == 0);
-}
 
 }  // namespace mgmoments::io::hdf5

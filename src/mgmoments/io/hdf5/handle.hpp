@@ -2,6 +2,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <mutex>
 #include <type_traits>
 #include <utility>
 
@@ -9,6 +10,15 @@ namespace mgmoments::io::hdf5 {
 
 /// HDF5's hid_t, without its header.
 using Id = std::int64_t;
+
+/// Held around every call of HDF5, which is thread-safe only in some builds. It is recursive.
+class Lock {
+ public:
+  Lock();
+
+ private:
+  std::scoped_lock<std::recursive_mutex> held_;
+};
 
 /// Owns one HDF5 object of any kind.
 class Handle {
@@ -35,6 +45,8 @@ constexpr Element element_of() {
   return sizeof(T) == 8 ? Element::kUnsigned : Element::kByte;
 }
 
+// What follows needs a Lock.
+
 Id native_type(Element element);
 
 /// UTF-8 text, padded with zero bytes to `width`.
@@ -50,11 +62,5 @@ struct RowSelection {
   Handle file;
   Handle memory;
 };
-
-/// A block of zeros, checksum included, passes Fletcher-32. So a dataset of nothing but zeros says
-/// so with this attribute, and any other that reads as zeros has been wiped.
-inline constexpr const char* kAllZeroAttribute = "all_zero";
-
-bool all_zero(const void* bytes, std::size_t size);
 
 }  // namespace mgmoments::io::hdf5

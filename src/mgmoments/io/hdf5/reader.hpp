@@ -55,6 +55,7 @@ class Reader {
   std::vector<T> array(const std::string& name) const {
     return array<T>(name, length(name));
   }
+  /// `visit` runs under the Lock. Damage may come to light only after the last row.
   void square_matrix(const std::string& name, std::size_t side,
                      const std::function<void(std::size_t, std::span<const double>)>& visit) const;
   std::vector<std::string> texts(const std::string& name) const;
@@ -62,6 +63,9 @@ class Reader {
   void check_bytes(const std::string& name) const;
 
  private:
+  struct Zeros;
+  using BlockVisitor = std::function<void(const void* rows, std::size_t count)>;
+
   template <typename Status>
   Status readable(Status status, std::string_view name) const;
   Handle open_dataset(const std::string& name) const;
@@ -69,10 +73,12 @@ class Reader {
   void read_attribute(const std::string& name, Element element, void* values,
                       std::size_t count) const;
   void require_shape(const std::string& name, const std::vector<std::size_t>& expected) const;
-  void require_unwiped(const std::string& name, Id dataset, bool reads_as_zeros) const;
+  bool is_wiped(const std::string& name, Id dataset, const Zeros& zeros) const;
+  void require_unwiped(const std::string& name, Id dataset, const Zeros& zeros) const;
   /// Reads a few chunks at a time, so that memory does not grow with the dataset.
-  void read_blocks(const std::string& name, Id type,
-                   const std::function<void(const void* rows, std::size_t count)>& visit) const;
+  void visit_blocks(const std::string& name, Id dataset, Id type, const BlockVisitor& visit) const;
+  /// The same, and then requires that nothing was wiped.
+  void read_blocks(const std::string& name, Id type, const BlockVisitor& visit) const;
 
   std::filesystem::path path_;
   Handle file_;

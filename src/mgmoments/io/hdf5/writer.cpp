@@ -22,6 +22,7 @@ Status written(Status status) {
 }
 
 Id create_file(const std::filesystem::path& path) {
+  const Lock lock;
   const Handle access = file_access();
   // The 1.10 format is the first with checksums on the index of a dataset's chunks.
   H5Pset_libver_bounds(access, H5F_LIBVER_V110, H5F_LIBVER_V110);
@@ -74,7 +75,8 @@ ArrayWriter::ArrayWriter(Id file, const std::string& name, Id type,
       row_bytes_(H5Tget_size(type) * (shape.size() > 1 ? shape[1] : 1)),
       chunk_rows_(rows_in_chunk(shape[0], row_bytes_)),
       dataset_(create_dataset(file, name, type, shape, chunk_rows_)),
-      rows_left_(shape[0]) {
+      rows_left_(shape[0]),
+      zero_blocks_(row_bytes_ == 1) {
   pending_.reserve(chunk_rows_ * row_bytes_ + sizeof(std::uint32_t));
 }
 
@@ -91,12 +93,12 @@ void ArrayWriter::append(std::span<const std::byte> bytes) {
 
 void ArrayWriter::write_chunk() {
   const std::size_t count = pending_.size() / row_bytes_;
-  all_zero_ = all_zero_ && all_zero(pending_.data(), pending_.size());
+  zero_blocks_.add(pending_);
+  const Lock lock;
   if (is_compressed(type_)) {
     const RowSelection rows(dataset_, rows_written_, count);
     written(H5Dwrite(dataset_, type_, rows.memory, rows.file, H5P_DEFAULT, pending_.data()));
   } else {
-    // Past HDF5's filter, whose copies and checksum cost twice what the writing does.
     pending_.resize(chunk_rows_ * row_bytes_);
     const std::uint32_t checksum = fletcher32(pending_);
     for (const int shift : {0, 8, 16, 24}) {
@@ -113,7 +115,12 @@ void ArrayWriter::write_chunk() {
 
 void ArrayWriter::finish() {
   if (rows_left_ > 0) throw std::logic_error("too few elements for an HDF5 dataset");
-  if (all_zero_ && rows_written_ > 0) {
+  const Lock lock;
+  if (!is_compressed(type_)) {
+    const std::uint64_t count = zero_blocks_.count();
+    write_attribute(dataset_, kZeroBlocksAttribute, H5T_NATIVE_UINT64, &count, 1);
+  }
+  if (zero_blocks_.are_all() && rows_written_ > 0) {
     const std::uint8_t yes = 1;
     write_attribute(dataset_, kAllZeroAttribute, H5T_NATIVE_UINT8, &yes, 1);
   }
@@ -123,16 +130,19 @@ void ArrayWriter::finish() {
 Writer::Writer(const std::filesystem::path& path) : file_(create_file(path)) {}
 
 void Writer::text_attribute(const std::string& name, std::string_view text) {
+  const Lock lock;
   write_attribute(file_, name.c_str(), text_type(text.size()), std::string(text).c_str(), 1);
 }
 
 void Writer::number_attribute(const std::string& name, Element element, const void* values,
                               std::size_t count) {
+  const Lock lock;
   write_attribute(file_, name.c_str(), native_type(element), values, count);
 }
 
 ArrayWriter Writer::start_array(const std::string& name, Element element,
                                 const std::vector<std::size_t>& shape) {
+  const Lock lock;
   return {file_, name, native_type(element), shape};
 }
 
@@ -150,6 +160,7 @@ void Writer::square_matrix(const std::string& name, std::size_t side,
 void Writer::texts(const std::string& name, const std::vector<std::string>& texts) {
   std::size_t width = 1;
   for (const std::string& text : texts) width = std::max(width, text.size());
+  const Lock lock;
   ArrayWriter array(file_, name, text_type(width), {texts.size()});
   std::string padded;
   for (const std::string& text : texts) {
@@ -160,6 +171,7 @@ void Writer::texts(const std::string& name, const std::vector<std::string>& text
 }
 
 void Writer::close() {
+  const Lock lock;
   written(H5Fflush(file_, H5F_SCOPE_LOCAL));
   written(H5Fclose(file_.release()));
 }

@@ -9,14 +9,13 @@
 #include <vector>
 
 #include "mgmoments/io/hdf5/handle.hpp"
+#include "mgmoments/io/hdf5/zero_blocks.hpp"
 
 namespace mgmoments::io::hdf5 {
 
 /// A dataset being filled from its first element to its last, one checksummed chunk at a time.
 class ArrayWriter {
  public:
-  ArrayWriter(Id file, const std::string& name, Id type, const std::vector<std::size_t>& shape);
-
   void append(std::span<const std::byte> bytes);
   void append(const std::ranges::contiguous_range auto& values) {
     append(std::span<const std::byte>(std::as_bytes(std::span(values))));
@@ -25,6 +24,9 @@ class ArrayWriter {
   void finish();
 
  private:
+  friend class Writer;
+  /// Needs a Lock.
+  ArrayWriter(Id file, const std::string& name, Id type, const std::vector<std::size_t>& shape);
   void write_chunk();
 
   Handle type_;
@@ -34,7 +36,7 @@ class ArrayWriter {
   std::size_t rows_left_;
   std::size_t rows_written_ = 0;
   std::vector<std::byte> pending_;
-  bool all_zero_ = true;
+  ZeroBlocks zero_blocks_;
 };
 
 /// A new HDF5 file. Groups are made as names need them. Failures throw std::system_error.
