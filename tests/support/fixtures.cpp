@@ -88,20 +88,9 @@ ReferenceMoments high_school_reference() {
   return {moments, errors};
 }
 
-ScratchFolder::ScratchFolder() {
-  std::string pattern = std::filesystem::temp_directory_path() / "mgmoments-XXXXXX";
-  if (mkdtemp(pattern.data()) == nullptr) throw std::runtime_error("no scratch folder");
-  path_ = pattern;
-}
-
-ScratchFolder::~ScratchFolder() {
-  std::error_code ignored;
-  std::filesystem::remove_all(path_, ignored);
-}
-
 std::filesystem::path ScratchFolder::write(std::string_view name, std::string_view bytes) const {
-  std::ofstream(path_ / name, std::ios::binary) << bytes;
-  return path_ / name;
+  std::ofstream(path() / name, std::ios::binary) << bytes;
+  return path() / name;
 }
 
 }  // namespace mgmoments::test

@@ -7,6 +7,7 @@
 
 #include "mgmoments/core/graph_space.hpp"
 #include "mgmoments/core/moments.hpp"
+#include "mgmoments/core/temporary_folder.hpp"
 
 namespace mgmoments::test {
 
@@ -31,19 +32,8 @@ struct ReferenceMoments {
 };
 ReferenceMoments high_school_reference();
 
-/// A new, empty folder that is removed with this object.
-class ScratchFolder {
- public:
-  ScratchFolder();
-  ~ScratchFolder();
-  ScratchFolder(const ScratchFolder&) = delete;
-  ScratchFolder& operator=(const ScratchFolder&) = delete;
-
-  const std::filesystem::path& path() const { return path_; }
+struct ScratchFolder : TemporaryFolder {
   std::filesystem::path write(std::string_view name, std::string_view bytes) const;
-
- private:
-  std::filesystem::path path_;
 };
 
 }  // namespace mgmoments::test

@@ -9,10 +9,10 @@
 #include "mgmoments/bench/profile/machine.hpp"
 #include "mgmoments/bench/profile/timed_run.hpp"
 #include "mgmoments/bench/scoring/scores.hpp"
-#include "mgmoments/bench/temporary_folder.hpp"
 #include "mgmoments/core/parallel.hpp"
 #include "mgmoments/core/random.hpp"
 #include "mgmoments/core/stopwatch.hpp"
+#include "mgmoments/core/temporary_folder.hpp"
 #include "mgmoments/estimators/omega1.hpp"
 #include "mgmoments/io/results/result_file.hpp"
 

@@ -8,7 +8,7 @@
 #include <utility>
 
 #include "mgmoments/bench/scoring/matrix_file.hpp"
-#include "mgmoments/bench/temporary_folder.hpp"
+#include "mgmoments/core/temporary_folder.hpp"
 #include "mgmoments/io/output_file.hpp"
 
 namespace mgmoments::bench {

@@ -1,4 +1,4 @@
-#include "mgmoments/bench/temporary_folder.hpp"
+#include "mgmoments/core/temporary_folder.hpp"
 
 #include <unistd.h>
 
@@ -7,7 +7,7 @@
 #include <string>
 #include <system_error>
 
-namespace mgmoments::bench {
+namespace mgmoments {
 
 TemporaryFolder::TemporaryFolder() {
   std::string name =
@@ -23,4 +23,4 @@ TemporaryFolder::~TemporaryFolder() {
   std::filesystem::remove_all(path_, ignored);
 }
 
-}  // namespace mgmoments::bench
+}  // namespace mgmoments

@@ -2,7 +2,7 @@
 
 #include <filesystem>
 
-namespace mgmoments::bench {
+namespace mgmoments {
 
 /// A new, private folder under the system's temporary one, removed with this object.
 class TemporaryFolder {
@@ -18,4 +18,4 @@ class TemporaryFolder {
   std::filesystem::path path_;
 };
 
-}  // namespace mgmoments::bench
+}  // namespace mgmoments
