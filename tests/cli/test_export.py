@@ -45,6 +45,7 @@ def test_a_matrix_has_the_same_bits_in_every_format(mgmoments, tmp_path, result)
     assert header[1:] == [row[0] for row in rows] == IN_CSV
     assert [[float(cell) for cell in row[1:]] for row in rows] == result["chi"].tolist()
     assert np.array_equal(np.load(tmp_path / "chi.npy"), result["chi"])
+    assert b"'shape': (5, 5), }" in (tmp_path / "chi.npy").read_bytes()
     assert [label for _, label in read_csv(tmp_path / "chi.labels.csv")[1:]] == IN_CSV
     with h5py.File(tmp_path / "chi.h5") as file:
         assert np.array_equal(file["chi"], result["chi"])
@@ -111,7 +112,7 @@ def test_a_huge_network_gives_its_heavy_pairs_and_refuses_the_rest(mgmoments, tm
         pytest.skip("this disk could hold the whole matrix")
     for output in ("m.csv", "m.npy", "m.h5"):
         for shape in ([], ["--pairs"]):
-            assert "free" in mgmoments("export", "huge.h5", *shape, "-o", output, status=2).stderr
+            assert "free" in mgmoments("export", "huge.h5", *shape, "-o", output, status=1).stderr
     assert {path.name for path in tmp_path.iterdir()} == {"huge.txt", "huge.h5", "hubs.csv"}
 
 

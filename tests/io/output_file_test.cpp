@@ -25,7 +25,10 @@ TEST(OutputFile, RefusesBadPathsBeforeAnyWork) {
   EXPECT_THAT([&] { OutputFile(pipe, true); }, Refuses("not a regular file"));
   EXPECT_THAT([&] { OutputFile("", true); }, Refuses("empty"));
   EXPECT_THAT([&] { OutputFile(old, true).require_distinct_from(old); }, Refuses("is an input"));
-  EXPECT_THAT([&] { OutputFile(old, true).require_space(2e18); }, Refuses("2000 PB"));
+  EXPECT_THAT([&] { OutputFile(old, true).require_space(2e18); },
+              testing::ThrowsMessage<WriteError>(testing::HasSubstr("2000 PB")));
+  EXPECT_THAT([&] { create_folder(old / "x"); }, Refuses("cannot write"));
+  EXPECT_THAT([&] { create_folder(folder.path() / "out.JSON"); }, Refuses("is a folder"));
   EXPECT_EQ(bytes_of(old), "kept");
   EXPECT_THAT(names_in(folder), ElementsAre("old", "pipe"));
 }

@@ -7,6 +7,7 @@
 #include <limits>
 #include <map>
 #include <mutex>
+#include <optional>
 #include <ostream>
 
 #include "mgmoments/core/error.hpp"
@@ -21,6 +22,7 @@ namespace fs = std::filesystem;
 constexpr std::string_view kEdgeListHeader = "source,target,weight\n";
 constexpr std::string_view kDrawPrefix = "draw-";
 constexpr std::string_view kDrawSuffix = ".csv";
+constexpr std::string_view kUnfinishedName = "unfinished-draws";
 
 class EdgeListText {
  public:
@@ -103,6 +105,71 @@ std::vector<fs::path> draws_to_replace(const DrawDestination& folder) {
   return earlier;
 }
 
+/// A set of draws that enters its folder whole or not at all. Until then the files lie in a
+/// subfolder, whose name marks what a killed process leaves.
+class DrawSet {
+ public:
+  explicit DrawSet(const fs::path& folder)
+      : folder_(folder), unfinished_(folder / kUnfinishedName), is_new_(!fs::exists(folder)) {
+    try {
+      io::create_folder(folder_);
+      lock_.emplace(folder_ / "draw-set", true);
+      clear_unfinished();
+      io::create_folder(unfinished_);
+    } catch (...) {
+      withdraw();
+      throw;
+    }
+  }
+  ~DrawSet() { withdraw(); }
+  DrawSet(const DrawSet&) = delete;
+  DrawSet& operator=(const DrawSet&) = delete;
+
+  void add(const std::string& name, const std::string& rows) {
+    io::OutputFile(unfinished_ / name, false).write_stream([&](std::ostream& stream) {
+      stream << kEdgeListHeader << rows;
+    });
+    names_.push_back(name);
+  }
+
+  void publish(const std::vector<fs::path>& earlier) {
+    for (const fs::path& path : earlier) fs::remove(path);
+    for (; moved_ < names_.size(); ++moved_) {
+      std::error_code error;
+      fs::rename(unfinished_ / names_[moved_], folder_ / names_[moved_], error);
+      if (error) throw io::WriteError(error, folder_);
+    }
+    moved_ = 0;
+  }
+
+ private:
+  /// Removes only what a DrawSet writes, as the user may have a folder of that name.
+  void clear_unfinished() const {
+    std::error_code error;
+    for (fs::directory_iterator entry(unfinished_, error), end; entry != end;
+         entry.increment(error)) {
+      const bool is_hidden_part = entry->path().filename().string().starts_with(".draw-");
+      if (is_hidden_part || is_draw_file(*entry)) fs::remove(entry->path(), error);
+    }
+    if (fs::is_directory(unfinished_, error)) fs::remove(unfinished_, error);
+  }
+
+  void withdraw() {
+    std::error_code ignored;
+    while (moved_ > 0) fs::remove(folder_ / names_[--moved_], ignored);
+    if (lock_) clear_unfinished();
+    lock_.reset();
+    if (is_new_) fs::remove(folder_, ignored);  // only if it is empty
+  }
+
+  fs::path folder_;
+  fs::path unfinished_;
+  bool is_new_;
+  std::optional<io::OutputFile> lock_;
+  std::vector<std::string> names_;
+  std::size_t moved_ = 0;  ///< into the folder, of a set that is not yet all there
+};
+
 }  // namespace
 
 runs::DrawRecord write_draws_csv(std::ostream& stream, const Network& network,
@@ -131,17 +198,13 @@ runs::DrawRecord write_draws(const DrawDestination& destination, const Network& 
 
   const std::vector<fs::path> earlier = draws_to_replace(destination);
   const std::size_t digits = fmt::formatted_size("{}", options.count - 1);
+  DrawSet set(destination.path);
   const auto write = [&](std::uint64_t draw, const std::string& rows) {
-    if (draw == 0) {
-      fs::create_directory(destination.path);
-      for (const fs::path& path : earlier) fs::remove(path);
-    }
-    const std::string name = fmt::format("{}{:0{}}{}", kDrawPrefix, draw, digits, kDrawSuffix);
-    io::OutputFile(destination.path / name, false).write_stream([&](std::ostream& stream) {
-      stream << kEdgeListHeader << rows;
-    });
+    set.add(fmt::format("{}{:0{}}{}", kDrawPrefix, draw, digits, kDrawSuffix), rows);
   };
-  return draw_as_text(network, options, samplers, monitor, false, write);
+  runs::DrawRecord record = draw_as_text(network, options, samplers, monitor, false, write);
+  set.publish(earlier);
+  return record;
 }
 
 }  // namespace mgmoments::analysis

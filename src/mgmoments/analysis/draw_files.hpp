@@ -21,7 +21,8 @@ struct DrawDestination {
 };
 
 /// Writes that table, or into a folder one `source,target,weight` file for each draw, named
-/// draw-0.csv and up. Files so named from an earlier run need `replace`, and are all removed.
+/// draw-0.csv and up. Files so named from an earlier run need `replace`, and are all removed
+/// once the new ones are all written. A failure leaves none of the new ones.
 runs::DrawRecord write_draws(const DrawDestination& destination, const Network& network,
                              const runs::DrawOptions& options, const samplers::Registry& samplers,
                              const Monitor& monitor = {});

@@ -27,6 +27,7 @@ struct AnalysisArguments {
   /// Empty if no output was asked for.
   std::unique_ptr<io::OutputFile> open_output() const {
     if (output.empty()) return nullptr;
+    io::require_csv_name(output);
     auto file = std::make_unique<io::OutputFile>(output, force);
     file->require_distinct_from(input.path);
     file->require_distinct_from(null);

@@ -20,9 +20,7 @@ bool is_plain_in_name(char letter) {
 }
 
 std::filesystem::path created(const std::filesystem::path& folder) {
-  std::error_code error;
-  std::filesystem::create_directories(folder, error);
-  if (error) throw InputError("cannot create the folder {}: {}", folder.string(), error.message());
+  io::create_folder(folder);
   return folder;
 }
 
@@ -99,7 +97,7 @@ OutputFolder::OutputFolder(const std::filesystem::path& path, std::string_view s
 }
 
 io::OutputFile OutputFolder::open(const std::string& name) const {
-  created((path_ / name).parent_path());
+  io::create_folder((path_ / name).remove_filename());
   return {path_ / name, true};
 }
 

@@ -50,14 +50,12 @@ std::vector<NamedMatrix> choose_matrices(const Result& result,
   return chosen;
 }
 
-void write_label_list(const OutputFile& output, const std::vector<std::string>& labels) {
-  output.write_stream([&](std::ostream& stream) {
-    CsvWriter csv(stream);
-    csv.header({"index", "label"});
-    for (std::size_t node = 0; node < labels.size(); ++node) {
-      csv.integer(node).text(labels[node]).end_row();
-    }
-  });
+void write_label_list(std::ostream& stream, const std::vector<std::string>& labels) {
+  CsvWriter csv(stream);
+  csv.header({"index", "label"});
+  for (std::size_t node = 0; node < labels.size(); ++node) {
+    csv.integer(node).text(labels[node]).end_row();
+  }
 }
 
 /// The account of how the input was read may quote some of the names too.
@@ -108,17 +106,23 @@ void write_export(const OutputFile& file, const Result& result, const std::files
     label_file->require_distinct_from(input);
   }
 
-  if (options.shape == ExportShape::kPublication) {
-    write_publication(file, result);
-  } else if (options.shape == ExportShape::kPairs) {
-    write_pair_list(file, columns, result.space, result.labels, options.at_least);
-  } else {
-    write_node_matrix(file, columns.front(), result.space, result.labels);
-  }
-  if (label_file) {
-    write_label_list(*label_file, result.labels);
-    monitor.note(fmt::format("The nodes' labels are in {}.", label_file->path().string()));
-  }
+  const auto write_table = [&] {
+    if (options.shape == ExportShape::kPublication) {
+      write_publication(file, result);
+    } else if (options.shape == ExportShape::kPairs) {
+      write_pair_list(file, columns, result.space, result.labels, options.at_least);
+    } else {
+      write_node_matrix(file, columns.front(), result.space, result.labels);
+    }
+  };
+  if (!label_file) return write_table();
+  // One within the other, so that a full disk leaves neither, and never a table with old labels.
+  label_file->write_stream([&](std::ostream& stream) {
+    write_label_list(stream, result.labels);
+    stream.flush();
+    write_table();
+  });
+  monitor.note(fmt::format("The nodes' labels are in {}.", label_file->path().string()));
 }
 
 void export_result(const std::filesystem::path& input, const std::filesystem::path& output,

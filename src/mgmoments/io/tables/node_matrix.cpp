@@ -23,11 +23,9 @@ void write_csv_matrix(const OutputFile& output, const NamedMatrix& matrix,
   const auto names = label_fields(labels);
   double bytes = 1;
   for (const std::string& name : names) bytes += 2 * static_cast<double>(name.size() + 2);
-  for (std::size_t a = 0; a < degrees.class_count(); ++a) {
-    for (std::size_t b = 0; b <= a; ++b) {
-      bytes += 2 * static_cast<double>(degrees.pair_count(a, b) * (cells(a, b).size() + 1));
-    }
-  }
+  degrees.pairs().for_each([&](std::size_t a, std::size_t b) {
+    bytes += 2 * static_cast<double>(degrees.pair_count(a, b) * (cells(a, b).size() + 1));
+  });
   output.require_space(bytes);
   output.write_stream([&](std::ostream& stream) {
     CsvWriter csv(stream);

@@ -33,7 +33,7 @@ std::vector<double> expand_by_node(const std::vector<double>& by_class,
 
 /// The n x n matrix, streamed in the format of the output's extension. A .csv has the labels as its
 /// first row and column, a .h5 has them in /nodes/label beside /NAME, and a .npy has none.
-/// Throws InputError, before writing, if the disk is too small.
+/// Throws WriteError, before writing, if the disk is too small.
 void write_node_matrix(const OutputFile& output, const NamedMatrix& matrix,
                        const DegreeSequence& degrees, const std::vector<std::string>& labels);
 

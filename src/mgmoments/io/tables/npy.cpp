@@ -70,8 +70,10 @@ std::string_view text_between(std::string_view text, std::string_view opening, c
 }  // namespace
 
 std::string npy_header(std::string_view description, const std::vector<std::size_t>& shape) {
-  std::string dictionary = fmt::format("{{'descr': {}, 'fortran_order': False, 'shape': ({},), }}",
-                                       description, fmt::join(shape, ", "));
+  // As NumPy writes it: other parsers take any trailing comma for a single dimension.
+  std::string dictionary =
+      fmt::format("{{'descr': {}, 'fortran_order': False, 'shape': ({}{}), }}", description,
+                  fmt::join(shape, ", "), shape.size() == 1 ? "," : "");
   const std::size_t unpadded = kNpyMagic.size() + 4 + dictionary.size() + 1;
   dictionary.append(64 - unpadded % 64, ' ').push_back('\n');
   const std::string version_and_length{1, 0, static_cast<char>(dictionary.size() % 256),

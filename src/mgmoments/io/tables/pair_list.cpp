@@ -25,15 +25,13 @@ class ListedPairs {
     for (std::size_t node = 0; node < degrees.node_count(); ++node) {
       members_[degrees.class_of(node)].push_back(node);
     }
-    for (std::size_t a = 0; a < degrees.class_count(); ++a) {
-      for (std::size_t b = 0; b <= a; ++b) {
-        if (at_least && !(values(a, b) >= *at_least)) continue;
-        listed_(a, b) = 1;
-        count_ += degrees.pair_count(a, b);
-        partner_counts_[a] += members_[b].size() - (a == b ? 1 : 0);
-        if (a != b) partner_counts_[b] += members_[a].size();
-      }
-    }
+    degrees.pairs().for_each([&](std::size_t a, std::size_t b) {
+      if (at_least && !(values(a, b) >= *at_least)) return;
+      listed_(a, b) = 1;
+      count_ += degrees.pair_count(a, b);
+      partner_counts_[a] += members_[b].size() - (a == b ? 1 : 0);
+      if (a != b) partner_counts_[b] += members_[a].size();
+    });
   }
 
   std::size_t count() const { return count_; }
@@ -99,11 +97,9 @@ void write_csv_pairs(const OutputFile& output, const PairTable& table) {
   for (std::size_t node = 0; node < names.size(); ++node) {
     bytes += static_cast<double>(table.pairs.partner_count(node) * (names[node].size() + 1));
   }
-  for (std::size_t a = 0; a < degrees.class_count(); ++a) {
-    for (std::size_t b = 0; b <= a; ++b) {
-      bytes += static_cast<double>(table.pairs.count(a, b) * (cells(a, b).size() + 1));
-    }
-  }
+  degrees.pairs().for_each([&](std::size_t a, std::size_t b) {
+    bytes += static_cast<double>(table.pairs.count(a, b) * (cells(a, b).size() + 1));
+  });
   output.require_space(bytes);
   output.write_stream([&](std::ostream& stream) {
     CsvWriter csv(stream);
