@@ -77,6 +77,16 @@ def test_a_time_limit_saves_a_result_that_verifies(mgmoments, seconds):
     assert mgmoments.json("verify", "t.h5")["comparison"] == "bit for bit"
 
 
+@pytest.mark.parametrize("warning", [signal.SIGUSR1, signal.SIGUSR2, signal.SIGXCPU])
+def test_a_schedulers_warning_saves_the_run(mgmoments, tmp_path, warning):
+    process = start(mgmoments, *SAMPLE, *ENDLESS, *EVERY_STEP, "--threads", 1)
+    wait_for(tmp_path / "t.h5", process)
+    process.send_signal(warning)
+    assert "--resume carries on" in process.communicate()[1]
+    assert process.returncode == 3
+    assert names_in(tmp_path) == {"d.txt", "t.h5"}
+
+
 def test_a_second_writer_is_refused(mgmoments, tmp_path):
     first = start(mgmoments, *SAMPLE, *ENDLESS, *EVERY_STEP, "--threads", 1)
     try:

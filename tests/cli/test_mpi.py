@@ -4,6 +4,7 @@ import os
 import re
 import shutil
 import signal
+import socket
 import subprocess
 
 import h5py
@@ -27,8 +28,10 @@ def mpirun(mgmoments, tmp_path):
         pytest.skip("this build has no MPI")
     write_degrees(tmp_path)
 
-    def run(ranks, *arguments, status=0):
-        process = start(mgmoments, *arguments, launcher=launcher(ranks))
+    def run(ranks, *arguments, status=0, script=None):
+        """A script has the program as $0, and the arguments as $@."""
+        shell = ["sh", "-ec", script] if script else []
+        process = start(mgmoments, *arguments, launcher=[*launcher(ranks), *shell])
         try:
             printed, errors = process.communicate(timeout=120)
         except subprocess.TimeoutExpired:
@@ -67,6 +70,43 @@ def test_a_failure_on_rank_0_ends_every_rank(mgmoments, mpirun, tmp_path):
     with h5py.File(tmp_path / "t.h5", "r+") as file:
         del file["state/block1"]
     assert "damaged" in mpirun(2, *SAMPLE, *DRAWS, "-o", "t.h5", status=2)
+
+
+@pytest.mark.parametrize("ranks", [1, 2])
+def test_a_launched_script_may_hold_many_commands(mpirun, ranks):
+    script = '"$0" info d.txt; "$0" "$@"; "$0" info t.h5; "$0" verify t.h5; "$0" verify t.h5'
+    printed = mpirun(ranks, *SAMPLE, "--draws", 50, "-o", "t.h5", script=script)
+    assert printed.count("bit for bit") == 2 * ranks
+    assert printed.count("works alone") == 2 * (ranks - 1)
+
+
+@pytest.mark.parametrize(
+    "script",
+    [
+        '"$0" "$@" --seed $PMIX_RANK -o $PMIX_RANK/t.h5',
+        'cd $PMIX_RANK; "$0" "$@" -o t.h5',
+        'if [ $PMIX_RANK = 0 ]; then for r in 0 1; do MGMOMENTS_NO_MPI=1 "$0" "$@" -o $r/t.h5; '
+        "done; fi",
+    ],
+)
+def test_ranks_with_different_jobs_each_do_their_own(mgmoments, mpirun, tmp_path, script):
+    for rank in "01":
+        (tmp_path / rank).mkdir()
+        write_degrees(tmp_path / rank)
+    mpirun(2, *SAMPLE, "--draws", 50, script=script)
+    seeds = [mgmoments.json("info", f"{rank}/t.h5")["runs"][0]["seed"] for rank in "01"]
+    assert seeds == ([0, 1] if "--seed" in script else [1, 1])
+
+
+def test_a_pmi_launcher_that_has_hung_up_is_not_joined(mgmoments, mpirun):
+    ours, launchers = socket.socketpair()
+    launchers.close()
+    with ours:
+        launch = {"PMI_RANK": "1", "PMI_SIZE": "2", "PMI_FD": str(ours.fileno())}
+        options = {"env": os.environ | launch, "pass_fds": [ours.fileno()]}
+        assert (
+            "earlier command" in mgmoments(*SAMPLE, "--draws", 50, "-o", "t.h5", **options).stderr
+        )
 
 
 def test_run_spreads_each_case_over_the_ranks(mgmoments, mpirun, tmp_path, monkeypatch):

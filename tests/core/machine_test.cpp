@@ -1,7 +1,10 @@
 #include "mgmoments/core/machine.hpp"
 
 #include <gtest/gtest.h>
+#include <sys/resource.h>
+#include <unistd.h>
 
+#include <fstream>
 #include <map>
 
 #include "support/fixtures.hpp"
@@ -51,6 +54,20 @@ TEST(CgroupLimits, Version1FindsEachControllerAlsoInAContainer) {
   });
   EXPECT_EQ(limits.memory, 5000);
   EXPECT_EQ(limits.cores, 0.5);
+}
+
+TEST(UsableMemory, IsWhatALimitOnAddressSpaceLeaves) {
+  constexpr rlim_t kRoom = 64 << 20;
+  rlim_t pages = 0;
+  if (!(std::ifstream("/proc/self/statm") >> pages)) GTEST_SKIP() << "there is no /proc";
+  ASSERT_GT(usable_memory(), 2.0 * kRoom);
+  rlimit before{};
+  getrlimit(RLIMIT_AS, &before);
+  const rlimit limit{pages * static_cast<rlim_t>(sysconf(_SC_PAGESIZE)) + kRoom, before.rlim_max};
+  ASSERT_EQ(setrlimit(RLIMIT_AS, &limit), 0);
+  const double usable = usable_memory();
+  setrlimit(RLIMIT_AS, &before);
+  EXPECT_NEAR(usable, kRoom, 0.1 * kRoom);
 }
 
 TEST(CgroupLimits, NoFilesMeanNoLimits) {

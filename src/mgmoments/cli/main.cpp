@@ -1,8 +1,10 @@
+#include <algorithm>
 #include <cstdio>
 #include <exception>
 #include <new>
 #include <stdexcept>
 #include <string>
+#include <vector>
 
 #include "mgmoments/cli/commands.hpp"
 #include "mgmoments/cli/progress_display.hpp"
@@ -16,7 +18,8 @@ namespace mgmoments::cli {
 namespace {
 
 ExitStatus dispatch(int argc, char** argv, ProgressDisplay& display, runs::Ranks& ranks) {
-  CLI::App app("Moments of uniformly random multigraphs with fixed degrees", "mgmoments");
+  CLI::App app("Moments of uniformly random multigraphs and simple graphs with fixed degrees",
+               "mgmoments");
   app.set_version_flag(
       "--version", std::string(program_version()) + (runs::built_with_mpi() ? " with MPI" : ""));
   app.require_subcommand(0, 1);
@@ -69,7 +72,11 @@ ExitStatus run_program(int argc, char** argv) {
     display.note("mgmoments: " + cause);
     return status;
   };
-  const auto ranks = runs::join_ranks([&](std::string_view note) { display.note(note); });
+  const std::vector<std::string> arguments(argv + std::min(argc, 1), argv + argc);
+  const std::string command = arguments.empty() ? "" : arguments.front();
+  const bool shares_work = command == "sample" || command == "run" || command == "verify";
+  const auto ranks =
+      runs::join_ranks(shares_work, arguments, [&](std::string_view note) { display.note(note); });
   try {
     return run_on_rank(argc, argv, display, *ranks);
   } catch (const Interrupted&) {

@@ -63,7 +63,10 @@ bool is_ignored(int signal) {
 void install_signal_handlers() {
   set_handler(SIGINT, on_stop_signal);
   set_handler(SIGTERM, on_stop_signal);
-  if (!is_ignored(SIGHUP)) set_handler(SIGHUP, on_stop_signal);  // as it is under nohup
+  // The last three are how schedulers warn of a job's end. nohup ignores the first.
+  for (const int signal : {SIGHUP, SIGUSR1, SIGUSR2, SIGXCPU}) {
+    if (!is_ignored(signal)) set_handler(signal, on_stop_signal);
+  }
   set_handler(SIGPIPE, die_by);
   // Past a limit on file size, let the write fail like one on a full disk.
   set_handler(SIGXFSZ, [](int) {});

@@ -2,8 +2,8 @@
 
 namespace mgmoments::cli {
 
-/// From now on Ctrl-C, SIGTERM and SIGHUP end the program with no partial output left: at once if
-/// it has never asked stop_requested(), and otherwise within a second.
+/// From now on Ctrl-C, SIGTERM, SIGHUP and schedulers' warnings end the program with no partial
+/// output left: at once if it has never asked stop_requested(), and otherwise within a second.
 void install_signal_handlers();
 
 /// For a command that saves its work when stopped: it may take as long as it needs, unless the user
