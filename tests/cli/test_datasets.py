@@ -1,8 +1,10 @@
 """merge, verify, and files that are old, foreign or damaged."""
 
+import hashlib
 import shutil
 
 import h5py
+import numpy as np
 import pytest
 from truth_files import DEGREES, LOOSE, bits, names_in, write_degrees
 
@@ -90,7 +92,11 @@ def test_a_merge_converges_by_its_own_accuracy_and_only_if_the_runs_agree(
     assert not mgmoments.json(*merge, alone / 2, status=3)["converged"]
     scale(tmp_path / "4.h5", ["by_degree/omega"], 1 + 10 * alone)
     assert "disagree" in mgmoments(*merge, 1, status=3).stdout
-    assert "disagree" in mgmoments("merge", "m.h5", "1.h5", "-o", "n.h5", status=3).stdout
+    again = ["merge", "m.h5", "1.h5", "-o", "n.h5", "--force"]
+    assert "disagree" in mgmoments(*again, status=3).stdout
+    with h5py.File(tmp_path / "m.h5", "r+") as file:
+        del file["indicators"]  # which the first merged files lack
+    assert "disagree" in mgmoments(*again, status=3).stdout
 
 
 @pytest.mark.parametrize("moment", ["omega", "sigma_se"])
@@ -101,6 +107,72 @@ def test_verify_finds_a_change_in_the_last_bit(mgmoments, truth, moment):
     verdict = mgmoments.json("verify", truth, status=1)
     assert not verdict["verified"]
     assert [line.split(":")[0] for line in verdict["differences"]] == [moment]
+
+
+def test_verify_says_whether_the_run_converged_and_what_it_left_unchecked(mgmoments, truth):
+    verdict = mgmoments.json("verify", truth)
+    assert (verdict["verified"], verdict["converged"], verdict["law"]) == (True, True, "multigraph")
+    assert "--input" in verdict["not_checked"][0]
+    mgmoments("sample", "d.txt", "-o", "cold.h5", "--time-limit", 1e-9, status=3)
+    lines = [" ".join(line.split()) for line in mgmoments("verify", "cold.h5").stdout.splitlines()]
+    assert "converged no" in lines
+    assert any("warm-up" in line for line in lines)
+    set_attribute(truth.with_name("cold.h5"), "converged", 1)
+    assert not mgmoments.json("verify", "cold.h5", status=1)["converged"]
+
+
+def test_verify_ties_a_file_to_its_input(mgmoments, tmp_path, root):
+    network = shutil.copy(root / "tests/data/released/office.csv", tmp_path / "n.csv")
+    mgmoments("sample", network, "-o", "t.h5", *LOOSE)
+    mgmoments("export", "t.h5", "--publish", "--no-labels", "-o", "nameless.h5")
+
+    def verdict(name, *options, **expected):
+        found = mgmoments.json("verify", name, "--input", network, *options, **expected)
+        return " ".join(found["differences"]), " ".join(found["not_checked"])
+
+    assert "label" not in verdict("t.h5")[1]
+    assert "label" in verdict("nameless.h5")[1]
+    assert "degrees" in verdict("t.h5", "--weight", "none", status=1)[0]
+    with h5py.File(tmp_path / "t.h5", "r+") as file:
+        file["nodes/label"][...] = file["nodes/label"][:][::-1]
+    assert "labels" in verdict("t.h5", status=1)[0]
+    network.write_text(network.read_text() + "\n")
+    assert "checksum" in verdict("nameless.h5", status=1)[0]
+
+
+def digest_by_the_manual(path):
+    def numbers(values):
+        return np.where(np.isnan(values), np.nan, values).astype("<f8").tobytes()
+
+    with h5py.File(path) as file:
+        parts = {name: bytes(file.attrs[name]) for name in ("model", "method")}
+        parts["converged"] = b"%d" % file.attrs["converged"]
+        parts["label"] = b"".join(label + b"\0" for label in file["nodes/label"])
+        parts["degree"] = file["nodes/degree"][:].astype("<i8").tobytes()
+        for name, values in file["by_degree"].items():
+            if values.ndim == 2:
+                parts[name] = numbers(values[:][np.tril_indices(len(values))])
+            elif name == "beta":
+                parts[name] = numbers(values[:])
+    lines = [f"{name} sha256:{hashlib.sha256(parts[name]).hexdigest()}\n" for name in sorted(parts)]
+    return "sha256:" + hashlib.sha256("".join(lines).encode()).hexdigest()
+
+
+def test_the_digest_follows_the_content_alone(mgmoments, tmp_path, truth):
+    def digest(name):
+        return mgmoments.json("info", name, "--cite")["digest"]
+
+    first = digest(truth)
+    assert first == digest_by_the_manual(truth)
+    mgmoments("sample", "d.txt", "-o", "again.h5", *LOOSE, "--threads", 1, "--credit", "Ünal")
+    assert digest("again.h5") == first
+    cited = mgmoments("info", "again.h5", "--cite").stdout
+    assert all(part in cited for part in (first, "Ünal", "Chodrow", "loopless multigraph"))
+    mgmoments("sample", "d.txt", "-o", "other.h5", *LOOSE, "--seed", 2)
+    with h5py.File(truth, "r+") as file:
+        file["nodes/label"][...] = file["nodes/label"][:][::-1]
+    assert len({first, digest("other.h5"), digest(truth)}) == 3
+    assert "result file" in mgmoments("info", "d.txt", "--cite", status=2).stderr
 
 
 def test_verify_finds_a_false_record(mgmoments, truth):

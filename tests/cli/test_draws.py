@@ -28,6 +28,7 @@ def ring(tmp_path):
 def test_draws_keep_labels_and_degrees_in_every_form_of_output(mgmoments, tmp_path):
     printed = mgmoments("draw", "ring.csv", "-n", 12, "--threads", 1).stdout
     assert mgmoments.json("draw", "ring.csv", "-n", 12, "-o", "all.csv")["draws"] == 12
+    assert "multigraph" in mgmoments("draw", "ring.csv", "-o", "one.csv").stdout
     assert (tmp_path / "all.csv").read_text() == printed
     mgmoments("draw", "ring.csv", "-n", 12, "-o", "each", "--threads", 3)
     files = sorted((tmp_path / "each").iterdir())
@@ -45,7 +46,9 @@ def test_draws_keep_labels_and_degrees_in_every_form_of_output(mgmoments, tmp_pa
 
 def test_labels_survive_round_trips_through_our_own_csv(mgmoments, tmp_path):
     names = ["@ann", "'@ann", "=b", "O'Neil", "'tis"]
-    write_edges(tmp_path / "0.csv", [(a, b, 2) for a, b in zip(names, names[1:] + names[:1], strict=True)])
+    write_edges(
+        tmp_path / "0.csv", [(a, b, 2) for a, b in zip(names, names[1:] + names[:1], strict=True)]
+    )
     mgmoments("draw", "0.csv", "-o", "first")
     mgmoments("estimate", "first/draw-0.csv", "-o", "again.h5")
     with h5py.File(tmp_path / "again.h5") as file:
@@ -79,6 +82,18 @@ def test_bad_draw_options_write_nothing(mgmoments, tmp_path, options):
     mgmoments("draw", "ring.csv", *options, status=2)
     assert [path.name for path in tmp_path.iterdir()] == ["ring.csv"]
     assert (tmp_path / "ring.csv").read_bytes() == before
+
+
+@pytest.mark.parametrize("command", ["edges", "communities", "test"])
+@pytest.mark.parametrize("name", ["x.graphml", "x.tsv", "x.csv.gz", "x.h5"])
+def test_csv_is_never_written_under_another_formats_name(mgmoments, tmp_path, command, name):
+    assert "end in .csv" in mgmoments(command, "ring.csv", "-o", name, status=2).stderr
+    assert not (tmp_path / name).exists()
+
+
+def test_a_folder_is_never_given_a_files_name(mgmoments, tmp_path):
+    assert "folder" in mgmoments("run", "quick", "-o", "out.json", status=2).stderr
+    assert not (tmp_path / "out.json").exists()
 
 
 def test_observed_statistics_equal_igraphs(mgmoments, tmp_path):

@@ -4,9 +4,13 @@
 
 #include <cmath>
 
+#include "mgmoments/core/accuracy.hpp"
+#include "mgmoments/core/error.hpp"
 #include "mgmoments/estimators/exact.hpp"
+#include "mgmoments/io/results/result_file.hpp"
 #include "mgmoments/runs/agreement.hpp"
 #include "mgmoments/runs/sample.hpp"
+#include "support/fixtures.hpp"
 
 namespace mgmoments::runs {
 namespace {
@@ -76,6 +80,67 @@ TEST(PoolInto, SlowErrorBarsHoldAgainstExactCounts) {
     // The fault of keeping the longest run's errors.
     EXPECT_THAT(rms_z(matrix, std::sqrt(240.0 / 160)), testing::Not(is_calibrated)) << name;
   }
+}
+
+/// Of simple graphs in which the hub meets every node, and so the leaf meets no other.
+Result simple_run_by_hand(std::uint64_t seed, double error) {
+  const GraphSpace space({5, 1, 2, 2, 2, 2}, kSimpleGraphs);
+  const auto table = [&](double free, auto fixed) {
+    return space.pairs().tabulate([&](std::size_t a, std::size_t b) -> double {
+      return space.is_fixed(a, b) ? fixed(a, b) : free;
+    });
+  };
+  const auto zero = [](std::size_t, std::size_t) { return 0.0; };
+  const ClassMatrix omega = table(1.0 / 3, [&](std::size_t a, std::size_t b) {
+    return static_cast<double>(space.least_weight(a, b));
+  });
+  const ClassMatrix errors = table(error, zero);
+  Result run = run_to_merge(seed, 10);
+  run.labels = index_labels(space.node_count());
+  run.space = space;
+  run.moments = {omega, omega, table(std::sqrt(2.0) / 3, zero), {}};
+  run.converged = true;
+  run.notes.clear();
+  run.sampling->standard_errors = {errors, errors, errors, {}};
+  run.sampling->rhat = run.sampling->effective_samples = space.pairs().table(1.0);
+  run.sampling->history.clear();
+  run.sampling->traces.clear();
+  return run;
+}
+
+TEST(MergeFiles, KeepsTheModelAndTakesNoFixedGapForAnUnseenPair) {
+  const test::ScratchFolder folder;
+  const auto save = [&](const char* name, const Result& run) {
+    io::write_result(io::OutputFile(folder.path() / name, false), run);
+    return folder.path() / name;
+  };
+  const auto first = save("1.h5", simple_run_by_hand(1, 0.06));
+  const auto second = save("2.h5", simple_run_by_hand(2, 0.08));
+  merge_files({first, second}, folder.path() / "pool.h5", {});
+  const Result pool = io::read_result(folder.path() / "pool.h5");
+  EXPECT_EQ(pool.space.model(), kSimpleGraphs);
+  EXPECT_TRUE(pool.converged);
+  EXPECT_EQ(pool.moments.omega(1, 0), 0);
+  EXPECT_DOUBLE_EQ(pool.sampling->accuracy.mean_error, 0.15);
+  EXPECT_DOUBLE_EQ(pool.sampling->accuracy.max_error, 0.15);
+
+  Result other = simple_run_by_hand(3, 0.06);
+  other.space = GraphSpace(other.space.degrees(), kMultigraphs);
+  EXPECT_EQ(accuracy_reached(other.space, other.moments.omega, other.moments.sigma).max_error,
+            HUGE_VAL);
+  const auto third = save("3.h5", other);
+  EXPECT_THAT([&] { merge_files({first, third}, folder.path() / "mixed.h5", {}); },
+              testing::ThrowsMessage<InputError>(testing::HasSubstr("another model")));
+}
+
+TEST(Agreement, FixedEntriesMustMatchAndDoNotThinOutTheRest) {
+  const Result first = simple_run_by_hand(1, 0.03);
+  Result second = simple_run_by_hand(2, 0.04);
+  second.moments.omega(1, 1) += 0.1;
+  EXPECT_NEAR(agreement_within_errors(first, second).front().rms_z, 2, 1e-12);
+  EXPECT_TRUE(agreement_within_errors(first, second).front().holds());
+  second.moments.omega(1, 0) = 1e-9;
+  EXPECT_FALSE(agreement_within_errors(first, second).front().holds());
 }
 
 TEST(Agreement, PassesIndependentRunsAndCatchesPlantedErrors) {

@@ -4,6 +4,7 @@
 #include "mgmoments/analysis/draw_files.hpp"
 #include "mgmoments/cli/analysis_options.hpp"
 #include "mgmoments/cli/summary_text.hpp"
+#include "mgmoments/io/summary.hpp"
 
 namespace mgmoments::cli {
 namespace {
@@ -29,14 +30,17 @@ void run_draw(const DrawArguments& arguments, const Context& context) {
       analysis::write_draws({arguments.output, arguments.force, arguments.input.path}, network,
                             arguments.options, samplers, context.monitor);
   context.monitor.progress({});
-  print_summary(analysis::to_json(record), arguments.json);
+  auto summary = io::summarize(network.space.model());
+  summary.update(analysis::to_json(record));
+  print_summary(summary, arguments.json);
 }
 
 }  // namespace
 
 void add_draw_command(CLI::App& app, Context& context) {
-  CLI::App& command =
-      *app.add_subcommand("draw", "Draw uniformly random multigraphs with the input's degrees");
+  CLI::App& command = *app.add_subcommand(
+      "draw",
+      "Draw uniformly random multigraphs or simple graphs, by --model, with the input's degrees");
   const auto arguments = std::make_shared<DrawArguments>();
   add_network_input(command, arguments->input);
   add_draw_options(command, arguments->options);

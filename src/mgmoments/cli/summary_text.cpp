@@ -48,9 +48,10 @@ void print_summary(const nlohmann::ordered_json& summary, bool as_json) {
   TextTable table("<<");
   for (const auto& item : summary.items()) {
     const std::string& key = item.key();
+    if (summary.contains("model") && (key == "shape" || key == "law" || key == "loops")) continue;
     std::string name =
         spaced_key(key.ends_with("_seconds") ? key.substr(0, key.size() - 7) + "time" : key);
-    if (key == "runs" || key == "notes" || key == "differences") {
+    if (key == "runs" || key == "notes" || key == "differences" || key == "not_checked") {
       for (const auto& line : item.value()) {
         table.add_row({name, summary_value(key, line)});
         name.clear();

@@ -3,7 +3,9 @@
 #include <algorithm>
 #include <nlohmann/json.hpp>
 
+#include "mgmoments/core/error.hpp"
 #include "mgmoments/io/networks/read.hpp"
+#include "mgmoments/io/results/digest.hpp"
 #include "mgmoments/io/results/export.hpp"
 #include "mgmoments/io/results/layout.hpp"
 #include "mgmoments/io/results/result_file.hpp"
@@ -11,11 +13,12 @@
 namespace mgmoments::io {
 namespace {
 
-nlohmann::ordered_json summarize_input(const char* kind, const DegreeSequence& degrees,
+nlohmann::ordered_json summarize_input(const char* kind, const GraphSpace& degrees,
                                        const Provenance& provenance) {
   nlohmann::ordered_json summary;
   summary["kind"] = kind;
   for (const auto& [name, member] : layout::kProvenanceTexts) summary[name] = provenance.*member;
+  summary.update(summarize(degrees.model()));
   const DegreeClass& lightest = degrees.classes().front();
   summary["nodes"] = degrees.node_count();
   summary["edges"] = degrees.edge_count();
@@ -26,7 +29,19 @@ nlohmann::ordered_json summarize_input(const char* kind, const DegreeSequence& d
   return summary;
 }
 
+/// A result cut off within its first bytes must not be read as a network.
+bool is_meant_as_result(const std::filesystem::path& path) {
+  return is_result_file(path) || path.extension() == ".h5";
+}
+
 }  // namespace
+
+nlohmann::ordered_json summarize(const Model& model) {
+  return {{"model", model.words()},
+          {"shape", model.shape_name()},
+          {"law", model.law_name()},
+          {"loops", model.loops_name()}};
+}
 
 nlohmann::ordered_json summarize(const Network& network) {
   auto summary = summarize_input(network.graph ? "network" : "degree sequence", network.space,
@@ -67,14 +82,31 @@ nlohmann::ordered_json summarize(const Result& result) {
 
 nlohmann::ordered_json summarize_file(const std::filesystem::path& path,
                                       const ReadOptions& options) {
-  // A result cut off within its first bytes must not be read as a network.
-  if (!is_result_file(path) && path.extension() != ".h5")
-    return summarize(read_network(path, options));
+  if (!is_meant_as_result(path)) return summarize(read_network(path, options));
   const ResultFile file(path);
-  auto summary = summarize(file.read_and_check());
+  const Result result = file.read_and_check();
+  auto summary = summarize(result);
+  summary["digest"] = content_digest(result);
   summary["format_version"] = file.format_version();
   summary["has_state"] = file.has_state();
   return summary;
+}
+
+nlohmann::ordered_json citation_of(const std::filesystem::path& path) {
+  if (!is_meant_as_result(path))
+    throw InputError("{} is not a result file, so it has no citation", path.string());
+  const auto summary = summarize_file(path);
+  nlohmann::ordered_json citation;
+  for (const char* key : {"kind", "digest", "model", "shape", "law", "loops", "input_name",
+                          "input_checksum", "credit", "nodes", "edges", "method", "stream_version",
+                          "runs", "converged", "mean_se", "max_se"}) {
+    if (summary.contains(key)) citation[key] = summary[key];
+  }
+  citation["software"] = "mgmoments " + summary["program_version"].get<std::string>();
+  citation["paper"] =
+      "P. Chodrow, Moments of Uniformly Random Multigraphs with Fixed Degree Sequences, SIAM "
+      "Workshop on Network Science, 2020";
+  return citation;
 }
 
 }  // namespace mgmoments::io

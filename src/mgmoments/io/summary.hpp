@@ -9,6 +9,9 @@
 
 namespace mgmoments::io {
 
+/// The model in words, and by its parts: `model`, `shape`, `law` and `loops`.
+nlohmann::ordered_json summarize(const Model& model);
+
 /// A network's size, and how it was read.
 nlohmann::ordered_json summarize(const Network& network);
 
@@ -18,5 +21,8 @@ nlohmann::ordered_json summarize(const Result& result);
 /// Either of those for a file. A result file is first checked from end to end.
 nlohmann::ordered_json summarize_file(const std::filesystem::path& path,
                                       const ReadOptions& options = {});
+
+/// What a paper that uses a result file should cite, after checking the file from end to end.
+nlohmann::ordered_json citation_of(const std::filesystem::path& path);
 
 }  // namespace mgmoments::io

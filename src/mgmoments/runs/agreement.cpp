@@ -70,9 +70,6 @@ std::vector<std::string> bit_differences(const Result& stored, const Result& rec
       differences.push_back(fmt::format("the {} on record", name));
     }
   }
-  if (stored.converged && found.streams.size() == 1 && !recomputed.notes.empty()) {
-    differences.push_back("it is marked converged, but " + recomputed.notes.front());
-  }
   return differences;
 }
 
@@ -85,6 +82,7 @@ std::vector<MomentAgreement> agreement_within_errors(const Result& first, const 
     const auto& b_se = (second.sampling->standard_errors.*member).cells();
     MomentAgreement agreement{std::string(name)};
     double squares = 0;
+    double uncertain = 0;  // fixed entries would only thin out the others' z
     for (std::size_t cell = 0; cell < std::min({a.size(), b.size(), a_se.size(), b_se.size()});
          ++cell) {
       const double error = std::hypot(a_se[cell], b_se[cell]);
@@ -93,10 +91,11 @@ std::vector<MomentAgreement> agreement_within_errors(const Result& first, const 
       const double gap = std::abs(a[cell] - b[cell]);
       const double z = gap <= rounding ? 0 : std::isnan(gap) ? HUGE_VAL : gap / error;
       ++agreement.entries;
+      uncertain += error > rounding ? 1 : 0;
       squares += z * z;
       agreement.max_z = std::max(agreement.max_z, z);
     }
-    const auto entries = static_cast<double>(std::max<std::uint64_t>(agreement.entries, 1));
+    const double entries = std::max(uncertain, 1.0);
     agreement.rms_z = std::sqrt(squares / entries);
     // Entries of one class move together, so count no more independent ones than half the classes.
     agreement.rms_z_limit = z_limit(std::max(1.0, std::sqrt(entries / 2) - 1), kFalseAlarmRate);

@@ -5,6 +5,7 @@
 #include <map>
 #include <utility>
 
+#include "mgmoments/core/accuracy.hpp"
 #include "mgmoments/core/error.hpp"
 #include "mgmoments/core/version.hpp"
 #include "mgmoments/io/results/result_file.hpp"
@@ -70,40 +71,23 @@ void pool_cell(Result& pool, const Result& other, Blend blend, std::size_t a, st
       {means.omega(a, b), errors.omega(a, b) * errors.omega(a, b)}, variance);
 }
 
-Accuracy accuracy_reached(const Result& result) {
-  const GraphSpace& space = result.space;
-  Accuracy reached{0, 0};
-  if (space.has_single_graph()) return reached;
-  const std::size_t first = space.classes().front().degree == 0 ? 1 : 0;
-  double all_pairs = 0;
-  for (std::size_t a = first; a < space.class_count(); ++a) {
-    for (std::size_t b = first; b <= a; ++b) {
-      const auto pairs = static_cast<double>(space.pair_count(a, b));
-      if (pairs == 0) continue;
-      const double omega = result.moments.omega(a, b);
-      const double relative =
-          omega > 0 ? result.sampling->standard_errors.omega(a, b) / omega : HUGE_VAL;
-      all_pairs += pairs;
-      reached.mean_error += pairs * relative;
-      reached.max_error = std::max(reached.max_error, relative);
-    }
-  }
-  reached.mean_error /= all_pairs;
-  return reached;
-}
-
 RoundRecord last_round(const Result& result) {
   const auto& history = result.sampling->history;
   return history.empty() ? RoundRecord{.accuracy = {}, .max_rhat = 1} : history.back();
 }
 
-constexpr std::string_view kRunsDisagree = "the runs disagree";
+/// The indicator of a pool whose runs disagree: by how many standard errors, at the worst.
+constexpr const char* kDisagreement = "disagreement_z";
 
-/// The notes of an earlier merge that more draws do not answer.
-std::vector<std::string> lasting_doubts(const Result& result) {
-  std::vector<std::string> notes = result.notes;
-  std::erase_if(notes, [](const std::string& note) { return !note.starts_with(kRunsDisagree); });
-  return notes;
+/// What an earlier merge found, which more draws do not answer: 0 if nothing.
+double earlier_disagreement(const Result& result) {
+  if (const auto found = result.indicators.find(kDisagreement); found != result.indicators.end()) {
+    return found->second;
+  }
+  // The first merged files have only a note for it, beyond those of their shortcomings.
+  const bool is_noted = result.sampling->streams.size() > 1 &&
+                        result.notes.size() > shortcomings_of_pool(result).size();
+  return is_noted ? HUGE_VAL : 0;
 }
 
 struct MergeInput {
@@ -114,6 +98,10 @@ struct MergeInput {
 void require_poolable(const Result& record, const std::string& name, const Result& first,
                       const std::string& first_name) {
   if (!record.sampling) throw InputError("{} is an estimate; only ground truths merge", name);
+  if (record.space.model() != first.space.model()) {
+    throw InputError("{} is for another model, the {}, than {}, which is for the {}", name,
+                     record.space.model().words(), first_name, first.space.model().words());
+  }
   if (record.space != first.space) {
     const bool reordered = record.space.classes() == first.space.classes();
     throw InputError("{} has {} than {}", name,
@@ -160,17 +148,16 @@ std::vector<MergeInput> survey_inputs(const std::vector<std::filesystem::path>& 
 
 void pool_into(Result& pool, const Result& other) {
   const Blend blend{graphs_drawn(other) / (graphs_drawn(pool) + graphs_drawn(other))};
-  for (std::size_t a = 0; a < pool.space.class_count(); ++a) {
-    for (std::size_t b = 0; b <= a; ++b) {
-      if (pool.space.pair_count(a, b) > 0) pool_cell(pool, other, blend, a, b);
-    }
-  }
+  pool.space.pairs().for_each([&](std::size_t a, std::size_t b) {
+    if (!pool.space.is_fixed(a, b)) pool_cell(pool, other, blend, a, b);
+  });
   pool.moments.beta = row_sums(pool.space, pool.moments.chi);
   pool.wall_seconds += other.wall_seconds;
   pool.cpu_seconds += other.cpu_seconds;
 
   Sampling& sampling = *pool.sampling;
-  sampling.accuracy = accuracy_reached(pool);
+  sampling.accuracy =
+      accuracy_reached(pool.space, pool.moments.omega, sampling.standard_errors.omega);
   sampling.streams.insert(sampling.streams.end(), other.sampling->streams.begin(),
                           other.sampling->streams.end());
   ++sampling.streams.back().merges;
@@ -182,6 +169,13 @@ void pool_into(Result& pool, const Result& other) {
                        std::max(last_round(pool).max_rhat, last_round(other).max_rhat),
                        pool.wall_seconds, pool.cpu_seconds}};
   sampling.traces.clear();
+}
+
+std::vector<std::string> shortcomings_of_pool(const Result& pool) {
+  samplers::Summary summary;
+  summary.accuracy = pool.sampling->accuracy;
+  summary.max_rhat = last_round(pool).max_rhat;
+  return shortcomings(summary, true);
 }
 
 Result merge_files(const std::vector<std::filesystem::path>& inputs,
@@ -199,30 +193,33 @@ Result merge_files(const std::vector<std::filesystem::path>& inputs,
 
   Result pool = io::read_result(ordered.front().path);
   bool all_converged = pool.converged;
-  std::vector<std::string> doubts = lasting_doubts(pool);
+  double disagreement = earlier_disagreement(pool);
+  std::vector<std::string> doubts;
   for (std::size_t index = 1; index < ordered.size(); ++index) {
     const std::string name = ordered[index].path.string();
     monitor.progress(
         {"merging", name, static_cast<double>(index) / static_cast<double>(ordered.size()), {}});
     const Result next = io::read_result(ordered[index].path);
     all_converged = all_converged && next.converged;
-    std::ranges::copy(lasting_doubts(next), std::back_inserter(doubts));
+    disagreement = std::max(disagreement, earlier_disagreement(next));
     if (const auto omega = agreement_within_errors(pool, next).front();
         omega.rms_z > omega.rms_z_limit) {
-      doubts.push_back(
-          fmt::format("{}: omega of seed {} lies {:.1f} standard errors from the runs before it",
-                      kRunsDisagree, ordered[index].first_seed, omega.rms_z));
+      disagreement = std::max(disagreement, omega.rms_z);
+      doubts.push_back(fmt::format(
+          "the runs disagree: omega of seed {} lies {:.1f} standard errors from the runs before it",
+          ordered[index].first_seed, omega.rms_z));
     }
     pool_into(pool, next);
   }
 
-  samplers::Summary summary;
-  summary.accuracy = pool.sampling->accuracy;
-  summary.max_rhat = last_round(pool).max_rhat;
-  pool.notes = shortcomings(summary, true);
-  pool.notes.insert(pool.notes.end(), doubts.begin(), doubts.end());
-  pool.converged = pool.notes.empty() &&
-                   (within(summary.accuracy, wanted) || (all_converged && !options.accuracy));
+  pool.notes = shortcomings_of_pool(pool);
+  if (disagreement > 0) {
+    pool.indicators[kDisagreement] = disagreement;
+    if (doubts.empty()) doubts.emplace_back("the runs of an earlier merge disagree");
+    pool.notes.insert(pool.notes.end(), doubts.begin(), doubts.end());
+  }
+  pool.converged = pool.notes.empty() && (within(pool.sampling->accuracy, wanted) ||
+                                          (all_converged && !options.accuracy));
   pool.labels = first.labels;
   pool.provenance = first.provenance;
   pool.program_version = program_version();

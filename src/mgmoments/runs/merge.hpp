@@ -2,6 +2,7 @@
 
 #include <filesystem>
 #include <optional>
+#include <string>
 #include <vector>
 
 #include "mgmoments/core/monitor.hpp"
@@ -10,9 +11,12 @@
 namespace mgmoments::runs {
 
 /// Pools `other` into `pool`, as if one run had made the draws of both. They must be ground truths
-/// of one sampler for the same degrees, with no seed in common. `converged` and the notes are left
-/// for the caller to judge.
+/// of one sampler for the same model and degrees, with no seed in common. `converged` and the notes
+/// are left for the caller to judge.
 void pool_into(Result& pool, const Result& other);
+
+/// Why the errors of a pool cannot be trusted, even if its runs agree; empty if they can.
+std::vector<std::string> shortcomings_of_pool(const Result& pool);
 
 struct MergeOptions {
   /// What the merged result must reach to count as converged. Without it, that is either the

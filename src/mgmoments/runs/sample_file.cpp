@@ -28,10 +28,15 @@ SavedRun open_saved_run(const Network& network, SampleOptions options,
   const Result record = file->read_record();
   const auto require = [&](bool holds, const std::string& otherwise) {
     if (holds) return;
-    throw OtherRunError("cannot resume {}: it {}; give --force to start afresh", path.string(),
-                        otherwise);
+    throw OtherRunError(
+        "cannot resume {}: it {}; it is left as it is, so name another output, or give --force to "
+        "replace it",
+        path.string(), otherwise);
   };
   require(record.sampling.has_value(), "is an estimate, not a ground truth");
+  require(record.space.model() == network.space.model(),
+          fmt::format("is for the {} (--model {}), not the {}", record.space.model().words(),
+                      record.space.model().law_name(), network.space.model().words()));
   require(record.space == network.space, "is for other degrees");
   require(record.sampling->streams.size() == 1,
           "was merged from several runs, and grows by merging more");
@@ -78,6 +83,7 @@ std::optional<SavedRun> find_saved_run(const Network& network, const SampleOptio
 /// The same degrees may have come with other names or another credit, which the file then takes.
 Result reuse(const io::ResultFile& file, const Network& network, const io::OutputFile& output) {
   Result result = file.read();
+  file.check_copies(result);
   const auto description = [](const auto& of) {
     const auto& [name, checksum, reading, credit, loops_dropped] = of.provenance;
     return std::tie(of.labels, name, checksum, reading, credit, loops_dropped);
@@ -126,8 +132,10 @@ Result sample_to_file(const Network& network, const SampleOptions& options,
     saved = find_saved_run(network, options, path, file_options.force, samplers);
   }
   if (saved && saved->is_enough) {
+    Result result = reuse(*saved->file, network, output);
     monitor.note(path.string() + " is finished already");
-    return reuse(*saved->file, network, output);
+    if (file_options.on_reuse) file_options.on_reuse();
+    return result;
   }
 
   SharedRun run(network, saved ? saved->options : options, samplers);

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <filesystem>
+#include <functional>
 #include <optional>
 
 #include "mgmoments/core/error.hpp"
@@ -15,10 +16,12 @@ struct FileOptions {
   bool force = false;
   /// Wall seconds between checkpoints. By default 30, or more where they would take 5% of the time.
   std::optional<double> checkpoint_seconds = std::nullopt;
+  /// Called if the file is finished already, and nothing is sampled.
+  std::function<void()> on_reuse = {};
 };
 
-/// The file to resume is sound, but is not this run: other degrees, seed, sampler, chains or
-/// stream version, an estimate, or a copy without /state that falls short.
+/// The file to resume is sound, but is not this run: another model, degrees, seed, sampler, chains
+/// or stream version, an estimate, or a copy without /state that falls short.
 class OtherRunError : public InputError {
  public:
   using InputError::InputError;

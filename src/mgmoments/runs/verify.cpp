@@ -5,7 +5,8 @@
 #include <utility>
 
 #include "mgmoments/core/error.hpp"
-#include "mgmoments/io/results/result_file.hpp"
+#include "mgmoments/io/results/digest.hpp"
+#include "mgmoments/io/summary.hpp"
 #include "mgmoments/runs/drive.hpp"
 #include "mgmoments/runs/merge.hpp"
 
@@ -48,6 +49,7 @@ Result replay(const Network& network, const std::vector<StreamRange>& streams,
       stack.pop_back();
     }
   }
+  if (streams.size() > 1) stack.front().notes = shortcomings_of_pool(stack.front());
   return std::move(stack.front());
 }
 
@@ -72,6 +74,55 @@ Result resample(const Network& network, const Result& stored, SampleOptions opti
   return shared.result();
 }
 
+void compare_with_input(const Result& stored, const Network& input, Verdict& verdict) {
+  if (stored.provenance.checksum.empty()) {
+    verdict.not_checked.emplace_back("the input's bytes: the result was not made from a file");
+  } else if (stored.provenance.checksum != input.provenance.checksum) {
+    verdict.differences.push_back(fmt::format("the input's checksum is {}, but {} is on record",
+                                              input.provenance.checksum,
+                                              stored.provenance.checksum));
+  }
+  if (stored.space.degrees() != input.space.degrees()) {
+    verdict.differences.push_back(
+        fmt::format("the degrees are not the input's; on record, it was read as: {}",
+                    stored.provenance.reading));
+  } else if (stored.space.model() != input.space.model()) {
+    verdict.differences.push_back(
+        fmt::format("the model is not the {}", input.space.model().words()));
+  }
+  if (stored.labels == input.labels) return;
+  if (stored.labels == index_labels(stored.labels.size())) {
+    verdict.not_checked.emplace_back("the labels: this copy only numbers its nodes");
+  } else {
+    verdict.differences.emplace_back("the labels are not the input's, in its order");
+  }
+}
+
+void compare_with_replay(const Result& stored, const Result& replayed, Verdict& verdict) {
+  std::ranges::copy(bit_differences(stored, replayed), std::back_inserter(verdict.differences));
+  if (stored.converged && !replayed.notes.empty()) {
+    verdict.converged = false;
+    verdict.notes = replayed.notes;
+    verdict.differences.emplace_back("it is marked converged, but has not");
+  }
+}
+
+void compare_with_new_run(const Result& stored, const Result& fresh, Verdict& verdict) {
+  verdict.bit_for_bit = false;
+  verdict.reason = fmt::format(
+      "this build lacks stream version {} of {}, so a new run is compared within the error bars",
+      stored.sampling->stream_version, stored.method);
+  verdict.not_checked.emplace_back(
+      "the seeds and draws, beta, the diagnostics, the mark of convergence, and that the error "
+      "bars are not too wide");
+  verdict.agreements = agreement_within_errors(stored, fresh);
+  for (const MomentAgreement& agreement : verdict.agreements) {
+    if (!agreement.holds()) {
+      verdict.differences.push_back(agreement.moment + " lies outside the error bars");
+    }
+  }
+}
+
 }  // namespace
 
 Verdict verify(const Result& stored, const VerifyOptions& options,
@@ -83,41 +134,41 @@ Verdict verify(const Result& stored, const VerifyOptions& options,
   sampling.ranks = options.ranks;
   const bool has_sampler = samplers.contains(stored.method);
   if (has_sampler) sampling.sampler = stored.method;
-  const std::uint64_t version = stored.sampling->stream_version;
 
   Verdict verdict;
-  if (has_sampler && samplers.at(stored.method).stream_version == version) {
-    verdict.differences = bit_differences(
-        stored, replay(network, stored.sampling->streams, sampling, samplers, monitor));
-    return verdict;
+  verdict.converged = stored.converged;
+  verdict.notes = stored.notes;
+  if (!stored.converged && stored.notes.empty()) {
+    verdict.notes.emplace_back("stopped short of the accuracy asked for");
   }
-  verdict.bit_for_bit = false;
-  verdict.reason = fmt::format(
-      "this build lacks stream version {} of {}, so a new run is compared within the error bars",
-      version, stored.method);
-  verdict.agreements =
-      agreement_within_errors(stored, resample(network, stored, sampling, samplers, monitor));
-  for (const MomentAgreement& agreement : verdict.agreements) {
-    if (!agreement.holds()) {
-      verdict.differences.push_back(agreement.moment + " lies outside the error bars");
-    }
+  if (options.input != nullptr) {
+    compare_with_input(stored, *options.input, verdict);
+    // The rest may take hours, which a mistaken input should not have to wait for.
+    for (const std::string& difference : verdict.differences) monitor.note(difference);
+  } else {
+    verdict.not_checked.emplace_back(
+        "that the labels and degrees are those of the data: give --input");
   }
+  if (has_sampler && samplers.at(stored.method).stream_version == stored.sampling->stream_version) {
+    compare_with_replay(
+        stored, replay(network, stored.sampling->streams, sampling, samplers, monitor), verdict);
+  } else {
+    compare_with_new_run(stored, resample(network, stored, sampling, samplers, monitor), verdict);
+  }
+  verdict.not_checked.emplace_back(
+      "the credit, times, history, traces and /state, beyond their checksums");
   return verdict;
 }
 
-Verdict verify_file(const std::filesystem::path& path, const VerifyOptions& options,
-                    const samplers::Registry& samplers, const Monitor& monitor) {
-  const Result stored = io::ResultFile(path).read_and_check();
-  try {
-    return verify(stored, options, samplers, monitor);
-  } catch (const InputError& error) {
-    throw InputError("cannot verify {}: {}", path.string(), error.what());
-  }
-}
-
-nlohmann::ordered_json verdict_json(const Verdict& verdict) {
+nlohmann::ordered_json verdict_json(const Verdict& verdict, const Result& stored) {
   nlohmann::ordered_json json;
   json["verified"] = verdict.verified();
+  json["converged"] = verdict.converged;
+  json["notes"] = verdict.notes;
+  json.update(io::summarize(stored.space.model()));
+  json["mean_se"] = stored.sampling->accuracy.mean_error;
+  json["max_se"] = stored.sampling->accuracy.max_error;
+  json["digest"] = io::content_digest(stored);
   json["comparison"] = verdict.bit_for_bit ? "bit for bit" : "within the error bars";
   if (!verdict.bit_for_bit) json["reason"] = verdict.reason;
   for (const MomentAgreement& agreement : verdict.agreements) {
@@ -128,6 +179,7 @@ nlohmann::ordered_json verdict_json(const Verdict& verdict) {
     moment["max_z_limit"] = agreement.max_z_limit;
   }
   json["differences"] = verdict.differences;
+  json["not_checked"] = verdict.not_checked;
   return json;
 }
 

@@ -1,6 +1,5 @@
 #pragma once
 
-#include <filesystem>
 #include <nlohmann/json_fwd.hpp>
 #include <string>
 #include <vector>
@@ -13,6 +12,7 @@ namespace mgmoments::runs {
 struct VerifyOptions {
   int threads = 0;
   Ranks* ranks = nullptr;
+  const Network* input = nullptr;  ///< what the result should have been made from
 };
 
 struct Verdict {
@@ -21,6 +21,10 @@ struct Verdict {
   std::string reason;                       ///< why not bit for bit
   std::vector<MomentAgreement> agreements;  ///< likewise only then
   std::vector<std::string> differences;
+  /// A run that stopped short can be reproduced too, so this is apart from verified().
+  bool converged = false;
+  std::vector<std::string> notes;  ///< why it has not
+  std::vector<std::string> not_checked;
 
   bool verified() const { return differences.empty(); }
 };
@@ -30,10 +34,6 @@ struct Verdict {
 Verdict verify(const Result& stored, const VerifyOptions& options,
                const samplers::Registry& samplers, const Monitor& monitor = {});
 
-/// The same for a file, after checking all its checksums.
-Verdict verify_file(const std::filesystem::path& path, const VerifyOptions& options,
-                    const samplers::Registry& samplers, const Monitor& monitor = {});
-
-nlohmann::ordered_json verdict_json(const Verdict& verdict);
+nlohmann::ordered_json verdict_json(const Verdict& verdict, const Result& stored);
 
 }  // namespace mgmoments::runs

@@ -142,8 +142,8 @@ void require_same_copy(const hdf5::Reader& file, const std::string& path,
 }
 
 /// Users read the upper triangles and the copies by node, which read() passes over.
-void check_copies(const hdf5::Reader& file, const Moments& moments, std::string_view suffix,
-                  const DegreeSequence& degrees) {
+void require_true_copies(const hdf5::Reader& file, const Moments& moments, std::string_view suffix,
+                         const DegreeSequence& degrees) {
   std::vector<double> expected(degrees.node_count());
   for (const MomentField& field : kMomentFields) {
     const ClassMatrix& matrix = moments.*field.matrix;
@@ -229,12 +229,16 @@ Result ResultFile::read() const {
   return result;
 }
 
+void ResultFile::check_copies(const Result& result) const {
+  require_true_copies(*content_, result.moments, "", result.space);
+  if (result.sampling) {
+    require_true_copies(*content_, result.sampling->standard_errors, "_se", result.space);
+  }
+}
+
 Result ResultFile::read_and_check() const {
   Result result = read();
-  check_copies(*content_, result.moments, "", result.space);
-  if (result.sampling) {
-    check_copies(*content_, result.sampling->standard_errors, "_se", result.space);
-  }
+  check_copies(result);
   if (has_state()) {
     for (const std::string& path : content_->datasets("/state")) content_->check_bytes(path);
   }

@@ -51,7 +51,9 @@ class ResultFile {
   Result read() const;
   /// Quickly, with every matrix and beta left empty.
   Result read_record() const;
-  /// Also checks what read() passes over: the n x n matrices and the checksums of /state.
+  /// Checks the n x n matrices, which read() passes over, against what it gave.
+  void check_copies(const Result& result) const;
+  /// Also checks the copies, and the checksums of /state.
   Result read_and_check() const;
 
   bool has_state() const;
