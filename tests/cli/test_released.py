@@ -52,6 +52,11 @@ def test_a_truth_verifies_and_scores_estimators(mgmoments, name):
     assert scores["omega0"]["mean_error"] > 0.1 > 0.02 > scores["old"]["mean_error"]
 
 
+def test_a_digest_that_a_paper_may_quote_never_changes(mgmoments):
+    digest = "sha256:0e93f55c739b7c82528dacb1d43ee061351a35d38e5b2b4ff3aacb72d091c3dd"
+    assert mgmoments.json("info", "merged.h5", "--cite")["digest"] == digest
+
+
 def test_an_unfinished_run_is_carried_on_or_refused_but_never_lost(mgmoments, tmp_path):
     before = (tmp_path / "unfinished.h5").read_bytes()
     resume = ["sample", "office.csv", "-o", "unfinished.h5", "--resume", "--draws", 24_000]

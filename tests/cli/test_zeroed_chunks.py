@@ -88,10 +88,14 @@ def test_a_wiped_chunk_of_state_is_not_resumed(mgmoments, tmp_path, age):
         file["state"].visititems(
             lambda _, item: sizes.update({item.name: getattr(item, "size", 0)})
         )
-    wipe_chunk(age(tmp_path / "t.h5"), max(sizes, key=sizes.get), 0)
+    largest = max(sizes, key=sizes.get)
+    wipe_chunk(age(tmp_path / "t.h5"), largest, 0)
     before = (tmp_path / "t.h5").read_bytes()
-    for arguments in ([*command, 10], ["info", "t.h5"]):
-        assert "overwritten with zeros" in mgmoments(*arguments, status=2).stderr
+    assert "overwritten with zeros" in mgmoments(*command, 10, status=2).stderr
+    with h5py.File(tmp_path / "t.h5") as file:
+        has_count = "zero_blocks" in file[largest].attrs
+    # A sound state can hold such zeros too, and its file must open.
+    mgmoments("info", "t.h5", status=2 if has_count else 0)
     assert (tmp_path / "t.h5").read_bytes() == before
 
 

@@ -106,6 +106,7 @@ struct Reader::Zeros {
   ZeroBlocks blocks;
   std::vector<std::size_t> first_rows;  ///< of the chunks that are all zeros
   std::size_t rows_seen = 0;
+  UnprovenZeros unproven = UnprovenZeros::kAccept;
 };
 
 bool has_signature(const std::filesystem::path& path) {
@@ -238,9 +239,8 @@ bool Reader::is_wiped(const std::string& name, Id dataset, const Zeros& zeros) c
       !has("/nodes/label")) {
     return false;
   }
-  // Their /state had no long run of zeros, and their long lists are checked against each other.
-  if (zeros.blocks.are_all() || zeros.row_bytes == 1) return true;
-  if (zeros.extent.size() == 1) return false;
+  if (zeros.blocks.are_all()) return true;
+  if (zeros.extent.size() == 1) return zeros.unproven == UnprovenZeros::kRefuse;
   // Their matrices are symmetric, so rows of zeros need columns of zeros.
   const std::size_t side = zeros.extent[0];
   bool wiped = false;
@@ -262,8 +262,8 @@ void Reader::require_unwiped(const std::string& name, Id dataset, const Zeros& z
   }
 }
 
-void Reader::read_array(const std::string& name, Element element, void* values,
-                        std::size_t count) const {
+void Reader::read_array(const std::string& name, Element element, void* values, std::size_t count,
+                        UnprovenZeros unproven) const {
   const Lock lock;
   require_shape(name, {count});
   if (count == 0) return;
@@ -271,6 +271,7 @@ void Reader::read_array(const std::string& name, Element element, void* values,
   const Id type = native_type(element);
   readable(H5Dread(dataset, type, H5S_ALL, H5S_ALL, H5P_DEFAULT, values), name);
   Zeros zeros(dataset, type, {count});
+  zeros.unproven = unproven;
   zeros.add(values, count);
   require_unwiped(name, dataset, zeros);
 }

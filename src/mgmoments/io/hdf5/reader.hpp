@@ -14,6 +14,9 @@ namespace mgmoments::io::hdf5 {
 /// Whether this is a regular file that starts with HDF5's signature.
 bool has_signature(const std::filesystem::path& path);
 
+/// What to make of a chunk of zeros that nothing in the file confirms or contradicts.
+enum class UnprovenZeros { kAccept, kRefuse };
+
 /// An open HDF5 file. Whatever is missing, damaged or of the wrong shape throws InputError.
 class Reader {
  public:
@@ -44,7 +47,8 @@ class Reader {
   /// Of a dataset with one dimension.
   std::size_t length(const std::string& name) const;
 
-  void read_array(const std::string& name, Element element, void* values, std::size_t count) const;
+  void read_array(const std::string& name, Element element, void* values, std::size_t count,
+                  UnprovenZeros unproven = UnprovenZeros::kAccept) const;
   template <typename T>
   std::vector<T> array(const std::string& name, std::size_t count) const {
     std::vector<T> values(count);

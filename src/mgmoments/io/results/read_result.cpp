@@ -261,7 +261,9 @@ std::size_t ResultFile::state_size(std::string_view name) const {
 }
 
 void ResultFile::read_state(std::string_view name, std::span<std::byte> bytes) const {
-  content_->read_array(layout::state_path(name), hdf5::Element::kByte, bytes.data(), bytes.size());
+  // A state may hold long runs of zeros, so they do not condemn a file. But no run rests on them.
+  content_->read_array(layout::state_path(name), hdf5::Element::kByte, bytes.data(), bytes.size(),
+                       hdf5::UnprovenZeros::kRefuse);
 }
 
 bool is_result_file(const std::filesystem::path& path) {
