@@ -12,8 +12,6 @@
 namespace mgmoments::python {
 namespace {
 
-/// An estimator's name or a file's path, or else a result.
-using NullChoice = std::variant<std::string, const Result*>;
 /// A file's path, or else the name of each node's group.
 using GroupsChoice = std::variant<std::string, std::vector<std::string>>;
 

@@ -17,11 +17,12 @@ namespace {
 
 using EstimatorNames = std::optional<std::vector<std::string>>;
 
-/// `function` takes the degrees, and gives a dictionary of square arrays.
-bench::NodeMatrices matrices_from(py::handle function, const GraphSpace& space, Session& session) {
+/// `function` takes a network without edges, and gives a dictionary of square arrays.
+bench::NodeMatrices matrices_from(py::handle function, const GraphSpace& space,
+                                  const std::vector<std::string>& labels, Session& session) {
   bench::NodeMatrices matrices;
   session.call_python([&] {
-    const py::dict given = function(to_array(space.degrees()));
+    const py::dict given = function(Network{labels, space, std::nullopt, {}});
     for (const auto& [name, cells] : {std::pair{"omega", &matrices.omega},
                                       {"chi", &matrices.chi},
                                       {"sigma", &matrices.sigma}}) {
@@ -49,13 +50,13 @@ bench::Methods methods_with(const py::dict& by_node, const py::dict& by_class, S
   for (const auto& [name, callable] : by_node) {
     methods.node_estimators.add(
         {py::str(name), [&session, function = callable](const Network& network) {
-           return matrices_from(function, network.space, session);
+           return matrices_from(function, network.space, network.labels, session);
          }});
   }
   for (const auto& [name, callable] : by_class) {
     methods.estimators.add(
         {py::str(name), {}, [&session, function = callable](const GraphSpace& space) {
-           return packed_by_class(matrices_from(function, space, session), space);
+           return packed_by_class(matrices_from(function, space, {}, session), space);
          }});
   }
   return methods;

@@ -8,6 +8,7 @@
 #include <nlohmann/json_fwd.hpp>
 #include <span>
 #include <string_view>
+#include <variant>
 #include <vector>
 
 #include "mgmoments/core/multigraph.hpp"
@@ -16,6 +17,9 @@
 namespace mgmoments::python {
 
 namespace py = pybind11;
+
+/// An estimator's name or a file's path, or else a result.
+using NullChoice = std::variant<std::string, const Result*>;
 
 template <typename T>
 using Array = py::array_t<T, py::array::c_style | py::array::forcecast>;

@@ -1,12 +1,10 @@
-#include <nlohmann/json.hpp>
-
 #include "bindings.hpp"
 #include "conversions.hpp"
 #include "mgmoments/analysis/class_operator.hpp"
 #include "mgmoments/io/results/export.hpp"
 #include "mgmoments/io/results/result_file.hpp"
-#include "mgmoments/io/summary.hpp"
 #include "mgmoments/runs/sample_file.hpp"
+#include "nodes.hpp"
 #include "session.hpp"
 
 namespace mgmoments::python {
@@ -109,11 +107,8 @@ std::pair<Result, bool> sample_moments(const Network& network, const py::dict& g
 }  // namespace
 
 void bind_results(py::module_& module) {
-  py::class_<Result>(module, "Result")
-      .def("labels", [](const Result& result) { return result.labels; })
-      .def("degrees", [](const Result& result) { return to_array(result.space.degrees()); })
+  bind_nodes<Result>(module, "Result")
       .def("beta", [](const Result& result) { return to_array(result.moments.beta); })
-      .def("summary", [](const Result& result) { return to_python(io::summarize(result)); })
       .def("rows", node_rows)
       .def("by_degree", class_rows)
       .def("pair", pair_values)

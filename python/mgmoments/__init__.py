@@ -1,7 +1,8 @@
-"""Moments of uniformly random multigraphs with fixed degrees.
+"""Moments of uniformly random multigraphs and simple graphs with fixed degrees.
 
-Wherever a network is asked for, give a path, a list of degrees, a NumPy or SciPy matrix, or a
-networkx, igraph or graph-tool graph. Further keywords are those of `read`.
+Wherever a network is asked for, give a path, a list of degrees, a NumPy, SciPy or pandas
+matrix, or a networkx, igraph or graph-tool graph. Further keywords, such as `model`, are those of
+`read`.
 """
 
 from ._analysis import Communities, Edges, Significance, communities, draw, edges, test

@@ -3,7 +3,7 @@
 # ruff: noqa: PT028
 
 import os
-from collections.abc import Callable, Iterable, Mapping, Set
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
@@ -11,9 +11,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from . import _core
-from ._arguments import Floats, Integers, Labels, Path, is_path, named, options
+from ._arguments import Floats, Integers, Labels, Path, named, options
 from ._display import Display, table
 from ._network import Network, as_network
+from ._partition import groups_of
 from ._result import Result
 
 
@@ -38,7 +39,8 @@ class Communities:
     def __repr__(self) -> str:
         return (
             f"<Communities: {self.summary['groups']} groups of {len(self.labels)} nodes; "
-            f"modularity {self.modularity:.6f} under {self.summary['null']}>"
+            f"modularity {self.modularity:.6f} under {self.summary['null']}; "
+            f"{self.summary['model']}>"
         )
 
 
@@ -60,7 +62,8 @@ class Edges:
         rows = list(zip(*(column[:10].tolist() for column in self.columns.values()), strict=True))
         return (
             f"{summary['discoveries']} of {len(self)} observed pairs have "
-            f"q <= {summary['false_discovery_rate']}; null {summary['null']}, tails {tails}\n"
+            f"q <= {summary['false_discovery_rate']}; {summary['model']}, "
+            f"null {summary['null']}, tails {tails}\n"
             + table(list(self.columns), rows)
             + ("\n..." if len(self) > len(rows) else "")
         )
@@ -78,7 +81,8 @@ class Significance:
     def __repr__(self) -> str:
         keys = ["observed", "mean", "sd", "z", "p_upper", "p_lower", "p_value"]
         rows = [[name, *(self[name][key] for key in keys)] for name in self.values]
-        return f"{table(['statistic', *keys], rows)}\n{self.summary['draws']} draws"
+        draws = f"{self.summary['draws']} draws of a {self.summary['model']}"
+        return f"{table(['statistic', *keys], rows)}\n{draws}"
 
 
 def draw(
@@ -91,7 +95,7 @@ def draw(
     threads: int | None = None,
     **reading: Any,
 ) -> list[Any]:
-    """A list of uniformly random multigraphs with the network's degrees.
+    """A list of uniformly random graphs with the network's degrees, under its model.
 
     They have the type of the input, or are `Graph` objects where that is a path, degrees or a
     `Network`. With `each`, the list holds what that function makes of each, and none is kept.
@@ -122,30 +126,33 @@ def communities(
 ) -> Communities:
     """The groups of highest modularity, or the modularity of a given `partition`.
 
-    `null` is an estimator's name, a Result or its file. `groups` fixes their number, and
-    `refine=False` runs the spectral method alone. A partition is a mapping from label to group, a
-    group for each node in order, a list of sets of labels, or a file of `label,group` rows.
+    `null` is an estimator's name, or a Result or its file, which brings its model. `groups` fixes
+    their number, and `refine=False` runs the spectral method alone. A partition is a mapping or a
+    pandas Series from label to group, a group for each node in order, a list of sets of labels, or
+    a file of `label,group` rows.
     """
     if partition is not None and (groups is not None or starts is not None or not refine):
         raise ValueError("partition excludes groups, refine and starts")
     chosen = options(groups=groups, refine=refine, starts=starts, seed=seed, threads=threads)
-    given = as_network(network, **reading)
-    summary, found = _core.communities(given._core, _null(null), _groups(partition, given), chosen)
+    held = _null(null)
+    given = as_network(network, held, **reading)
+    summary, found = _core.communities(given._core, held, _groups(partition, given), chosen)
     return Communities(given.labels, found.astype(np.int64), summary)
 
 
 def edges(
     network: Any,
     *,
-    null: str = "auto",
+    null: Path | Result = "auto",
     fdr: float = 0.05,
     threads: int | None = None,
     **reading: Any,
 ) -> Edges:
     """The observed pairs, ranked by how surprising their weight is under the estimator `null`."""
     chosen = options(fdr=fdr, threads=threads)
-    given = as_network(network, **reading)
-    summary, rows = _core.edges(given._core, _null(null), chosen)
+    held = _null(null)
+    given = as_network(network, held, **reading)
+    summary, rows = _core.edges(given._core, held, chosen)
     sources, targets, weights = rows[:3].astype(np.int64)
     columns = {"source": given.labels[sources], "target": given.labels[targets], "weight": weights}
     columns.update(zip(["omega", "sigma", "z", "p", "q"], rows[3:], strict=True))
@@ -167,19 +174,21 @@ def test(
     """Tests statistics of the network against random graphs with its degrees.
 
     `statistics` is a built-in name, a function, a dictionary of functions by name, or a list of
-    these; by default, all that are built in. A function takes a graph as `draw` gives it, and
-    returns a number. `null` and `partition` are as in `communities`.
+    these; by default, all that are built in and that the model leaves free. A function takes a
+    graph as `draw` gives it, and returns a number.
+    `null` and `partition` are as in `communities`.
     """
     chosen = options(draws=draws, sampler=sampler, seed=seed, threads=threads)
     builtin, own = named(statistics)
-    given = as_network(network, **reading)
+    held = _null(null)
+    given = as_network(network, held, **reading)
 
     def on_edges(function: Callable[[Any], float]) -> Callable[[Integers], float]:
         return lambda edges: float(function(given._like_input(edges)))
 
     functions = {name: on_edges(function) for name, function in own.items()}
     summary, values = _core.test(
-        given._core, builtin, functions, _null(null), _groups(partition, given), chosen
+        given._core, builtin, functions, held, _groups(partition, given), chosen
     )
     return Significance(summary, dict(zip(summary["statistics"], values, strict=True)))
 
@@ -197,33 +206,4 @@ def _null(null: Path | Result) -> bytes | _core.Result:
 
 
 def _groups(partition: Any, network: Network) -> bytes | list[str] | None:
-    if partition is None:
-        return None
-    if is_path(partition):
-        return os.fsencode(partition)
-    if isinstance(partition, Communities):
-        partition = partition.groups
-    if not isinstance(partition, Mapping):
-        partition = list(partition)
-        if partition and isinstance(partition[0], Set | list):
-            partition = _membership(partition)
-    labels = network.labels.tolist()
-    if isinstance(partition, Mapping):
-        if network._labels is None:  # a file's labels are text
-            partition = {str(label): group for label, group in partition.items()}
-        for label in labels:
-            if label not in partition:
-                raise ValueError(f"the partition gives no group for the node {label!r}")
-        partition = [partition[label] for label in labels]
-    if len(partition) != len(labels):
-        raise ValueError(f"the partition has {len(partition)} entries for {len(labels)} nodes")
-    return list(map(str, partition))
-
-
-def _membership(groups: Iterable[Iterable[Any]]) -> dict[Any, int]:
-    membership: dict[Any, int] = {}
-    for group, members in enumerate(groups):
-        for label in members:
-            if membership.setdefault(label, group) != group:
-                raise ValueError(f"the node {label!r} is in two groups")
-    return membership
+    return groups_of(partition.groups if isinstance(partition, Communities) else partition, network)

@@ -2,6 +2,7 @@
 
 import numbers
 import os
+import sys
 from collections.abc import Iterable, Mapping
 from typing import Any, TypeAlias, TypeGuard, TypeVar
 
@@ -27,6 +28,15 @@ def is_path(value: object) -> TypeGuard[Path]:
     return isinstance(value, str | os.PathLike)
 
 
+def is_sparse(value: object) -> bool:
+    return "scipy.sparse" in sys.modules and sys.modules["scipy.sparse"].issparse(value)
+
+
+def is_mapping(value: object) -> TypeGuard[Mapping[Any, Any]]:
+    """SciPy's DOK matrices are dictionaries too."""
+    return isinstance(value, Mapping) and not is_sparse(value)
+
+
 def options(**given: Any) -> dict[str, Any]:
     """Those that are not None, checked for their type. The library has the defaults."""
     chosen = {name: value for name, value in given.items() if value is not None}
@@ -48,6 +58,8 @@ def options(**given: Any) -> dict[str, Any]:
 
 
 def floats(values: Any, what: str) -> Floats:
+    if is_sparse(values):
+        values = values.toarray()
     if isinstance(values, np.ma.MaskedArray) and values.mask.any():
         raise ValueError(f"{what} has masked entries: fill them first")
     try:
@@ -67,6 +79,8 @@ def frozen(array: Array) -> Array:
 
 def label_array(labels: Iterable[Any]) -> Labels:
     """Integers if all are, and otherwise the objects themselves, tuples included."""
+    if isinstance(labels, np.ndarray) and labels.dtype == np.int64 and labels.ndim == 1:
+        return frozen(labels.copy())
     objects = np.fromiter(labels, dtype=object)
     if all(issubclass(kind, int | np.integer) for kind in set(map(type, objects))):
         integers = np.array(objects.tolist())

@@ -1,5 +1,6 @@
 """Estimators, scored against ground truths."""
 
+import inspect
 import os
 import pathlib
 import tempfile
@@ -9,14 +10,14 @@ from typing import Any
 
 import numpy as np
 
-from . import _core
-from ._arguments import Floats, Integers, Path, floats, is_path, named, options
+from . import _core, _pandas
+from ._arguments import Floats, Integers, Path, floats, is_mapping, is_path, named, options
 from ._moments import load, sample
 from ._network import as_network
 from ._result import Result
 
 _CONFIGS = pathlib.Path(__file__).parent / "configs"
-_Estimators = dict[str, Callable[[Integers], dict[str, Floats]]]
+_Estimators = dict[str, Callable[[_core.Network], dict[str, Floats]]]
 
 
 class Scores(dict[str, Any]):
@@ -37,12 +38,28 @@ class by_degree:
     values, each for two different nodes.
     """
 
-    def __init__(self, function: Callable[[Integers, Integers], Any]) -> None:
+    def __init__(self, function: Callable[..., Any]) -> None:
         self._function = function
         self.__name__ = getattr(function, "__name__", "by_degree")
 
-    def __call__(self, degrees: Integers) -> Any:
-        return self._function(*np.unique(degrees, return_counts=True))
+    def __call__(self, degrees: Integers, model: str = "multigraph") -> Any:
+        return _with_model(self._function, model, *np.unique(degrees, return_counts=True))
+
+
+def _with_model(function: Callable[..., Any], model: str, *arguments: Integers) -> Any:
+    """Calls an estimator, with the model if it has a parameter of that name."""
+    try:
+        parameter = inspect.signature(function).parameters.get("model")
+    except ValueError:  # a compiled function need have no signature
+        parameter = None
+    # One that is bound to something else, such as a fitted regression, is not ours to set.
+    if parameter and (parameter.default is parameter.empty or _names_a_model(parameter.default)):
+        return function(*arguments, model=model)
+    return function(*arguments)
+
+
+def _names_a_model(value: object) -> bool:
+    return value is None or (isinstance(value, str) and value in ("multigraph", "simple"))
 
 
 def compare(truth: Any, estimators: Any = None, **sampling: Any) -> Scores:
@@ -51,8 +68,9 @@ def compare(truth: Any, estimators: Any = None, **sampling: Any) -> Scores:
     `truth` is a Result or its file. A network is first sampled, with the keywords of `sample`.
     `estimators` is a built-in name, a function, a dictionary by name, or a list of these. Where
     no built-in one is named, all are scored. A function takes the degrees and gives the n x n
-    omega, or a dictionary with "omega" and any of "chi" and "sigma"; see also `by_degree`. In a
-    dictionary, a matrix, a Result or a file may stand for a function.
+    omega, or a dictionary with "omega" and any of "chi" and "sigma"; see also `by_degree`. One
+    with a parameter `model` gets "multigraph" or "simple" there. In a dictionary, a matrix, a
+    Result or a file may stand for a function.
     """
     builtin, own = named(estimators)
     if isinstance(truth, Result) or (is_path(truth) and _is_result_file(truth)):
@@ -65,7 +83,7 @@ def compare(truth: Any, estimators: Any = None, **sampling: Any) -> Scores:
     names = [*builtin, *functions] if builtin else None
     with tempfile.TemporaryDirectory() as folder:
         files = {
-            name: _as_file(choice, pathlib.Path(folder, str(index)))
+            name: _as_file(name, choice, truth, pathlib.Path(folder, str(index)))
             for index, (name, choice) in enumerate(own.items())
             if name not in functions
         }
@@ -130,19 +148,27 @@ def _names_a_suite(path: pathlib.Path) -> bool:
     return path.suffix == ".toml" or (not path.suffix and not path.is_file())
 
 
-def _as_file(estimate: Any, stem: pathlib.Path) -> Path:
+def _as_file(name: str, estimate: Any, truth: Result, stem: pathlib.Path) -> Path:
     """Through a file, a matrix meets the checks that the command line makes."""
     if is_path(estimate):
         return estimate
     if isinstance(estimate, Result):
         estimate._core.save(os.fsencode(stem.with_suffix(".h5")), False, False)
         return stem.with_suffix(".h5")
-    np.save(stem, _dense(estimate))
+    if _pandas.is_frame(estimate):
+        estimate = _pandas.aligned(estimate, truth.labels.tolist(), name)
+    np.save(stem, floats(estimate, "an estimate"))
     return stem.with_suffix(".npy")
 
 
-def _dense(matrix: Any) -> Floats:
-    return floats(matrix.toarray() if hasattr(matrix, "toarray") else matrix, "an estimate")
+def _in_order(matrix: Any, network: _core.Network, by_class: bool, what: str) -> Floats:
+    """A function is given no labels, so its DataFrame may be indexed by positions too."""
+    if not _pandas.is_frame(matrix) or all(map(_pandas.merely_counts, matrix.axes)):
+        return floats(matrix, "an estimate")
+    labels = network.distinct_degrees().tolist() if by_class else network.labels()
+    if all((_pandas.places(axis, labels) < 0).any() for axis in matrix.axes):
+        labels = list(range(len(labels)))
+    return _pandas.aligned(matrix, labels, what)
 
 
 def _by_kind(functions: Mapping[str, Any]) -> tuple[_Estimators, _Estimators]:
@@ -153,18 +179,23 @@ def _by_kind(functions: Mapping[str, Any]) -> tuple[_Estimators, _Estimators]:
     return kinds
 
 
-def _giving_matrices(name: str, function: Any) -> Callable[[Integers], dict[str, Floats]]:
-    def compute(degrees: Integers) -> dict[str, Floats]:
-        given = function(degrees)
+def _giving_matrices(name: str, function: Any) -> Callable[[_core.Network], dict[str, Floats]]:
+    by_class = isinstance(function, by_degree)
+
+    def compute(network: _core.Network) -> dict[str, Floats]:
+        given = _with_model(function, network.law(), network.degrees())
         if isinstance(given, Result):
             given = {moment: getattr(given, moment) for moment in given.summary["matrices"][:3]}
-        moments = given if isinstance(given, Mapping) else {"omega": given}
+        moments = given if is_mapping(given) else {"omega": given}
         if "omega" not in moments or moments.keys() - {"omega", "chi", "sigma"}:
             raise ValueError(
                 f"{name} must give omega, and may give chi and sigma: not {list(given)}"
             )
-        side = len(np.unique(degrees) if isinstance(function, by_degree) else degrees)
-        matrices = {moment: _dense(matrix) for moment, matrix in moments.items()}
+        side = len(network.distinct_degrees() if by_class else network.degrees())
+        matrices = {
+            moment: _in_order(matrix, network, by_class, f"{name}'s {moment}")
+            for moment, matrix in moments.items()
+        }
         for moment, matrix in matrices.items():
             if matrix.shape != (side, side):
                 raise ValueError(f"{name}'s {moment} has shape {matrix.shape}, not {(side, side)}")

@@ -9,11 +9,13 @@ from typing import Any
 
 import numpy as np
 
+from . import _pandas
 from ._arguments import Integers, Labels, label_array
 from ._graph import Graph
 
 # networkx marks the sides of a bipartite graph with the first, and igraph with the second.
 _SIDE_NAMES = ("bipartite", "type")
+_END_NAMES = (("source", "from"), ("target", "to"))
 
 
 def _holds_numbers(values: Iterable[Any]) -> bool:
@@ -34,8 +36,11 @@ class LibraryGraph(ABC):
     """One graph of another library."""
 
     labels: Labels
-    ends: Integers  #: a row for each edge, of positions among the labels
+    #: A row for each edge, of positions among the labels. An undirected graph has the lower first:
+    #: its edges (a, b) and (b, a) are two, where a file might mean one.
+    ends: Integers
     directed: bool
+    is_multigraph = False  #: whether its type says so
 
     @abstractmethod
     def edge_attributes(self) -> Mapping[Any, bool]:
@@ -43,7 +48,7 @@ class LibraryGraph(ABC):
 
     @abstractmethod
     def edge_values(self, name: Any) -> Any:
-        """With 1 for an edge that has no value, as in a file."""
+        """With 1 for an edge that lacks the attribute, as in a file."""
 
     @abstractmethod
     def sides(self) -> Iterable[Any]:
@@ -54,11 +59,15 @@ class LibraryGraph(ABC):
         """An undirected graph of these nodes, with their attributes. Edges carry the attribute
         `weight`, or if that is None and the type allows it, are parallel."""
 
+    def with_single_edges(self, graph: Graph) -> Any:
+        """The same for a simple graph, whose edges need no attribute."""
+        return self.with_edges(graph, None)
+
 
 class _Networkx(LibraryGraph):
     def __init__(self, graph: Any) -> None:
         self._type = sys.modules["networkx"]
-        self._is_multigraph = graph.is_multigraph()
+        self.is_multigraph = graph.is_multigraph()
         self._nodes = dict(graph.nodes(data=True))
         self.labels = label_array(self._nodes)
         self.directed = graph.is_directed()
@@ -70,7 +79,7 @@ class _Networkx(LibraryGraph):
         data = np.fromiter(chain.from_iterable(row.values() for row in rows), object)
         kept = (sources <= targets) | self.directed
         self.ends, self._data = np.column_stack([sources, targets])[kept], data[kept].tolist()
-        if self._is_multigraph:
+        if self.is_multigraph:
             self.ends = np.repeat(self.ends, list(map(len, self._data)), axis=0)
             self._data = [edge for parallel in self._data for edge in parallel.values()]
 
@@ -89,7 +98,7 @@ class _Networkx(LibraryGraph):
         return []
 
     def with_edges(self, graph: Graph, weight: Any) -> Any:
-        parallel = weight is None and self._is_multigraph
+        parallel = weight is None and self.is_multigraph
         built = self._type.MultiGraph() if parallel else self._type.Graph()
         built.add_nodes_from(self._nodes.items())
         ends = self.labels[_end_pairs(graph, parallel)].T.tolist()
@@ -100,6 +109,12 @@ class _Networkx(LibraryGraph):
             built.add_weighted_edges_from(edges, "weight" if weight is None else weight)
         return built
 
+    def with_single_edges(self, graph: Graph) -> Any:
+        built = self._type.Graph()
+        built.add_nodes_from(self._nodes.items())
+        built.add_edges_from(zip(*self.labels[_end_pairs(graph, False)].T.tolist(), strict=True))
+        return built
+
 
 class _Igraph(LibraryGraph):
     def __init__(self, graph: Any) -> None:
@@ -108,6 +123,8 @@ class _Igraph(LibraryGraph):
         self.labels = _distinct_names(self._nodes.get("name"), graph.vcount())
         self.directed = graph.is_directed()
         self.ends = np.fromiter(chain.from_iterable(graph.get_edgelist()), np.int64).reshape(-1, 2)
+        if not self.directed:
+            self.ends.sort(axis=1)
 
     def edge_attributes(self) -> Mapping[Any, bool]:
         return {name: _holds_numbers(self._graph.es[name]) for name in self._graph.es.attributes()}
@@ -137,6 +154,8 @@ class _GraphTool(LibraryGraph):
         position = np.zeros(vertices.max(initial=0) + 1, dtype=np.int64)
         position[vertices] = np.arange(len(vertices))
         self.ends = position[graph.get_edges()]
+        if not self.directed:
+            self.ends.sort(axis=1)
         self._bare: Any = None
 
     def edge_attributes(self) -> Mapping[Any, bool]:
@@ -169,7 +188,40 @@ class _GraphTool(LibraryGraph):
         return built
 
 
-def library_graph(source: object) -> LibraryGraph | None:
+class _EdgeFrame(LibraryGraph):
+    """A pandas DataFrame with a row for each edge. As in a file, a list wholly in both directions
+    has each edge twice."""
+
+    directed = False
+
+    def __init__(self, frame: Any, headings: list[Any]) -> None:
+        self._frame, self._headings = frame, headings
+        ends, labels = sys.modules["pandas"].factorize(frame[headings].to_numpy().ravel())
+        if (ends < 0).any():
+            raise ValueError(f"the row {frame.index[ends.argmin() // 2]!r} lacks an end")
+        self.labels, self.ends = label_array(labels), ends.reshape(-1, 2)
+
+    def edge_attributes(self) -> Mapping[Any, bool]:
+        others = [name for name in self._frame if name not in self._headings]
+        return {name: _holds_numbers(self._frame[name]) for name in others}
+
+    def edge_values(self, name: Any) -> Any:
+        return self._frame[name]
+
+    def sides(self) -> Iterable[Any]:
+        return []
+
+    def with_edges(self, graph: Graph, weight: Any) -> Any:
+        ends = self.labels[_end_pairs(graph, weight is None)].T
+        columns = dict(zip(self._headings, ends, strict=True))
+        return type(self._frame)(columns if weight is None else {**columns, weight: graph.weights})
+
+
+def library_graph(source: Any) -> LibraryGraph | None:
+    if _pandas.is_frame(source):
+        headings = [_pandas.column_named(source, *names) for names in _END_NAMES]
+        if None not in headings and not set(headings) <= set(source.index):
+            return _EdgeFrame(source, headings)
     for library, wrap in [("networkx", _Networkx), ("igraph", _Igraph), ("graph_tool", _GraphTool)]:
         if library in sys.modules and isinstance(source, sys.modules[library].Graph):
             return wrap(source)

@@ -2,21 +2,26 @@
 
 import os
 import sys
-from collections.abc import Callable, Iterable, Iterator, Mapping, ValuesView
-from functools import cached_property
+from collections.abc import Callable, Iterable, Iterator, ValuesView
 from typing import Any
 
 import numpy as np
 
-from . import _core
-from ._arguments import Integers, Labels, floats, frozen, is_path, label_array
+from . import _core, _pandas
+from ._arguments import Integers, Labels, floats, is_mapping, is_path, is_sparse, label_array
 from ._display import Display
 from ._graph import Graph
 from ._libraries import LibraryGraph, library_graph
+from ._nodes import Nodes
+
+_FRAMES = (
+    "no adjacency matrix, and has no column 'degree'; name the ends of a list of edges 'source' "
+    "and 'target'"
+)
 
 
-class Network:
-    """Labelled nodes, their degrees and, if observed, their edges. `read` makes one."""
+class Network(Nodes[_core.Network]):
+    """Labelled nodes, their degrees, a model and, if observed, their edges. `read` makes one."""
 
     def __init__(
         self,
@@ -24,32 +29,20 @@ class Network:
         labels: Labels | None,
         convert: Callable[[Graph], Any] | None = None,
     ) -> None:
-        self._core = core
-        self._labels = labels
+        super().__init__(core, labels)
         self._convert = convert
-
-    @cached_property
-    def labels(self) -> Labels:
-        """The nodes, in the input's order. Those of a file are text."""
-        return label_array(self._core.labels()) if self._labels is None else frozen(self._labels)
-
-    @cached_property
-    def degrees(self) -> Integers:
-        return frozen(self._core.degrees())
 
     @property
     def graph(self) -> Graph | None:
         """The edges as they were understood; None for a degree sequence."""
         edges = self._core.edges()
-        return None if edges is None else Graph(self.labels, *edges)
+        return None if edges is None else self._graph_of(edges)
 
-    @cached_property
-    def summary(self) -> dict[str, Any]:
-        """What `mgmoments info --json` prints."""
-        return self._core.summary()
+    def _graph_of(self, edges: Integers) -> Graph:
+        return Graph(self.labels, edges[0], edges[1], edges[2], ends="positions")
 
     def _like_input(self, edges: Integers) -> Any:
-        graph = Graph(self.labels, *edges)
+        graph = self._graph_of(edges)
         return self._convert(graph) if self._convert else graph
 
     def __repr__(self) -> str:
@@ -59,54 +52,58 @@ class Network:
 def read(source: Any, *, labels: Iterable[Any] | None = None, **reading: Any) -> Network:
     """Reads a network once, for use in many calls. Its random graphs are `Graph` objects.
 
-    `source` is a path, a list of degrees, a mapping from node to degree, a NumPy or SciPy
-    adjacency matrix, a networkx, igraph or graph-tool graph, or a `Graph`. `labels` names the
-    nodes of a list or a matrix. The other keywords are the command line's reading options, such
-    as `weight="count"`, `weight=None`, `weight_unit=0.5` and `symmetrize="sum"`.
+    `source` is a path; degrees as a list, a mapping or a pandas Series; a NumPy, SciPy or pandas
+    adjacency matrix; a DataFrame of edges; a networkx, igraph or graph-tool graph; or a `Graph`.
+    `labels` names the nodes of a list or a matrix. The other keywords are the command line's
+    reading options, such as `model="simple"`, `weight="count"`, `weight=None`, `weight_unit=0.5`
+    and `symmetrize="sum"`.
     """
     network = as_network(source, labels=labels, **reading)
     return Network(network._core, network._labels)
 
 
-def as_network(source: Any, labels: Iterable[Any] | None = None, **reading: Any) -> Network:
-    """As `read`, but the network remembers the type of its input, to give random graphs in it."""
+def as_network(
+    source: Any,
+    null: bytes | _core.Result | None = None,
+    /,
+    labels: Iterable[Any] | None = None,
+    **reading: Any,
+) -> Network:
+    """As `read`, but the network remembers the type of its input, to give random graphs in it. A
+    result as the `null` brings its model."""
     if "weight" in reading and reading["weight"] is None:
         reading["weight"] = "none"
     texts = {name: _option_text(value) for name, value in reading.items() if value is not None}
     foreign = library_graph(source)
     if "DegreeView" in type(source).__name__:
         source = dict(source)
-    if labels is not None and (foreign or is_path(source) or isinstance(source, _LABELLED)):
+    is_labelled = foreign or is_path(source) or isinstance(source, Network | Graph)
+    if labels is not None and (is_labelled or is_mapping(source)):
         raise ValueError("labels apply only to a list of degrees or a matrix")
     if isinstance(source, Network):
+        if texts.get("model") == source.model:
+            del texts["model"]
         if texts:
             raise ValueError(f"{', '.join(texts)}: this network has been read already")
         return source
 
+    options = _core.ReadOptions(texts, null)
+    names = None if labels is None else label_array(labels)
     if is_path(source):
-        network = Network(_core.from_file(os.fsencode(source), texts), None)
-    elif foreign:
-        network = _from_library(foreign, texts)
-    elif isinstance(source, Graph):
-        ends = np.column_stack([source.sources, source.targets])
-        if ends.size and ends.dtype.kind not in "iu":
-            raise ValueError("sources and targets must be integers: positions among the labels")
-        nodes = label_array(source.labels)
-        network = Network(_from_ends(nodes, ends, source.weights, False, [], texts), nodes)
-    elif isinstance(source, Mapping):
-        network = _from_array(list(source.values()), label_array(source), texts)
-    else:
-        network = _from_array(source, None if labels is None else label_array(labels), texts)
-
-    summary = network.summary
-    if is_path(source):
-        Display().note(f"{summary['input_name']}: {summary['input_reading']}")
-    elif summary["loops_dropped"] or "weight_unit" in texts:
-        Display().note(summary["input_reading"])
-    return network
-
-
-_LABELLED = (Network, Graph, Mapping)
+        network = Network(_core.from_file(os.fsencode(source), options), None)
+        Display().note(f"{network.summary['input_name']}: {network.summary['input_reading']}")
+        return network
+    if foreign:
+        return _from_library(foreign, options)
+    if isinstance(source, Graph):
+        return _from_graph(source, options)
+    if is_mapping(source):
+        return _from_array(list(source.values()), label_array(source), options)
+    if _pandas.is_series(source):
+        return _from_array(source, _own_or_given(list(source.index), names), options)
+    if _pandas.is_frame(source):
+        return _from_frame(source, names, options)
+    return _from_array(source, names, options)
 
 
 def _option_text(value: Any) -> str:
@@ -127,72 +124,97 @@ def _label_texts(labels: Labels | None) -> list[str]:
     return texts
 
 
-def _from_ends(
-    labels: Labels,
-    ends: Integers,
-    weights: Any,
-    directed: bool,
-    sides: Iterable[Any],
-    texts: Mapping[str, str],
-) -> _core.Network:
-    sources, targets = ends.T
-    if not directed:
-        # Parallel edges stored as (a, b) and (b, a) are two, where a file might mean one.
-        sources, targets = np.minimum(sources, targets), np.maximum(sources, targets)
-    return _core.from_edges(
-        len(labels),
-        sources,
-        targets,
-        floats(weights, "the weights"),
-        directed,
-        list(map(str, sides)),
-        _label_texts(labels),
-        texts,
-    )
+def _own_or_given(own: list[Any], given: Labels | None) -> Labels:
+    if given is None:
+        return label_array(own)
+    if not _pandas.merely_counts(own) and own != given.tolist():
+        raise ValueError("labels differ from the index, which names the nodes already")
+    return given
 
 
-def _from_library(graph: LibraryGraph, texts: dict[str, str]) -> Network:
+def _from_graph(graph: Graph, options: _core.ReadOptions) -> Network:
+    ends = np.column_stack([graph.sources, graph.targets])
+    if ends.size and ends.dtype.kind not in "iu":
+        raise ValueError("sources and targets must be integers: positions among the labels")
+    labels = label_array(graph.labels)
+    # Parallel edges stored as (a, b) and (b, a) are two, where a file might mean one.
+    sources, targets = np.sort(ends, axis=1).T
+    weights = floats(graph.weights, "the weights")
+    core = _core.from_edges(len(labels), sources, targets, weights, _label_texts(labels), options)
+    return Network(core, labels)
+
+
+def _from_library(graph: LibraryGraph, options: _core.ReadOptions) -> Network:
     attributes = graph.edge_attributes()
-    chosen = _core.choose_weight([(str(key), kind) for key, kind in attributes.items()], texts)
+    chosen = options.take_weight([(str(key), kind) for key, kind in attributes.items()])
     weight = None if chosen is None else list(attributes)[chosen]
-    values = [] if weight is None else graph.edge_values(weight)
-    others = {name: text for name, text in texts.items() if name != "weight" or weight is None}
-    core = _from_ends(graph.labels, graph.ends, values, graph.directed, graph.sides(), others)
+    core = _core.from_edges(
+        len(graph.labels),
+        graph.ends[:, 0],
+        graph.ends[:, 1],
+        floats([] if weight is None else graph.edge_values(weight), "the weights"),
+        _label_texts(graph.labels),
+        options,
+        directed=graph.directed,
+        sides=list(map(str, graph.sides())),
+        is_multigraph=graph.is_multigraph,
+    )
+    if core.law() == "simple":
+        return Network(core, graph.labels, graph.with_single_edges)
     return Network(core, graph.labels, lambda drawn: graph.with_edges(drawn, weight))
 
 
-def _from_array(source: Any, labels: Labels | None, texts: Mapping[str, str]) -> Network:
+def _from_frame(frame: Any, given: Labels | None, options: _core.ReadOptions) -> Network:
+    own = _pandas.node_labels(frame)
+    if own is None and (degrees := _pandas.by_node(frame, "degree")) is not None:
+        return _from_array(degrees, _own_or_given(list(degrees.index), given), options)
+    if own is None:
+        if _pandas.merely_counts(frame.index):
+            raise ValueError(f"a DataFrame of shape {frame.shape} is {_FRAMES}")
+        rows, columns = (list(map(str, axis)) for axis in frame.axes)
+        return Network(_core.from_matrix(floats(frame, "a matrix"), rows, options, columns), None)
+    cells = _pandas.aligned(frame, own, "a matrix")
+    is_numbered = (_pandas.places(frame.index, own) < 0).any()
+    if is_numbered and cells.diagonal().any() and not np.array_equal(cells, cells.T):
+        raise ValueError(f"this DataFrame, whose rows have no labels, is {_FRAMES}")
+    labels = _own_or_given(own, given)
+    core = _core.from_matrix(cells, _label_texts(labels), options)
+    axis = sys.modules["pandas"].Index(labels)
+    return Network(core, labels, lambda drawn: type(frame)(drawn.to_numpy(), axis, axis))
+
+
+def _from_array(source: Any, labels: Labels | None, options: _core.ReadOptions) -> Network:
     names = _label_texts(labels)
     convert: Callable[[Graph], Any] | None
-    if "scipy.sparse" in sys.modules and sys.modules["scipy.sparse"].issparse(source):
-        core, convert = _from_sparse(source, names, texts), Graph.to_scipy
+    if is_sparse(source) and source.ndim == 2:
+        core, convert = _from_sparse(source, names, options), Graph.to_scipy
     else:
         listed = list(source) if isinstance(source, Iterator | ValuesView) else source
         array = floats(listed, "a list of degrees or a matrix")
         if array.ndim == 1:
-            core, convert = _core.from_degrees(array, names, texts), None
+            core, convert = _core.from_degrees(array, names, options), None
         elif array.ndim != 2:
             raise ValueError(f"an array of shape {array.shape} is no list of degrees, nor a matrix")
         elif len(array) > array.shape[1] in (2, 3):
             raise ValueError(
                 f"an array of shape {array.shape} is no adjacency matrix; give a list of edges as "
-                "mgmoments.Graph(labels, sources, targets, weights)"
+                "mgmoments.Graph(labels, sources, targets, weights, ends='labels')"
             )
         else:
-            core, convert = _core.from_matrix(array, names, texts), Graph.to_numpy
+            core, convert = _core.from_matrix(array, names, options), Graph.to_numpy
     nodes = len(core.degrees())
     if labels is not None and len(labels) != nodes:
         raise ValueError(f"{len(labels)} labels were given for {nodes} nodes")
     return Network(core, np.arange(nodes) if labels is None else labels, convert)
 
 
-def _from_sparse(matrix: Any, labels: list[str], texts: Mapping[str, str]) -> _core.Network:
-    _core.require_square(*matrix.shape)
+def _from_sparse(matrix: Any, labels: list[str], options: _core.ReadOptions) -> _core.Network:
     entries = matrix.tocsr(copy=True)
     entries.sum_duplicates()
     entries.eliminate_zeros()
     entries = entries.tocoo()
     weights = floats(entries.data, "the weights")
+    rows, columns = matrix.shape
     return _core.from_edges(
-        matrix.shape[0], entries.row, entries.col, weights, True, [], labels, texts
+        rows, entries.row, entries.col, weights, labels, options, directed=True, columns=columns
     )

@@ -5,41 +5,22 @@ import tempfile
 from functools import cached_property
 from typing import Any
 
-import numpy as np
-
 from . import _core
-from ._arguments import Floats, Integers, Labels, Path, frozen, label_array
+from ._arguments import Floats, Integers, Labels, Path, frozen
+from ._nodes import Nodes
 
 
-class Result:
+class Result(Nodes[_core.Result]):
     """An estimate or a ground truth. Its arrays are read-only, and in the input's order.
 
     The n x n matrices are built when first asked for. For a large network use `pair`, `row`,
     `by_degree` or `operator`, which take the name of any of them.
     """
 
-    def __init__(self, core: _core.Result, labels: Labels | None = None) -> None:
-        self._core = core
-        self._labels = labels
-
-    @cached_property
-    def labels(self) -> Labels:
-        """The nodes. Those from a file are text."""
-        return label_array(self._core.labels()) if self._labels is None else frozen(self._labels)
-
-    @cached_property
-    def degrees(self) -> Integers:
-        return frozen(self._core.degrees())
-
     @cached_property
     def distinct_degrees(self) -> Integers:
         """Ascending: the rows of `by_degree`."""
-        return frozen(np.unique(self.degrees))
-
-    @cached_property
-    def summary(self) -> dict[str, Any]:
-        """What `mgmoments info --json` prints: accuracy, times, notes and provenance."""
-        return self._core.summary()
+        return frozen(self._core.distinct_degrees())
 
     @property
     def method(self) -> str:
@@ -84,7 +65,7 @@ class Result:
         by_degree = self._core.beta()
         if not by_degree.size:
             raise AttributeError(f"this result of {self.method} has no beta")
-        return frozen(by_degree[np.searchsorted(self.distinct_degrees, self.degrees)])
+        return frozen(by_degree[self._core.class_of()])
 
     def pair(self, first: Any, second: Any) -> dict[str, float]:
         """All that is known of the nodes with these two labels."""
@@ -99,18 +80,11 @@ class Result:
         return self._core.by_degree(name)
 
     def operator(self, name: str = "omega") -> Any:
-        """The matrix as a SciPy `LinearOperator`, which needs no n x n memory."""
-        from scipy.sparse.linalg import LinearOperator
+        """The matrix as a SciPy `LinearOperator`, which needs no n x n memory. It multiplies a
+        pandas Series or DataFrame by label, and gives one."""
+        from ._operator import NodeOperator
 
-        product = self._core.product(name)
-
-        def multiply(vector: Any) -> Any:
-            if np.iscomplexobj(vector):
-                return product(vector.real) + 1j * product(vector.imag)
-            return product(vector)
-
-        shape = (len(self.degrees),) * 2
-        return LinearOperator(shape, matvec=multiply, rmatvec=multiply, dtype=np.float64)
+        return NodeOperator(self._core.product(name), self.labels)
 
     def save(self, path: Path, *, force: bool = False) -> None:
         """Writes a result file (.h5), or omega alone (.csv, .npy)."""
@@ -148,7 +122,7 @@ class Result:
 
     def __repr__(self) -> str:
         summary = self.summary
-        parts = [f"{summary['nodes']} nodes, {summary['edges']} edges"]
+        parts = [self._core.model_words(), f"{summary['nodes']} nodes, {summary['edges']} edges"]
         if "mean_se" in summary:
             parts.append(f"se/omega {summary['mean_se']:.2g} mean, {summary['max_se']:.2g} largest")
         if not self.converged:

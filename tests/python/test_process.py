@@ -135,4 +135,27 @@ def test_the_stubs_name_what_the_module_has():
     stubs = declared(node for node in tree.body if not isinstance(node, ast.ImportFrom))
     assert public(stubs) == public(dir(_core))
     for name in "Network", "Result":
-        assert set(declared(stubs[name].body)) == public(dir(getattr(_core, name)))
+        members = declared(stubs["_Nodes"].body + stubs[name].body)
+        assert set(members) == public(dir(getattr(_core, name)))
+
+
+def test_an_old_pybind11_is_refused_under_numpy_2(fresh_python):
+    done = fresh_python("""
+        import numpy
+        numpy.__version__ = "2.0.0"
+        try:
+            import mgmoments
+        except ImportError as refusal:
+            print(refusal)
+    """)
+    assert ("pybind11 2.12 or later" in done.stdout) == (mg._core.pybind11_version < (2, 12))
+
+
+def test_pandas_is_optional(fresh_python):
+    fresh_python("""
+        import sys
+        sys.modules["pandas"] = None
+        import mgmoments as mg
+        cycle = [[0, 2, 0, 1], [2, 0, 1, 0], [0, 1, 0, 2], [1, 0, 2, 0]]
+        assert mg.communities(cycle, partition=list("aabb")).modularity > 0
+    """)

@@ -62,7 +62,8 @@ def test_every_view_agrees_with_the_matrix():
             assert operator.T @ x == pytest.approx(matrix @ x)
     assert result.beta[2] == result.beta[4] != result.beta[0]
     assert result.distinct_degrees.tolist() == [0, 2, 4, 7, 9]
-    assert repr(result) == "<Result: estimate by omega1; 6 nodes, 12 edges; omega, chi, sigma>"
+    size = "uniform loopless multigraph; 6 nodes, 12 edges"
+    assert repr(result) == f"<Result: estimate by omega1; {size}; omega, chi, sigma>"
     with pytest.raises(KeyError, match="'z'"):
         result.pair("a", "z")
     with pytest.raises(ValueError, match="read-only"):

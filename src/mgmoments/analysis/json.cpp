@@ -4,17 +4,28 @@
 #include "mgmoments/analysis/draw_files.hpp"
 #include "mgmoments/analysis/significance.hpp"
 #include "mgmoments/analysis/surprising_edges.hpp"
+#include "mgmoments/io/summary.hpp"
 
 namespace mgmoments::analysis {
+namespace {
+
+nlohmann::ordered_json opening_with(const Model& model, const nlohmann::ordered_json& rest) {
+  nlohmann::ordered_json json = io::summarize(model);
+  json.update(rest);
+  return json;
+}
+
+}  // namespace
 
 nlohmann::ordered_json to_json(const CommunityAnalysis& analysis, const Network& network) {
   const Communities& found = analysis.found;
   const bool given = !analysis.group_names.empty();
-  nlohmann::ordered_json json{{"null", analysis.null},
-                              {"method", analysis.method},
-                              {"modularity", found.best.modularity},
-                              {"groups", group_count(found.best.groups)},
-                              {"sizes", group_sizes(found.best.groups)}};
+  nlohmann::ordered_json json =
+      opening_with(network.space.model(), {{"null", analysis.null},
+                                           {"method", analysis.method},
+                                           {"modularity", found.best.modularity},
+                                           {"groups", group_count(found.best.groups)},
+                                           {"sizes", group_sizes(found.best.groups)}});
   if (given) {
     json["group_names"] = analysis.group_names;
   } else {
@@ -33,7 +44,8 @@ nlohmann::ordered_json to_json(const CommunityAnalysis& analysis, const Network&
 }
 
 nlohmann::ordered_json to_json(const EdgeAnalysis& analysis, const Network& network) {
-  nlohmann::ordered_json json{{"null", analysis.null},
+  nlohmann::ordered_json json{{"model", network.space.model().words()},
+                              {"null", analysis.null},
                               {"law", analysis.law},
                               {"approximate", !analysis.exact},
                               {"node_pairs", analysis.node_pairs},
@@ -64,7 +76,7 @@ nlohmann::ordered_json to_json(const runs::DrawRecord& record) {
 }
 
 nlohmann::ordered_json to_json(const SignificanceAnalysis& analysis) {
-  nlohmann::ordered_json json = to_json(analysis.draws);
+  nlohmann::ordered_json json = opening_with(analysis.model, to_json(analysis.draws));
   for (const StatisticTest& test : analysis.tests) {
     json["statistics"][test.name] = {{"observed", test.observed},
                                      {"mean", test.mean},
@@ -76,6 +88,7 @@ nlohmann::ordered_json to_json(const SignificanceAnalysis& analysis) {
                                      {"draws", test.defined}};
     if (!test.null.empty()) json["statistics"][test.name]["null"] = test.null;
   }
+  json["notes"] = analysis.notes;
   return json;
 }
 

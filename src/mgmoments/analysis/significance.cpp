@@ -74,13 +74,14 @@ SignificanceAnalysis test_statistics(const Network& network, const Statistics& s
       }
     };
   };
-  SignificanceAnalysis analysis{runs::for_each_draw(network.space, options, samplers,
-                                                    {measuring(false), measuring(true)}, monitor),
-                                {}};
+  SignificanceAnalysis analysis{network.space.model(),
+                                runs::for_each_draw(network.space, options, samplers,
+                                                    {measuring(false), measuring(true)}, monitor)};
   for (std::size_t index = 0; index < all.size(); ++index) {
     analysis.tests.push_back(
         compare_with_draws(all[index].name, observed[index], std::move(values[index])));
     analysis.tests.back().null = all[index].null;
+    if (!all[index].note.empty()) analysis.notes.push_back(all[index].note);
   }
   return analysis;
 }

@@ -32,11 +32,13 @@ struct StatisticTest {
 StatisticTest compare_with_draws(std::string name, double observed, std::vector<double> values);
 
 struct SignificanceAnalysis {
+  Model model;
   runs::DrawRecord draws;
-  std::vector<StatisticTest> tests;
+  std::vector<StatisticTest> tests = {};
+  std::vector<std::string> notes = {};  ///< the statistics'
 };
 
-/// Monte Carlo tests against uniformly random multigraphs with the network's degrees. What a
+/// Monte Carlo tests against random graphs with the network's degrees, under its model. What a
 /// statistic throws is passed on. Throws InputError for a bare degree sequence.
 SignificanceAnalysis test_statistics(const Network& network, const Statistics& statistics,
                                      const runs::DrawOptions& options,

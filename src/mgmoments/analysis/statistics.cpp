@@ -16,6 +16,14 @@ double largest_weight(const Multigraph& graph) {
   return static_cast<double>(largest);
 }
 
+/// Why every graph of the model has the same value; empty if they need not.
+std::string_view why_fixed(std::string_view statistic, const Model& model) {
+  if (!model.is_simple()) return {};
+  if (statistic == "distinct_edges") return "it is the number of edges";
+  if (statistic == "max_weight") return "no pair has more than one edge";
+  return {};
+}
+
 }  // namespace
 
 double degree_assortativity(const Multigraph& graph) {
@@ -53,14 +61,21 @@ Statistics builtin_statistics(const GraphSpace& space, const std::function<NullM
   if (asked_for(held_fixed) && !choices.partition) {
     throw InputError("the statistic {} needs a partition", held_fixed);
   }
+  const Model& model = space.model();
+  for (const std::string& name : choices.names) {
+    if (const std::string_view cause = why_fixed(name, model); !cause.empty()) {
+      throw InputError("the {} fixes the statistic {}, since {}; --model multigraph lets it vary",
+                       model.words(), name, cause);
+    }
+  }
   std::string null_name;
   std::shared_ptr<const ModularityNull> matrix;
   NullFactors factors;
   const bool takes_all = choices.names.empty() && choices.own.empty();
   if (takes_all || asked_for(optimised) || choices.partition) {
-    const NullModel model = null();
-    null_name = model.name;
-    matrix = std::make_shared<const ModularityNull>(modularity_null(space, model));
+    const NullModel moments = null();
+    null_name = moments.name;
+    matrix = std::make_shared<const ModularityNull>(modularity_null(space, moments));
     factors = factor_null(*matrix);
   }
 
@@ -68,7 +83,12 @@ Statistics builtin_statistics(const GraphSpace& space, const std::function<NullM
   all.add({"assortativity", degree_assortativity});
   all.add({"triangles",
            [](const Multigraph& graph) { return static_cast<double>(triangle_count(graph)); }});
-  all.add({"clustering", global_clustering});
+  all.add({.name = "clustering",
+           .compute = global_clustering,
+           .note = model.is_simple()
+                       ? "In simple graphs the degrees make clustering a fixed multiple "
+                         "of triangles, so the two are one test."
+                       : ""});
   all.add({"distinct_edges",
            [](const Multigraph& graph) { return static_cast<double>(graph.edges().size()); }});
   all.add({"max_weight", largest_weight});
@@ -77,6 +97,7 @@ Statistics builtin_statistics(const GraphSpace& space, const std::function<NullM
   };
   all.add({optimised, optimise, false, null_name});
   std::vector<std::string> names = takes_all ? all.names() : choices.names;
+  std::erase_if(names, [&](const std::string& name) { return !why_fixed(name, model).empty(); });
   if (choices.partition) {
     const auto score = [matrix, partition = *choices.partition](const Multigraph& graph) {
       return matrix->modularity(graph, partition);

@@ -19,6 +19,7 @@ struct Statistic {
   /// If false, `compute` is called from many threads at once.
   bool calling_thread_only = false;
   std::string null = {};  ///< for a modularity, the name of the null matrix in it
+  std::string note = {};  ///< what a user must know to read its test
 };
 
 using Statistics = Registry<Statistic>;
@@ -42,7 +43,8 @@ struct StatisticChoices {
 
 /// assortativity, triangles, clustering, distinct_edges, max_weight, modularity (optimised again on
 /// every graph) and, given a partition, partition_modularity (with those groups held fixed), for
-/// graphs with these degrees. `null` is called only if a modularity is chosen.
+/// the graphs of `space`. Those that its model fixes are left out, and naming one throws
+/// InputError. `null` is called only if a modularity is chosen.
 Statistics builtin_statistics(const GraphSpace& space, const std::function<NullModel()>& null,
                               const StatisticChoices& choices = {});
 

@@ -172,14 +172,14 @@ class SuiteRun {
     sampling.threads = options_.threads;
     sampling.ranks = options_.ranks;
     const std::filesystem::path path = options_.folder / truth_file_name(current);
-    std::error_code absent;
-    const auto written = std::filesystem::last_write_time(path, absent);
-    Result truth =
-        runs::sample_to_file(current.source.network, sampling, path,
-                             {.resume = true, .force = options_.force}, methods_.samplers, monitor);
+    bool reused = false;
+    Result truth = runs::sample_to_file(
+        current.source.network, sampling, path,
+        {.resume = true, .force = options_.force, .on_reuse = [&] { reused = true; }},
+        methods_.samplers, monitor);
     json["truth"] = truth_json(truth);
     json["truth"]["file"] = truth_file_name(current);
-    json["truth"]["reused"] = written == std::filesystem::last_write_time(path);
+    json["truth"]["reused"] = reused;
     return truth;
   }
 

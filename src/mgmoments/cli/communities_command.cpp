@@ -21,6 +21,7 @@ struct CommunitiesArguments : AnalysisArguments {
 void print_communities(const analysis::CommunityAnalysis& result, const Network& network) {
   const analysis::GroupMembers members(result.found.best.groups);
   TextTable summary("<<");
+  summary.add_row({"model", std::string(network.space.model().words())});
   summary.add_row({"null", result.null});
   summary.add_row({"method", result.method});
   summary.add_row({"modularity", fmt::format("{:.6f}", result.found.best.modularity)});
@@ -56,7 +57,7 @@ analysis::CommunityAnalysis timed_search(const Network& network, const analysis:
 void run_communities(CommunitiesArguments& arguments, const Context& context) {
   arguments.search.refine = !arguments.no_refine;
   const auto output = arguments.open_output();
-  const Network network = arguments.input.read(context);
+  const Network network = arguments.input.read_against(arguments.null, context);
   const analysis::NullModel null = arguments.null_model(network, context);
   const analysis::CommunityAnalysis result =
       arguments.partition

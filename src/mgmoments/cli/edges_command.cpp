@@ -32,7 +32,7 @@ void print_top_edges(const analysis::EdgeAnalysis& result, const Network& networ
 
 void run_edges(const EdgesArguments& arguments, const Context& context) {
   const auto output = arguments.open_output();
-  const Network network = arguments.input.read(context);
+  const Network network = arguments.input.read_against(arguments.null, context);
   const analysis::EdgeAnalysis result = analysis::surprising_edges(
       network, arguments.null_model(network, context), arguments.options, context.monitor);
   context.monitor.note(

@@ -24,15 +24,19 @@ struct ProfileArguments {
 };
 
 void run_profile_command(ProfileArguments& arguments, Context& context) {
-  const NetworkInput& input = arguments.input;
+  NetworkInput& input = arguments.input;
   bench::ProfileOptions& options = arguments.options;
+  if (!arguments.truth_file.empty()) {
+    options.truth_file = arguments.truth_file;
+    input.options.brought = analysis::model_of_file(arguments.truth_file);
+  }
   // With a folder, the case says how it was read.
-  const Network network =
-      arguments.folder.empty() ? input.read(context) : io::read_network(input.path, input.options);
+  const Network network = arguments.folder.empty()
+                              ? input.read(context)
+                              : io::read_network(input.path, input.options, context.monitor);
   if (std::filesystem::is_regular_file(input.path)) {
     options.read_again = [&input] { io::read_network(input.path, input.options); };
   }
-  if (!arguments.truth_file.empty()) options.truth_file = arguments.truth_file;
   if (!arguments.folder.empty()) {
     options.folder = arguments.folder;
     allow_time_to_save();
@@ -75,7 +79,8 @@ void add_profile_command(CLI::App& app, Context& context) {
   command.add_option("-o,--output", arguments->folder, "Also write results and a report here")
       ->type_name("DIR");
   command
-      .add_option("--samplers", options.settings.samplers, "The samplers to time (default: all)")
+      .add_option("--samplers", options.settings.samplers,
+                  "The samplers to time (default: all for the model)")
       ->type_name("A,B")
       ->delimiter(',')
       ->allow_extra_args(false);

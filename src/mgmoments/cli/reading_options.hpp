@@ -4,6 +4,7 @@
 #include <filesystem>
 #include <string>
 
+#include "mgmoments/analysis/brought_model.hpp"
 #include "mgmoments/cli/commands.hpp"
 #include "mgmoments/io/networks/read.hpp"
 
@@ -21,20 +22,24 @@ inline void add_reading_options(CLI::App& command, io::ReadOptions& options) {
   }
 }
 
-/// Reads the network, and states in one line how.
-inline Network read_input(const std::filesystem::path& path, const io::ReadOptions& options,
-                          const Context& context) {
-  Network network = io::read_network(path, options);
-  context.monitor.note(network.provenance.name + ": " + network.provenance.reading);
-  return network;
-}
-
 /// A command's network: the positional INPUT, and how to read it.
 struct NetworkInput {
   std::string path;
   io::ReadOptions options;
 
-  Network read(const Context& context) const { return read_input(path, options, context); }
+  /// Reads the network, and states in one line how.
+  Network read(const Context& context) const {
+    Network network = io::read_network(path, options, context.monitor);
+    context.monitor.note(network.provenance.name + ": " + network.provenance.reading);
+    return network;
+  }
+
+  /// The same under the model of `null`, where that names a result file.
+  Network read_against(std::string_view null, const Context& context) const {
+    NetworkInput held = *this;
+    held.options.brought = analysis::model_of_null(null, estimators::builtin_estimators());
+    return held.read(context);
+  }
 };
 
 /// Adds the required INPUT and the reading options.

@@ -28,13 +28,14 @@ void print_tests(const analysis::SignificanceAnalysis& result) {
                    figure(test.z, 3), figure(test.p_upper, 3), figure(test.p_lower, 3),
                    figure(test.p_value, 3)});
   }
-  fmt::print("{}\n{} draws, so no one-sided p is below 1/{}\n", table.text(), result.draws.count,
-             result.draws.count + 1);
+  fmt::print("{}\nmodel: {}\n{} draws, so no one-sided p is below 1/{}\n", table.text(),
+             result.model.words(), result.draws.count, result.draws.count + 1);
+  for (const std::string& note : result.notes) fmt::print("{}\n", note);
 }
 
 void run_test(const TestArguments& arguments, const Context& context) {
   const auto output = arguments.open_output();
-  const Network network = arguments.input.read(context);
+  const Network network = arguments.input.read_against(arguments.null, context);
   analysis::StatisticChoices choices{arguments.statistics, std::nullopt, arguments.draws.seed};
   if (arguments.partition) {
     if (output) output->require_distinct_from(*arguments.partition);
@@ -67,7 +68,7 @@ void add_test_command(CLI::App& app, Context& context) {
   command
       .add_option("--statistic", arguments->statistics,
                   "Only these, comma-separated: assortativity, triangles, clustering, "
-                  "distinct_edges, max_weight, modularity")
+                  "modularity and, for multigraphs, distinct_edges and max_weight")
       ->delimiter(',')
       ->allow_extra_args(false)
       ->type_name("NAMES");

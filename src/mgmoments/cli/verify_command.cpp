@@ -25,7 +25,11 @@ struct VerifyArguments {
 void run_verify(const VerifyArguments& arguments, Context& context) {
   const Result stored = io::ResultFile(arguments.path).read_and_check();
   std::optional<Network> input;
-  if (arguments.input) input = read_input(*arguments.input, arguments.reading, context);
+  if (arguments.input) {
+    NetworkInput given{*arguments.input, arguments.reading};
+    given.options.brought = {stored.space.model(), arguments.path};
+    input = given.read(context);
+  }
   runs::Verdict verdict;
   try {
     verdict = runs::verify(stored, {arguments.threads, context.ranks, input ? &*input : nullptr},

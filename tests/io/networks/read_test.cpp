@@ -136,6 +136,7 @@ TEST(NetworkFromMemory, FollowsTheRulesOfFiles) {
             "0-1:3");
   cells[1] = std::nan("");
   EXPECT_THAT(refusal(), HasSubstr("not a finite number"));
+  cells = {0, 1, 1, 0};
   EXPECT_THAT(refusal_of([&] { io::network_from_matrix(cells, 1, 4); }), HasSubstr("bipartite"));
 }
 
@@ -154,7 +155,7 @@ TEST(PairTally, AgreesWithAMap) {
     }
     tally.settle();
     auto next = expected.begin();
-    tally.for_each(true, [&](const io::PairSums& sums) {
+    tally.consume([&](const io::PairSums& sums) {
       ASSERT_TRUE(next != expected.end() && next->first == std::pair(sums.low, sums.high));
       ASSERT_TRUE(next->second ==
                   (std::array{sums.edges[0], sums.edges[1], sums.arcs[0], sums.arcs[1]}));

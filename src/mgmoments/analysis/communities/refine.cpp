@@ -12,6 +12,9 @@
 namespace mgmoments::analysis {
 namespace {
 
+/// Nodes come in random order, so one in this many is a fair clock.
+constexpr NodeId kNodesPerPulse = 4096;
+
 std::vector<NodeId> shuffled_nodes(std::size_t nodes, RandomStream& random) {
   std::vector<NodeId> order(nodes);
   for (NodeId node = 0; node < nodes; ++node) {
@@ -37,7 +40,7 @@ struct Placement {
 /// Moves single nodes to their best groups, and looks again at the neighbours that they leave.
 /// Returns the gain, in edges.
 double move_nodes(const SearchGraph& graph, Partition& partition, GroupCount count,
-                  std::vector<NodeId> queue) {
+                  std::vector<NodeId> queue, const Pulse& pulse) {
   const auto groups = static_cast<GroupId>(group_count(partition));
   std::vector<GroupId> unused(graph.size() - groups);
   std::iota(unused.begin(), unused.end(), groups);
@@ -48,6 +51,7 @@ double move_nodes(const SearchGraph& graph, Partition& partition, GroupCount cou
   double total_gain = 0;
   for (; !queue.empty(); queue.swap(next_queue), next_queue.clear()) {
     for (const NodeId node : queue) {
+      if (node % kNodesPerPulse == kNodesPerPulse - 1) pulse();
       waiting[node] = 0;
       const GroupId own = grouping.group_of(node);
       const bool alone = grouping.size(own) == 1;
@@ -83,10 +87,11 @@ double move_nodes(const SearchGraph& graph, Partition& partition, GroupCount cou
 
 /// Cuts each group into connected parts: a node still alone joins the best part of its own group.
 Partition parts_of_groups(const SearchGraph& graph, const Partition& partition,
-                          const std::vector<NodeId>& order) {
+                          const std::vector<NodeId>& order, const Pulse& pulse) {
   Grouping parts(graph, singletons(graph.size()));
   GroupLinks links(parts.partition(), graph.size());
   for (const NodeId node : order) {
+    if (node % kNodesPerPulse == kNodesPerPulse - 1) pulse();
     if (parts.size(node) > 1) continue;
     links.add(graph.arcs(node));
     Placement best{node, 0};
@@ -101,16 +106,16 @@ Partition parts_of_groups(const SearchGraph& graph, const Partition& partition,
 
 /// Moves nodes, then repeats on the graph whose nodes are parts of groups. Returns the gain.
 double refine_once(const SearchGraph& graph, Partition& partition, GroupCount count,
-                   RandomStream& random) {
+                   RandomStream& random, const Pulse& pulse) {
   std::optional<SearchGraph> coarse;
   Partition coarse_node = singletons(graph.size());
   double gain = 0;
   while (true) {
     const SearchGraph& level = coarse ? *coarse : graph;
     const std::vector<NodeId> order = shuffled_nodes(level.size(), random);
-    gain += move_nodes(level, partition, count, order);
+    gain += move_nodes(level, partition, count, order, pulse);
     if (close_gaps(partition) == level.size()) break;
-    Partition parts = parts_of_groups(level, partition, order);
+    Partition parts = parts_of_groups(level, partition, order, pulse);
     Partition group_of_part(close_gaps(parts));
     if (group_of_part.size() == level.size()) break;
     for (NodeId node = 0; node < level.size(); ++node) group_of_part[parts[node]] = partition[node];
@@ -159,8 +164,8 @@ Partition with_more_groups(const SearchGraph& graph, Partition partition, std::s
 }  // namespace
 
 Partition refine(const SearchGraph& graph, Partition partition, GroupCount count, double least_gain,
-                 RandomStream& random) {
-  while (refine_once(graph, partition, count, random) > least_gain * graph.edge_count()) {
+                 RandomStream& random, const Pulse& pulse) {
+  while (refine_once(graph, partition, count, random, pulse) > least_gain * graph.edge_count()) {
   }
   return partition;
 }

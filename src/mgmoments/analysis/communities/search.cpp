@@ -170,16 +170,17 @@ class CommunitySearch {
   GroupCount count() const { return options_.groups ? GroupCount::kFixed : GroupCount::kFree; }
 
   /// Starts from single nodes are the best, but so alike that later ones gain from other origins.
-  Partition fresh_start(const SearchGraph& graph, std::size_t start, RandomStream& random) const {
+  Partition fresh_start(const SearchGraph& graph, std::size_t start, RandomStream& random,
+                        const Pulse& pulse) const {
     const auto few = static_cast<std::size_t>(std::sqrt(graph.size()));
     Partition partition = start >= kFixedStarts && start % 2 == 0
                               ? random_groups(graph.size(), 2 + random.below(few), random)
                               : singletons(graph.size());
     partition = refine(graph, std::move(partition), GroupCount::kFree,
-                       start < kFreeStarts ? kOnePass : kRoughGain, random);
+                       start < kFreeStarts ? kOnePass : kRoughGain, random, pulse);
     if (!options_.groups) return partition;
     return refine(graph, with_group_count(graph, std::move(partition), *options_.groups), count(),
-                  kRoughGain, random);
+                  kRoughGain, random, pulse);
   }
 
   /// The nodes that every start kept together make a small graph, where more starts are cheap
@@ -191,37 +192,47 @@ class CommunitySearch {
                                         kMaxCoreStartsPerStart);
     }
     BestStart best;
-    monitored_for(starts, options_.threads, "combining starts", monitor_, [&](std::size_t start) {
-      RandomStream random = start_stream(options_.seed, SearchStage::kCores, start);
-      Partition partition = options_.groups ? random_groups(small.size(), *options_.groups, random)
-                                            : singletons(small.size());
-      partition = refine(small, std::move(partition), count(), kRoughGain, random);
-      const double score = small.quality(partition);
-      best.offer(start, score, std::move(partition));
-    });
+    monitored_for(starts, options_.threads, "combining starts", monitor_,
+                  [&](std::size_t start, const Pulse& pulse) {
+                    RandomStream random = start_stream(options_.seed, SearchStage::kCores, start);
+                    Partition partition =
+                        options_.groups ? random_groups(small.size(), *options_.groups, random)
+                                        : singletons(small.size());
+                    partition =
+                        refine(small, std::move(partition), count(), kRoughGain, random, pulse);
+                    const double score = small.quality(partition);
+                    best.offer(start, score, std::move(partition));
+                  });
     return composed(cores, best.partition());
   }
 
   Partition refined(std::size_t starts, const std::optional<Partition>& first_start) const {
+    monitor_.progress({"factoring the null", {}, {}, {}});
     const SearchGraph graph(graph_, null_.degrees(), factor_null(null_));
     BestStart best;
     std::mutex cores_mutex;
     Partition cores(graph.size());
-    monitored_for(starts, options_.threads, "moving nodes", monitor_, [&](std::size_t start) {
-      RandomStream random = start_stream(options_.seed, SearchStage::kMoves, start);
-      const Partition partition = start == 0 && first_start
-                                      ? refine(graph, *first_start, count(), kRoughGain, random)
-                                      : fresh_start(graph, start, random);
-      best.offer(start, graph.quality(partition), partition);
-      const std::scoped_lock lock(cores_mutex);
-      cores = intersection(cores, partition);
-    });
+    monitored_for(starts, options_.threads, "moving nodes", monitor_,
+                  [&](std::size_t start, const Pulse& pulse) {
+                    RandomStream random = start_stream(options_.seed, SearchStage::kMoves, start);
+                    const Partition partition =
+                        start == 0 && first_start
+                            ? refine(graph, *first_start, count(), kRoughGain, random, pulse)
+                            : fresh_start(graph, start, random, pulse);
+                    best.offer(start, graph.quality(partition), partition);
+                    const std::scoped_lock lock(cores_mutex);
+                    cores = intersection(cores, partition);
+                  });
     if (group_count(cores) > group_count(best.partition())) {
       const Partition combined = from_cores(graph, cores, starts);
       best.offer(starts, graph.quality(combined), combined);
     }
-    RandomStream random = start_stream(options_.seed, SearchStage::kPolish, 0);
-    return refine(graph, best.partition(), count(), kFineGain, random);
+    Partition polished;
+    monitored_for(1, 1, "polishing", monitor_, [&](std::size_t, const Pulse& pulse) {
+      RandomStream random = start_stream(options_.seed, SearchStage::kPolish, 0);
+      polished = refine(graph, best.partition(), count(), kFineGain, random, pulse);
+    });
+    return polished;
   }
 
   const Multigraph& graph_;

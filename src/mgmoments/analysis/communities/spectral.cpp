@@ -91,7 +91,6 @@ Partition seeded_groups(const Embedding& vectors, std::span<const NodeId> nodes,
 
 Embedding node_vectors(const Multigraph& graph, const ModularityNull& null, std::size_t dimensions,
                        const Monitor& monitor) {
-  monitor.progress({"eigenvectors", {}, std::nullopt, std::nullopt});
   // Of W - null, not of W: a heavy pair that the null explains would hide every eigenvalue.
   const DegreeSequence& degrees = null.degrees();
   double squares = 0;
@@ -105,6 +104,7 @@ Embedding node_vectors(const Multigraph& graph, const ModularityNull& null, std:
       std::max(1.0, std::sqrt(2 * squares / static_cast<double>(graph.node_count())));
   const auto apply = [&](std::span<const double> x, std::span<double> y) {
     if (monitor.stop_requested()) throw Interrupted();
+    monitor.progress({"eigenvectors", {}, std::nullopt, std::nullopt});
     null.apply_residual(graph, x, y);
   };
   return positive_eigenpairs({graph.node_count(), apply}, dimensions, row_length,

@@ -20,9 +20,9 @@ bool mentions(const Process& process, std::string_view placeholder) {
   });
 }
 
-void fill_in(Process& process, std::string_view placeholder, const std::filesystem::path& path) {
+void fill_in(Process& process, std::string_view placeholder, const std::string& text) {
   for (std::string& argument : process.arguments) {
-    boost::replace_all(argument, placeholder, path.string());
+    boost::replace_all(argument, placeholder, text);
   }
 }
 
@@ -31,7 +31,7 @@ void hand_over(Process& process, std::string_view placeholder, const std::filesy
                const std::vector<Line>& lines) {
   if (!mentions(process, placeholder)) return;
   io::OutputFile(path, false).write_text(fmt::format("{}\n", fmt::join(lines, "\n")));
-  fill_in(process, placeholder, path);
+  fill_in(process, placeholder, path.string());
 }
 
 Submission run_external(Process process, Indexing indexing, const Network& network,
@@ -42,7 +42,8 @@ Submission run_external(Process process, Indexing indexing, const Network& netwo
   const std::filesystem::path output = folder.path() / "output.npy";
   hand_over(process, "{degrees}", folder.path() / "degrees.txt", network.space.degrees());
   hand_over(process, "{labels}", folder.path() / "labels.txt", network.labels);
-  fill_in(process, "{output}", output);
+  fill_in(process, "{model}", std::string(network.space.model().law_name()));
+  fill_in(process, "{output}", output.string());
   const ProcessTimes times = run_process(process, folder.path() / "log.txt", monitor);
   if (!std::filesystem::exists(output)) {
     throw InputError("{} wrote nothing to {{output}}", process.arguments.front());

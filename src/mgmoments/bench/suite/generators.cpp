@@ -63,24 +63,28 @@ std::vector<Degree> independent_degrees(const DegreeLaw& law, RandomStream& rand
 
 }  // namespace
 
-GraphSpace generate_degrees(const DegreeLaw& law, std::uint64_t seed) {
+GraphSpace generate_degrees(const DegreeLaw& law, std::uint64_t seed, Model model) {
   if (law.min_degree > law.max_degree) {
     throw InputError("min_degree {} is above max_degree {}", law.min_degree, law.max_degree);
   }
   if (law.min_degree == law.max_degree) {
-    return GraphSpace(std::vector<Degree>(law.nodes, law.min_degree));
+    return GraphSpace(std::vector<Degree>(law.nodes, law.min_degree), model);
   }
   constexpr std::size_t kDegreesToTry = 1'000'000;
   const std::size_t attempts = std::max<std::size_t>(64, kDegreesToTry / law.nodes);
   RandomStream random(seed, 0, Purpose::kGenerator);
+  std::string obstacle = "their sum is odd, or 0";
   for (std::size_t attempt = 0; attempt < attempts; ++attempt) {
     std::vector<Degree> degrees = independent_degrees(law, random);
     const Degree sum = std::accumulate(degrees.begin(), degrees.end(), Degree{0});
-    if (sum > 0 && sum % 2 == 0 && 2 * std::ranges::max(degrees) <= sum) {
-      return GraphSpace(std::move(degrees));
+    if (sum == 0 || sum % 2 != 0) continue;
+    try {
+      return GraphSpace(std::move(degrees), model);
+    } catch (const InputError& refusal) {
+      obstacle = refusal.what();
     }
   }
-  throw InputError("none of {} draws had an even sum and no degree above half of it", attempts);
+  throw InputError("none of {} draws of the degrees had a graph: {}", attempts, obstacle);
 }
 
 }  // namespace mgmoments::bench

@@ -15,8 +15,8 @@ struct DegreeLaw {
   double exponent = 0;
 };
 
-/// A draw from `law`, given that some multigraph has those degrees. Throws InputError if none
-/// does, or if such draws are too rare to find.
-GraphSpace generate_degrees(const DegreeLaw& law, std::uint64_t seed);
+/// A draw from `law`, given that some graph of the model has those degrees. Throws InputError if
+/// none does, or if such draws are too rare to find.
+GraphSpace generate_degrees(const DegreeLaw& law, std::uint64_t seed, Model model = kMultigraphs);
 
 }  // namespace mgmoments::bench

@@ -55,7 +55,7 @@ Keys sampling_keys() {
 
 Keys inherited_keys() {
   Keys keys = sampling_keys();
-  keys.insert(keys.end(), {"estimators", "profile"});
+  keys.insert(keys.end(), {"model", "estimators", "profile"});
   return keys;
 }
 

@@ -9,6 +9,7 @@
 #include "mgmoments/analysis/planted.hpp"
 #include "mgmoments/bench/scoring/scores.hpp"
 #include "mgmoments/bench/suite/generators.hpp"
+#include "mgmoments/io/networks/make_network.hpp"
 #include "mgmoments/io/networks/read.hpp"
 #include "mgmoments/io/results/result_file.hpp"
 
@@ -24,8 +25,9 @@ Degree degree_of(const Setting& setting, std::uint64_t least = 0) {
 io::ReadOptions reading_of(const Setting& case_table) {
   io::ReadOptions options;
   for (const Setting& member : case_table.members()) {
-    if (!io::is_read_option(member.key())) continue;
-    if (member.key() != "credit" && case_table.find("input") == nullptr) {
+    const io::ReadOption* option = io::find_read_option(member.key());
+    if (option == nullptr) continue;
+    if (option->needs_file && case_table.find("input") == nullptr) {
       throw member.error(fmt::format("'{}' applies only to a case with an 'input'", member.key()));
     }
     std::vector<std::string> words;
@@ -36,7 +38,7 @@ io::ReadOptions reading_of(const Setting& case_table) {
   return options;
 }
 
-DegreeLaw law_of(const Setting& generator) {
+DegreeLaw law_of(const Setting& generator, const Model& model) {
   const std::string kind = generator.at("kind").text();
   DegreeLaw law{.nodes = generator.at("nodes").whole(2, kMaxNodes)};
   if (kind == "regular") {
@@ -48,8 +50,10 @@ DegreeLaw law_of(const Setting& generator) {
     law.min_degree = degree_of(*least, zipf ? 1 : 0);
   }
   const bool bounded = !zipf || generator.find("max_degree") != nullptr;
-  law.max_degree = bounded ? degree_of(generator.at("max_degree"), 1)
-                           : std::min(kMaxDegree, law.min_degree * static_cast<Degree>(law.nodes));
+  const auto nodes = static_cast<Degree>(law.nodes);
+  const Degree natural =
+      model.is_simple() ? nodes - 1 : std::min(kMaxDegree, law.min_degree * nodes);
+  law.max_degree = bounded ? degree_of(generator.at("max_degree"), 1) : natural;
   if (zipf) law.exponent = generator.at("exponent").positive_number();
   return law;
 }
@@ -66,32 +70,48 @@ analysis::PlantedOptions planted_of(const Setting& generator, std::uint64_t seed
   return options;
 }
 
-CaseSource generated(const Setting& generator, std::uint64_t seed) {
+CaseSource planted(const Setting& generator, std::uint64_t seed, const io::ReadOptions& reading) {
+  const analysis::PlantedOptions options = planted_of(generator, seed);
+  auto [network, groups] =
+      generator.blame("planted", [&] { return analysis::planted_partition(options); });
+  io::Listing listing{.labels = std::move(network.labels),
+                      .declares_multigraph = true,
+                      .provenance = {"planted", "", "generated: " + network.provenance.name, ""}};
+  for (const Edge& edge : network.graph->edges()) {
+    listing.arcs.add(edge.source, edge.target, static_cast<double>(edge.weight), false);
+  }
+  listing.arcs.pairs.settle();
+  return {.network = io::make_network(std::move(listing), reading), .planted = std::move(groups)};
+}
+
+Network named_degrees(std::string name, std::vector<Degree> degrees, std::string description,
+                      const io::ReadOptions& reading) {
+  io::Listing listing = io::degree_listing(std::move(degrees), std::move(description));
+  listing.provenance.name = std::move(name);
+  return io::make_network(std::move(listing), reading);
+}
+
+CaseSource generated(const Setting& generator, std::uint64_t seed, const io::ReadOptions& reading) {
   if (const Setting* own_seed = generator.find("seed")) seed = own_seed->whole(0);
   const std::string kind = generator.at("kind").text();
-  if (kind == "planted") {
-    const analysis::PlantedOptions options = planted_of(generator, seed);
-    auto planted = generator.blame(kind, [&] { return analysis::planted_partition(options); });
-    Provenance& provenance = planted.network.provenance;
-    provenance.reading = "generated: " + std::exchange(provenance.name, kind);
-    return {.network = std::move(planted.network), .planted = std::move(planted.groups)};
-  }
-  const DegreeLaw law = law_of(generator);
-  GraphSpace space = generator.blame(kind, [&] { return generate_degrees(law, seed); });
+  if (kind == "planted") return planted(generator, seed, reading);
+  const Model model{.law = reading.law.value_or(Law::kMultigraph)};
+  const DegreeLaw law = law_of(generator, model);
+  const GraphSpace space =
+      generator.blame(kind, [&] { return generate_degrees(law, seed, model); });
   std::string recipe = fmt::format("generated: {} nodes of degree {}", law.nodes, law.min_degree);
   if (kind != "regular") recipe += fmt::format(" to {}, seed {}", law.max_degree, seed);
   if (kind == "zipf") recipe += fmt::format(", exponent {}", law.exponent);
-  return {{index_labels(law.nodes), std::move(space), std::nullopt, {kind, "", recipe, ""}}};
+  return {named_degrees(kind, space.degrees(), recipe, reading)};
 }
 
-CaseSource listed(const Setting& list) {
+CaseSource listed(const Setting& list, const io::ReadOptions& reading) {
   if (!list.is_list()) throw list.error("'degrees' must be a list; a file of them is an 'input'");
   std::vector<Degree> degrees;
   for (const Setting& element : list.elements()) degrees.push_back(degree_of(element));
-  Network network = list.blame("degrees", [&] { return network_from_degrees(degrees); });
-  network.provenance.name = "degrees";
-  network.provenance.reading = "listed in the suite";
-  return {std::move(network)};
+  return {list.blame("degrees", [&] {
+    return named_degrees("degrees", degrees, "listed in the suite", reading);
+  })};
 }
 
 CaseSource from_file(const Setting& input, const std::filesystem::path& path,
@@ -100,10 +120,12 @@ CaseSource from_file(const Setting& input, const std::filesystem::path& path,
   return {.network = input.blame("", read), .read_again = read};
 }
 
-CaseSource published(const Setting& setting, const std::filesystem::path& path) {
+CaseSource published(const Setting& setting, const std::filesystem::path& path,
+                     const io::ReadOptions& reading) {
   return setting.blame("", [&] {
     const Result truth = io::read_result(path);
     require_truth(truth, path.string());
+    reading.require_model_of({truth.space.model(), path.string()});
     return CaseSource{.network = network_of(truth), .truth_file = path};
   });
 }
@@ -112,7 +134,9 @@ CaseSource published(const Setting& setting, const std::filesystem::path& path) 
 
 Keys source_keys() {
   Keys keys(kSourceKinds.begin(), kSourceKinds.end());
-  for (const io::ReadOption& option : io::read_options()) keys.emplace_back(option.name);
+  for (const io::ReadOption& option : io::read_options()) {
+    if (option.name != "model") keys.emplace_back(option.name);  // which is inherited
+  }
   return keys;
 }
 
@@ -155,10 +179,11 @@ CaseSource read_source(const Setting& case_table, const std::filesystem::path& f
   const Setting& setting = source_setting(case_table);
   const io::ReadOptions reading = reading_of(case_table);
   CaseSource source = [&] {
-    if (setting.key() == "generator") return generated(setting, seed);
-    if (setting.key() == "degrees") return listed(setting);
+    if (setting.key() == "generator") return generated(setting, seed, reading);
+    if (setting.key() == "degrees") return listed(setting, reading);
     const std::filesystem::path path = folder / setting.text();
-    return setting.key() == "input" ? from_file(setting, path, reading) : published(setting, path);
+    return setting.key() == "input" ? from_file(setting, path, reading)
+                                    : published(setting, path, reading);
   }();
   if (!reading.credit.empty()) source.network.provenance.credit = reading.credit;
   return source;

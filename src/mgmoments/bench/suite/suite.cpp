@@ -21,12 +21,12 @@ Keys joined(Keys keys, const Keys& more) {
 std::vector<SweepPoint> case_points(const Setting& table) {
   const Setting& source = source_setting(table);
   if (source.key() == "truth") return sweep(table, {"truth"});
-  if (source.key() != "generator") return sweep(table, {"input", "seed", "sampler"});
+  if (source.key() != "generator") return sweep(table, {"input", "model", "seed", "sampler"});
   std::vector<SweepPoint> points;
   for (const SweepPoint& generator : sweep(source, generator_keys(source))) {
     Setting resolved = table;
     resolved.put(generator.table);
-    for (SweepPoint& point : sweep(resolved, {"seed", "sampler"})) {
+    for (SweepPoint& point : sweep(resolved, {"model", "seed", "sampler"})) {
       point.chosen.insert(point.chosen.begin(), generator.chosen.begin(), generator.chosen.end());
       points.push_back(std::move(point));
     }
@@ -52,7 +52,7 @@ std::string case_name(const std::string& group, const std::vector<Setting>& chos
   for (const Setting& choice : chosen) {
     if (choice.key() == "input" || choice.key() == "truth") {
       parts.push_back(plain_stem(choice.text()));
-    } else if (choice.key() == "sampler") {
+    } else if (choice.key() == "sampler" || choice.key() == "model") {
       parts.push_back(choice.text());
     } else {
       parts.push_back(choice.key() + "-" + scalar_text(choice.scalar()));

@@ -1,12 +1,12 @@
 #include "mgmoments/io/networks/from_memory.hpp"
 
 #include <algorithm>
-#include <set>
 #include <utility>
 
 #include "mgmoments/core/error.hpp"
 #include "mgmoments/io/networks/attributes.hpp"
-#include "mgmoments/io/networks/builder.hpp"
+#include "mgmoments/io/networks/listing_builder.hpp"
+#include "mgmoments/io/networks/make_network.hpp"
 #include "mgmoments/io/networks/node_index.hpp"
 
 namespace mgmoments::io {
@@ -25,52 +25,66 @@ std::vector<std::string> checked_labels(std::vector<std::string> labels, std::si
 }  // namespace
 
 Network network_from_edges(const EdgeArrays& edges, std::vector<std::string> labels,
-                           const ReadOptions& options) {
+                           const ReadOptions& options, const Monitor& monitor) {
   require_unnamed_weights(options, "an array of edges");
   const std::size_t count = edges.sources.size();
   if (edges.targets.size() != count || (!edges.weights.empty() && edges.weights.size() != count)) {
     throw InputError("the sources, targets and weights differ in number");
   }
-  labels = checked_labels(std::move(labels), edges.node_count);
-  const auto node = [&](std::int64_t index) {
-    if (index < 0 || std::cmp_greater_equal(index, edges.node_count)) {
-      throw InputError("the index {} is not that of one of the {} nodes", index, edges.node_count);
+  const std::size_t rows = edges.node_count;
+  const std::size_t columns = edges.columns.value_or(rows);
+  require_node_count(columns);
+  labels = checked_labels(std::move(labels), rows);
+  const auto node = [](std::int64_t index, std::size_t nodes) {
+    if (index < 0 || std::cmp_greater_equal(index, nodes)) {
+      throw InputError("the index {} is not that of one of the {} nodes", index, nodes);
     }
     return static_cast<NodeId>(index);
   };
-  NetworkBuilder builder(options, "edges in memory");
+  ListingBuilder builder(options, "edges in memory");
   const bool weighted = !edges.weights.empty() && !options.ignores_weights();
-  const std::set<std::string_view> sides(edges.sides.begin(), edges.sides.end());
-  bool bipartite = !options.one_mode && sides.size() == 2 && count > 0;
   for (std::size_t edge = 0; edge < count; ++edge) {
-    const NodeId source = node(edges.sources[edge]);
-    const NodeId target = node(edges.targets[edge]);
-    bipartite = bipartite && edges.sides[source] != edges.sides[target];
+    const NodeId source = node(edges.sources[edge], rows);
+    const NodeId target = node(edges.targets[edge], columns);
     builder.add(source, target, weighted ? edges.weights[edge] : 1, edges.directed);
   }
-  if (bipartite) refuse_marked_sides(*sides.begin(), *sides.rbegin());
-  return builder.finish(std::move(labels));
+  Listing listing = builder.finish(std::move(labels));
+  listing.declares_multigraph = edges.declares_multigraph;
+  NodeIndex side_names;
+  std::vector<std::uint32_t> marks(rows);
+  for (std::size_t at = 0; at < std::min(rows, edges.sides.size()); ++at) {
+    marks[at] = 1 + side_names(edges.sides[at]);
+  }
+  listing.sides = rows != columns ? oblong_sides(rows, columns)
+                                  : marked_sides(listing.arcs, marks, side_names.labels());
+  return make_network(std::move(listing), options, monitor);
 }
 
 Network network_from_matrix(std::span<const double> cells, std::size_t rows, std::size_t columns,
-                            std::vector<std::string> labels, const ReadOptions& options) {
+                            std::vector<std::string> labels, const ReadOptions& options,
+                            const Monitor& monitor, std::vector<std::string> column_labels) {
   require_unnamed_weights(options, "a matrix");
-  require_square(rows, columns);
   if (cells.size() != rows * columns) {
     throw InputError("{} cells do not fill a matrix of {} by {}", cells.size(), rows, columns);
   }
+  require_node_count(columns);
   labels = checked_labels(std::move(labels), rows);
-  NetworkBuilder builder(options, "adjacency matrix in memory");
+  ListingBuilder builder(options, "adjacency matrix in memory");
   for (NodeId row = 0; row < rows; ++row) {
     for (NodeId column = 0; column < columns; ++column) {
       builder.add_cell(row, column, cells[row * columns + column]);
     }
   }
-  return builder.finish(std::move(labels));
-}
-
-void require_square(std::size_t rows, std::size_t columns) {
-  if (rows != columns) refuse_bipartite(fmt::format("a matrix of {} by {}", rows, columns));
+  Listing listing = builder.finish(std::move(labels));
+  if (!column_labels.empty()) {
+    listing.sides = {Sides::Basis::kDeclared,
+                     "its rows and columns have different labels",
+                     {},
+                     std::move(column_labels)};
+  } else if (rows != columns) {
+    listing.sides = oblong_sides(rows, columns);
+  }
+  return make_network(std::move(listing), options, monitor);
 }
 
 Network network_from_degree_list(std::span<const double> degrees, std::vector<std::string> labels,
@@ -78,13 +92,9 @@ Network network_from_degree_list(std::span<const double> degrees, std::vector<st
   require_options_among(options, "", "a degree sequence");
   std::vector<Degree> whole(degrees.size());
   std::ranges::transform(degrees, whole.begin(), checked_degree);
-  Network network{checked_labels(std::move(labels), degrees.size()),
-                  GraphSpace(std::move(whole)),
-                  std::nullopt,
-                  {}};
-  network.provenance.reading = "degree sequence in memory; " + size_of(network.space);
-  network.provenance.credit = options.credit;
-  return network;
+  labels = checked_labels(std::move(labels), degrees.size());
+  return make_network(
+      degree_listing(std::move(whole), "degree sequence in memory", std::move(labels)), options);
 }
 
 }  // namespace mgmoments::io

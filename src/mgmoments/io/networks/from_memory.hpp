@@ -2,10 +2,12 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <optional>
 #include <span>
 #include <string>
 #include <vector>
 
+#include "mgmoments/core/monitor.hpp"
 #include "mgmoments/core/network.hpp"
 #include "mgmoments/io/networks/options.hpp"
 
@@ -20,21 +22,25 @@ struct EdgeArrays {
   bool directed = false;            ///< true for the entries of a matrix too
   /// For each node, its side, where a graph library marks them.
   std::span<const std::string> sides = {};
+  bool declares_multigraph = false;
+  /// For the entries of a matrix, its columns; `node_count` counts its rows.
+  std::optional<std::size_t> columns = {};
 };
 
-/// These follow the rules of files on weights, loops and directions. Of the options they take
-/// weight ("none"), weight_unit, symmetrize and credit. Without labels, nodes get index_labels.
+/// These follow the rules of files, through make_network(), whose notes `monitor` gets. Of the
+/// options on edges they take weight ("none"), weight_unit and symmetrize. Without labels, nodes
+/// get index_labels.
 Network network_from_edges(const EdgeArrays& edges, std::vector<std::string> labels = {},
-                           const ReadOptions& options = {});
+                           const ReadOptions& options = {}, const Monitor& monitor = {});
 
-/// `cells` holds the adjacency matrix row by row.
+/// `cells` holds the adjacency matrix row by row. `column_labels` are given only where the columns
+/// are other nodes than the rows.
 Network network_from_matrix(std::span<const double> cells, std::size_t rows, std::size_t columns,
-                            std::vector<std::string> labels = {}, const ReadOptions& options = {});
+                            std::vector<std::string> labels = {}, const ReadOptions& options = {},
+                            const Monitor& monitor = {},
+                            std::vector<std::string> column_labels = {});
 
-/// Throws InputError if an adjacency matrix of this shape is a bipartite network's.
-void require_square(std::size_t rows, std::size_t columns);
-
-/// Refuses what a file of degrees may not hold. Of the options it takes credit.
+/// Refuses what a file of degrees may not hold, and the options that it does not take.
 Network network_from_degree_list(std::span<const double> degrees,
                                  std::vector<std::string> labels = {},
                                  const ReadOptions& options = {});

@@ -50,6 +50,20 @@ Instant parse_window_end(std::string_view text) {
 }
 
 constexpr std::array kReadOptions = {
+    ReadOption{
+        "model", "multigraph|simple",
+        "The null model (default: simple for edges of which none are parallel)",
+        [](ReadOptions& options, std::string_view text) { options.law = parse_law(trimmed(text)); },
+        false},
+    ReadOption{"shape", "undirected", "Read the network as undirected, with one kind of node",
+               [](ReadOptions& options, std::string_view text) {
+                 choose_by_name<Shape>(text, {"undirected"});
+                 options.one_mode = true;
+               },
+               false},
+    ReadOption{"loops", "drop", "What becomes of self-loops",
+               [](ReadOptions&, std::string_view text) { choose_by_name<Loops>(text, {"drop"}); },
+               false},
     ReadOption{"format", "NAME",
                "auto, degrees, edges, matrix, mtx, pajek, gml, graphml, gexf or simplices",
                [](ReadOptions& options, std::string_view text) {
@@ -97,10 +111,17 @@ constexpr std::array kReadOptions = {
                [](ReadOptions& options, std::string_view text) {
                  require_utf8(text);
                  options.credit = text;
-               }},
+               },
+               false},
 };
 
 }  // namespace
+
+void ReadOptions::require_model_of(const BroughtModel& result) const {
+  if (!law || *law == result.model.law) return;
+  throw InputError("{} is for the {}, and --model asks for the {}", result.source,
+                   result.model.words(), Model{.law = *law}.words());
+}
 
 std::string ReadOption::flag() const {
   std::string flag = "--" + std::string(name);
@@ -112,13 +133,14 @@ std::span<const ReadOption> read_options() {
   return kReadOptions;
 }
 
-bool is_read_option(std::string_view name) {
-  return std::ranges::find(kReadOptions, name, &ReadOption::name) != kReadOptions.end();
+const ReadOption* find_read_option(std::string_view name) {
+  const auto found = std::ranges::find(kReadOptions, name, &ReadOption::name);
+  return found == kReadOptions.end() ? nullptr : &*found;
 }
 
 void set_read_option(ReadOptions& options, std::string_view name, std::string_view text) {
-  const auto option = std::ranges::find(kReadOptions, name, &ReadOption::name);
-  if (option == kReadOptions.end()) throw InputError("unknown reading option {}", shown(name));
+  const ReadOption* option = find_read_option(name);
+  if (option == nullptr) throw InputError("unknown reading option {}", shown(name));
   try {
     option->set(options, text);
   } catch (const InputError& error) {

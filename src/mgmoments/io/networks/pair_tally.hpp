@@ -33,24 +33,27 @@ class PairTally {
     bucket.entries.push_back({pair << 2 | (directed ? 2U : 0U) | (source > target), weight});
   }
 
-  /// Ends the adding, and returns a bound on the number of distinct pairs.
-  std::size_t settle();
+  /// Ends the adding.
+  void settle();
 
-  /// Visits the settled pairs in ascending order, and frees them as it goes if `consume`.
+  /// A bound on the number of distinct pairs, once settled.
+  std::size_t size() const { return settled_; }
+  bool empty() const { return buckets_.empty(); }
+  /// The largest sum in one direction. Until settled, it lags behind the adding.
+  double heaviest() const { return heaviest_; }
+
+  /// Visits the settled pairs in ascending order.
   template <typename Visit>
-  void for_each(bool consume, Visit visit) {
+  void for_each(Visit visit) const {
+    for (std::size_t index = 0; index < buckets_.size(); ++index) visit_bucket(index, visit);
+  }
+
+  /// The same, and frees them as it goes.
+  template <typename Visit>
+  void consume(Visit visit) {
     for (std::size_t index = 0; index < buckets_.size(); ++index) {
-      std::vector<Entry>& entries = buckets_[index].entries;
-      for (std::size_t at = 0; at < entries.size();) {
-        const std::uint64_t pair = entries[at].key >> 2;
-        PairSums sums{static_cast<NodeId>(index << kLowBits | pair >> kNodeBits),
-                      static_cast<NodeId>(pair & ((1U << kNodeBits) - 1))};
-        for (; at < entries.size() && entries[at].key >> 2 == pair; ++at) {
-          (entries[at].key & 2 ? sums.arcs : sums.edges)[entries[at].key & 1] = entries[at].weight;
-        }
-        visit(sums);
-      }
-      if (consume) entries = std::vector<Entry>();
+      visit_bucket(index, visit);
+      buckets_[index] = {};
     }
   }
 
@@ -69,6 +72,20 @@ class PairTally {
     std::size_t settled = 0;  ///< the first entries are sorted and distinct
   };
 
+  template <typename Visit>
+  void visit_bucket(std::size_t index, Visit& visit) const {
+    const std::vector<Entry>& entries = buckets_[index].entries;
+    for (std::size_t at = 0; at < entries.size();) {
+      const std::uint64_t pair = entries[at].key >> 2;
+      PairSums sums{static_cast<NodeId>(index << kLowBits | pair >> kNodeBits),
+                    static_cast<NodeId>(pair & ((1U << kNodeBits) - 1))};
+      for (; at < entries.size() && entries[at].key >> 2 == pair; ++at) {
+        (entries[at].key & 2 ? sums.arcs : sums.edges)[entries[at].key & 1] = entries[at].weight;
+      }
+      visit(sums);
+    }
+  }
+
   void make_room(Bucket& bucket);
   void settle(Bucket& bucket);
 
@@ -76,6 +93,7 @@ class PairTally {
   std::vector<Entry> pending_;
   std::vector<Entry> scratch_;
   std::size_t settled_ = 0;
+  double heaviest_ = 0;
 };
 
 }  // namespace mgmoments::io

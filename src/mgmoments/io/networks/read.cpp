@@ -3,6 +3,7 @@
 #include <utility>
 
 #include "mgmoments/io/networks/formats/formats.hpp"
+#include "mgmoments/io/networks/make_network.hpp"
 #include "mgmoments/io/networks/tables/header.hpp"
 #include "mgmoments/io/networks/tables/tables.hpp"
 #include "mgmoments/io/tables/csv_writer.hpp"
@@ -10,7 +11,7 @@
 namespace mgmoments::io {
 namespace {
 
-Network read_table_network(TextInput& input, const ReadOptions& options) {
+Listing read_table(TextInput& input, const ReadOptions& options) {
   TableReader table(input,
                     {.titles = options.header != false, .empty_columns = options.columns.empty()});
   if (table.sample().empty()) throw InputError("the file is empty: it holds no degrees or edges");
@@ -22,7 +23,7 @@ Network read_table_network(TextInput& input, const ReadOptions& options) {
   return read_edge_list(table, options);
 }
 
-Network read_in_format(TextInput& input, const std::string& name, const ReadOptions& options) {
+Listing read_in_format(TextInput& input, const std::string& name, const ReadOptions& options) {
   NetworkFormat format = options.format;
   if (format == NetworkFormat::kAuto) {
     // Lists of neighbours can pass for edges or degrees.
@@ -45,33 +46,40 @@ Network read_in_format(TextInput& input, const std::string& name, const ReadOpti
     case NetworkFormat::kSimplices:
       return read_simplex_lines(input, options);
     default:
-      Network network = read_table_network(input, options);
-      remove_spreadsheet_guards(network.labels);
-      return network;
+      Listing listing = read_table(input, options);
+      remove_spreadsheet_guards(listing.labels);
+      return listing;
   }
 }
 
 Network read_text_network(TextInput& input, const ReadOptions& options) {
   return input.locating_errors([&] {
     std::string name = std::filesystem::path(input.name()).filename().string();
-    Network network = read_in_format(input, name, options);
-    network.provenance.name = std::move(name);
-    network.provenance.checksum = input.checksum();
-    network.provenance.credit = options.credit;
-    return network;
+    Listing listing = read_in_format(input, name, options);
+    listing.provenance.name = std::move(name);
+    listing.provenance.checksum = input.checksum();
+    input.blame_line(0);
+    return make_network(std::move(listing), options);
   });
+}
+
+Network read_simplex_network(const SimplexFiles& files, const ReadOptions& options,
+                             const Monitor& monitor) {
+  Listing listing = read_simplex_files(files, options, monitor);
+  return naming_errors(files.name, [&] { return make_network(std::move(listing), options); });
 }
 
 }  // namespace
 
-Network read_network(const std::filesystem::path& path, const ReadOptions& options) {
+Network read_network(const std::filesystem::path& path, const ReadOptions& options,
+                     const Monitor& monitor) {
   if (options.format == NetworkFormat::kAuto || options.format == NetworkFormat::kSimplices) {
     const bool may_be_alone = options.format == NetworkFormat::kSimplices;
     if (const auto files = find_simplex_files(path, may_be_alone)) {
-      return read_simplex_files(*files, options);
+      return read_simplex_network(*files, options, monitor);
     }
   }
-  TextInput input(path);
+  TextInput input(path, monitor);
   return read_text_network(input, options);
 }
 

@@ -60,6 +60,7 @@ class TextInput::Bytes : public boost::iostreams::source {
     if (held_next_ == held_.size() && !load()) return -1;
     const std::size_t count = held_.copy(into, static_cast<std::size_t>(size), held_next_);
     held_next_ += count;
+    passed_ += count;
     digest_.add({into, count});
     return static_cast<std::streamsize>(count);
   }
@@ -79,6 +80,9 @@ class TextInput::Bytes : public boost::iostreams::source {
     text.resize(before + (ended_ ? 0 : static_cast<std::size_t>(count)));
     return !ended_;
   }
+
+  /// How many of the stored bytes have been read.
+  std::size_t passed() const { return passed_; }
 
   std::string checksum() {
     for (std::string unused; append_to(unused);) unused.clear();
@@ -108,19 +112,23 @@ class TextInput::Bytes : public boost::iostreams::source {
   std::unique_ptr<std::FILE, InputFileCloser> file_;
   std::string held_;
   std::size_t held_next_ = 0;
+  std::size_t passed_ = 0;
   Sha256Digest digest_;
   std::optional<boost::iostreams::gzip_decompressor> gunzip_;
   bool opened_ = false;
   bool ended_ = false;
 };
 
-TextInput::TextInput(const std::filesystem::path& path)
-    : name_(path == "-" ? "standard input" : path.string()) {
+TextInput::TextInput(const std::filesystem::path& path, Monitor monitor)
+    : name_(path == "-" ? "standard input" : path.string()), monitor_(std::move(monitor)) {
   std::FILE* file = path == "-" ? stdin : std::fopen(path.c_str(), "rb");
   if (file == nullptr) {
     throw InputError("{}: cannot be opened: {}", name_, std::generic_category().message(errno));
   }
   bytes_ = std::make_unique<Bytes>(file, "");
+  std::error_code unknown;
+  const std::uintmax_t size = std::filesystem::file_size(path, unknown);
+  if (file != stdin && !unknown) file_size_ = static_cast<double>(size);
 }
 
 TextInput::TextInput(std::string name, std::string bytes)
@@ -128,7 +136,15 @@ TextInput::TextInput(std::string name, std::string bytes)
 
 TextInput::~TextInput() = default;
 
+void TextInput::report_progress() const {
+  if (monitor_.stop_requested()) throw Interrupted();
+  const auto passed = static_cast<double>(bytes_->passed());
+  monitor_.progress(
+      {"reading", {}, file_size_ > 0 ? std::optional(passed / file_size_) : std::nullopt, {}});
+}
+
 bool TextInput::refill() {
+  report_progress();
   buffer_.erase(0, std::exchange(next_, 0));
   const std::size_t before = buffer_.size();
   if (!bytes_->append_to(buffer_)) return false;

@@ -7,6 +7,7 @@
 #include <string_view>
 
 #include "mgmoments/core/error.hpp"
+#include "mgmoments/core/monitor.hpp"
 
 namespace mgmoments::io {
 
@@ -20,12 +21,23 @@ std::string read_text(const std::filesystem::path& path);
 /// "sha256:" and the digest of the bytes.
 std::string checksum_of(std::string_view bytes);
 
+/// Runs `work`, and puts `name` in front of any InputError that it throws.
+template <typename Work>
+auto naming_errors(std::string_view name, Work work) {
+  try {
+    return work();
+  } catch (const InputError& error) {
+    throw InputError("{}: {}", name, error.what());
+  }
+}
+
 /// A file, line by line, in constant memory: gzipped or not, with or without a byte-order mark,
 /// with LF, CRLF or CR.
 class TextInput {
  public:
-  /// "-" is standard input.
-  explicit TextInput(const std::filesystem::path& path);
+  /// "-" is standard input. `monitor` sees the progress, and its request to stop makes reading
+  /// throw Interrupted.
+  explicit TextInput(const std::filesystem::path& path, Monitor monitor = {});
   TextInput(std::string name, std::string bytes);
   ~TextInput();
   TextInput(const TextInput&) = delete;
@@ -60,9 +72,12 @@ class TextInput {
  private:
   class Bytes;
   bool refill();
+  void report_progress() const;
 
   std::string name_;
   std::unique_ptr<Bytes> bytes_;
+  Monitor monitor_;
+  double file_size_ = 0;  ///< 0 if unknown
   std::string buffer_;
   std::size_t next_ = 0;
   std::size_t lines_read_ = 0;

@@ -28,8 +28,9 @@ bool is_same_but_for_r(const std::string& row, const std::string& column) {
   return folded(row) == folded(column) || folded("X" + row) == folded(column);
 }
 
-void match_axes(std::vector<std::string> row_labels, std::vector<std::string> column_labels,
-                MatrixAxes& axes) {
+void match_axes(MatrixAxes& axes) {
+  std::vector<std::string>& row_labels = axes.labels;
+  std::vector<std::string>& column_labels = axes.column_labels;
   std::unordered_map<std::string_view, std::size_t> row_named;
   for (std::size_t row = 0; row < row_labels.size(); ++row) row_named.emplace(row_labels[row], row);
   for (const std::string& label : column_labels) {
@@ -52,7 +53,7 @@ void match_axes(std::vector<std::string> row_labels, std::vector<std::string> co
     axes.row_of_column.resize(axes.rows);
     std::iota(axes.row_of_column.begin(), axes.row_of_column.end(), 0);
   }
-  axes.labels = std::move(row_labels);
+  column_labels.clear();
 }
 
 /// Whether a first row of numbers holds labels.
@@ -138,7 +139,9 @@ MatrixAxes scan_matrix(TableReader& table, MatrixFrame frame, const CellVisitor&
     throw InputError("the header names {} columns, and the rows have {}", column_labels.size(),
                      axes.columns);
   }
-  if (axes.rows == axes.columns) match_axes(std::move(row_labels), std::move(column_labels), axes);
+  axes.labels = std::move(row_labels);
+  axes.column_labels = std::move(column_labels);
+  if (axes.rows == axes.columns) match_axes(axes);
   return axes;
 }
 

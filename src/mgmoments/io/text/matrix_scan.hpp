@@ -25,6 +25,7 @@ struct MatrixAxes {
   std::vector<std::string> labels;
   /// For each column, the row of the same node. Empty unless both axes hold the same nodes.
   std::vector<std::size_t> row_of_column;
+  std::vector<std::string> column_labels;  ///< where they do not
 };
 
 using CellVisitor = std::function<void(std::size_t row, std::size_t column, std::string_view)>;

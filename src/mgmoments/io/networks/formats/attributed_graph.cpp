@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "mgmoments/io/networks/attributes.hpp"
-#include "mgmoments/io/networks/builder.hpp"
+#include "mgmoments/io/networks/listing_builder.hpp"
 #include "mgmoments/io/text/strings.hpp"
 
 namespace mgmoments::io {
@@ -66,20 +66,9 @@ void AttributedGraph::set_edge_default(std::string_view name, std::string_view v
   column(name).fallback = trimmed(value);
 }
 
-void AttributedGraph::require_one_mode() const {
-  const auto crosses = [&](const Link& link) {
-    return sides_[link.source] + sides_[link.target] == 3;
-  };
-  if (!options_.one_mode && side_names_.size() == 2 && !links_.empty() &&
-      std::ranges::all_of(links_, crosses)) {
-    refuse_marked_sides(side_names_.labels()[0], side_names_.labels()[1]);
-  }
-}
-
-Network AttributedGraph::finish(std::string_view format, bool directed) {
+Listing AttributedGraph::finish(std::string_view format, bool directed) {
   input_.blame_line(0);
   require_options_among(options_, "weight weight-unit symmetrize from-time to-time", format);
-  require_one_mode();
   std::vector<EdgeAttribute> attributes;
   std::vector<Column*> candidates;
   for (std::size_t index = 0; index < columns_.size(); ++index) {
@@ -103,7 +92,7 @@ Network AttributedGraph::finish(std::string_view format, bool directed) {
                      shown(attributes[*weight].name));
   }
 
-  NetworkBuilder builder(
+  ListingBuilder builder(
       options_,
       fmt::format("{}, {}", format,
                   weight ? "weights in " + shown(attributes[*weight].name) : "no weights"));
@@ -115,14 +104,22 @@ Network AttributedGraph::finish(std::string_view format, bool directed) {
         throw InputError("the node {} is not declared", shown(ids_.labels()[end]));
     }
     const auto when = time ? candidates[*time]->take(index) : std::nullopt;
-    if (!builder.admits(when.value_or(""))) continue;
+    const bool is_admitted = builder.admits(when.value_or(""));
+    const bool is_directed = link.directed.value_or(directed);
     const auto count = weight ? candidates[*weight]->take(index) : std::nullopt;
-    builder.add(link.source, link.target, count ? parse_weight(*count) : 1,
-                link.directed.value_or(directed));
-    if (when) builder.note_time(link.source, link.target, NetworkBuilder::hash_time(when.value_or("")));
+    if (AllRecords* all = builder.all_records()) {
+      all->add(ids_.labels()[link.source], ids_.labels()[link.target],
+               parse_number(count.value_or("")).value_or(1), is_directed, when.value_or(""));
+    }
+    if (!is_admitted) continue;
+    builder.add(link.source, link.target, count ? parse_weight(*count) : 1, is_directed);
+    if (when)
+      builder.arcs().note_time(link.source, link.target, Arcs::hash_time(when.value_or("")));
   }
   input_.blame_line(0);
-  return builder.finish(name_nodes(std::move(names_), std::move(ids_).take_labels()));
+  Listing listing = builder.finish(name_nodes(std::move(names_), std::move(ids_).take_labels()));
+  listing.sides = marked_sides(listing.arcs, sides_, side_names_.labels());
+  return listing;
 }
 
 }  // namespace mgmoments::io

@@ -6,7 +6,7 @@
 #include <string_view>
 #include <vector>
 
-#include "mgmoments/core/network.hpp"
+#include "mgmoments/io/networks/listing.hpp"
 #include "mgmoments/io/networks/node_index.hpp"
 #include "mgmoments/io/networks/options.hpp"
 #include "mgmoments/io/text/input.hpp"
@@ -30,7 +30,7 @@ class AttributedGraph {
   void set_edge_attribute(std::string_view name, std::string_view value);
   void set_edge_default(std::string_view name, std::string_view value);
 
-  Network finish(std::string_view format, bool directed);
+  Listing finish(std::string_view format, bool directed);
 
  private:
   struct Link {
@@ -58,7 +58,6 @@ class AttributedGraph {
 
   Column& column(std::string_view name);
   NodeId node(std::string_view id);
-  void require_one_mode() const;
 
   TextInput& input_;
   const ReadOptions& options_;

@@ -4,7 +4,7 @@
 #include <optional>
 #include <string>
 
-#include "mgmoments/core/network.hpp"
+#include "mgmoments/io/networks/listing.hpp"
 #include "mgmoments/io/networks/options.hpp"
 #include "mgmoments/io/text/input.hpp"
 
@@ -16,14 +16,14 @@ NetworkFormat sniff_format(std::string_view head);
 
 [[noreturn]] void refuse_format(std::string_view format);
 
-Network read_matrix_market(TextInput& input, const ReadOptions& options);
-Network read_pajek(TextInput& input, const ReadOptions& options);
-Network read_gml(TextInput& input, const ReadOptions& options);
+Listing read_matrix_market(TextInput& input, const ReadOptions& options);
+Listing read_pajek(TextInput& input, const ReadOptions& options);
+Listing read_gml(TextInput& input, const ReadOptions& options);
 /// GraphML or GEXF.
-Network read_graph_xml(TextInput& input, const ReadOptions& options);
+Listing read_graph_xml(TextInput& input, const ReadOptions& options);
 
 /// One simplex a line.
-Network read_simplex_lines(TextInput& input, const ReadOptions& options);
+Listing read_simplex_lines(TextInput& input, const ReadOptions& options);
 
 /// NAME-nverts.txt, NAME-simplices.txt and NAME-times.txt, each perhaps gzipped.
 struct SimplexFiles {
@@ -38,6 +38,7 @@ struct SimplexFiles {
 std::optional<SimplexFiles> find_simplex_files(const std::filesystem::path& path,
                                                bool may_be_alone);
 
-Network read_simplex_files(const SimplexFiles& files, const ReadOptions& options);
+Listing read_simplex_files(const SimplexFiles& files, const ReadOptions& options,
+                           const Monitor& monitor);
 
 }  // namespace mgmoments::io

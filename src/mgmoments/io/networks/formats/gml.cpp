@@ -23,7 +23,7 @@ class GmlReader {
  public:
   GmlReader(TextInput& input, const ReadOptions& options) : input_(input), graph_(input, options) {}
 
-  Network read() {
+  Listing read() {
     bool has_graph = false;
     while (advance()) {
       const std::string key = take_key();
@@ -37,7 +37,9 @@ class GmlReader {
       }
     }
     if (!has_graph) throw InputError("there is no 'graph [' in this GML file");
-    return graph_.finish("GML", directed_);
+    Listing listing = graph_.finish("GML", directed_);
+    listing.declares_multigraph = is_multigraph_;
+    return listing;
   }
 
  private:
@@ -131,6 +133,7 @@ class GmlReader {
     for (require_token(); !is_bracket(']'); require_token()) {
       const std::string key = take_key();
       if (key == "directed") directed_ = token_ != "0";
+      if (key == "multigraph") is_multigraph_ = token_ != "0";
       if (!is_bracket('[') || (key != "node" && key != "edge")) {
         skip_value();
         continue;
@@ -154,13 +157,14 @@ class GmlReader {
   std::string token_;
   bool quoted_ = false;
   bool directed_ = false;
+  bool is_multigraph_ = false;
   Entries entries_;
   std::size_t last_line_ = 0;
 };
 
 }  // namespace
 
-Network read_gml(TextInput& input, const ReadOptions& options) {
+Listing read_gml(TextInput& input, const ReadOptions& options) {
   return GmlReader(input, options).read();
 }
 

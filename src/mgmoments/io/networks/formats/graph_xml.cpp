@@ -18,7 +18,7 @@ class GraphXmlReader {
   GraphXmlReader(TextInput& input, const ReadOptions& options)
       : input_(input), text_(input.rest()), graph_(input, options) {}
 
-  Network read() {
+  Listing read() {
     pugi::xml_document document;
     const std::size_t start = std::min(text_.find('<'), text_.size());
     text_offset_ = static_cast<std::ptrdiff_t>(start);
@@ -171,7 +171,7 @@ class GraphXmlReader {
 
 }  // namespace
 
-Network read_graph_xml(TextInput& input, const ReadOptions& options) {
+Listing read_graph_xml(TextInput& input, const ReadOptions& options) {
   return GraphXmlReader(input, options).read();
 }
 

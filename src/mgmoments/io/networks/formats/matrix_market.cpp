@@ -1,7 +1,7 @@
 #include "mgmoments/io/networks/attributes.hpp"
-#include "mgmoments/io/networks/builder.hpp"
 #include "mgmoments/io/networks/formats/formats.hpp"
 #include "mgmoments/io/networks/formats/numbered_lines.hpp"
+#include "mgmoments/io/networks/listing_builder.hpp"
 #include "mgmoments/io/networks/node_index.hpp"
 #include "mgmoments/io/text/strings.hpp"
 
@@ -34,7 +34,7 @@ MarketBanner read_market_banner(TextInput& input) {
 
 }  // namespace
 
-Network read_matrix_market(TextInput& input, const ReadOptions& options) {
+Listing read_matrix_market(TextInput& input, const ReadOptions& options) {
   require_unnamed_weights(options, "a Matrix Market file");
   const MarketBanner banner = read_market_banner(input);
   NumberedLines lines(input);
@@ -43,14 +43,18 @@ Network read_matrix_market(TextInput& input, const ReadOptions& options) {
   }
   const std::size_t side = parse_node_count(lines.fields()[0]);
   const std::size_t columns = parse_node_count(lines.fields()[1]);
-  if (side != columns) refuse_bipartite(fmt::format("a matrix of {} by {}", side, columns));
-  if (lines.kind().find("bipartite") != std::string::npos) refuse_bipartite("its comments say so");
+  std::optional<Sides> sides;
+  if (side != columns) {
+    sides = oblong_sides(side, columns);
+  } else if (lines.kind().find("bipartite") != std::string::npos) {
+    sides = {Sides::Basis::kDeclared, "its comments say so"};
+  }
   const auto declared = !banner.dense      ? parse_digits(lines.fields()[2])
                         : banner.symmetric ? side * (side + 1) / 2
-                                           : side * side;
+                                           : side * columns;
   if (!declared) throw InputError("{} is not a number of entries", shown(lines.fields()[2]));
 
-  NetworkBuilder builder(options, "Matrix Market");
+  ListingBuilder builder(options, "Matrix Market");
   const std::size_t width = banner.dense ? 1 : banner.pattern ? 2 : 3;
   std::uint64_t entries = 0;
   NodeId row = 0;
@@ -66,7 +70,7 @@ Network read_matrix_market(TextInput& input, const ReadOptions& options) {
     const double value = banner.pattern ? 1 : parse_weight(lines.fields()[width - 1]);
     if (!banner.dense) {
       row = lines.node(0, side);
-      column = lines.node(1, side);
+      column = lines.node(1, columns);
     }
     builder.add_cell(row, column, value);
     if (banner.dense && ++row == side) {
@@ -77,7 +81,9 @@ Network read_matrix_market(TextInput& input, const ReadOptions& options) {
   if (entries < *declared) {
     throw InputError("the file is cut short, at {} of {} entries", entries, *declared);
   }
-  return builder.finish(labels_from_one(side));
+  Listing listing = builder.finish(labels_from_one(side));
+  listing.sides = std::move(sides);
+  return listing;
 }
 
 }  // namespace mgmoments::io

@@ -1,9 +1,9 @@
 #include <utility>
 
 #include "mgmoments/io/networks/attributes.hpp"
-#include "mgmoments/io/networks/builder.hpp"
 #include "mgmoments/io/networks/formats/formats.hpp"
 #include "mgmoments/io/networks/formats/numbered_lines.hpp"
+#include "mgmoments/io/networks/listing_builder.hpp"
 #include "mgmoments/io/networks/node_index.hpp"
 #include "mgmoments/io/text/strings.hpp"
 
@@ -15,7 +15,7 @@ class PajekReader {
   PajekReader(TextInput& input, const ReadOptions& options)
       : lines_(input), options_(options), builder_(options, "Pajek") {}
 
-  Network read() {
+  Listing read() {
     while (lines_.next()) {
       if (lines_.fields().front().starts_with('*')) {
         open_section();
@@ -28,7 +28,13 @@ class PajekReader {
     if (relations_ > 1) builder_.remark(count_of(relations_, "relation") + " summed");
     std::vector<std::string> names(names_.empty() ? 0 : *node_count_);
     for (auto& [node, name] : names_) names[node] = std::move(name);
-    return builder_.finish(name_nodes(std::move(names), labels_from_one(*node_count_)));
+    Listing listing = builder_.finish(name_nodes(std::move(names), labels_from_one(*node_count_)));
+    if (first_mode_ > 0) {
+      listing.sides = {Sides::Basis::kDeclared, "*Vertices declares two modes",
+                       std::vector<bool>(first_mode_, true)};
+      listing.sides->is_row.resize(*node_count_);
+    }
+    return listing;
   }
 
  private:
@@ -62,14 +68,18 @@ class PajekReader {
     if (node_count_) throw InputError("a second network starts here; save one network a file");
     node_count_ = parse_node_count(fields.size() > 1 ? fields[1] : "");
     const std::size_t first_side = fields.size() > 2 ? parse_digits(fields[2]).value_or(0) : 0;
-    if (first_side > 0 && first_side < *node_count_) {
-      refuse_bipartite("*Vertices declares two modes");
-    }
+    if (first_side < *node_count_) first_mode_ = first_side;
     section_ = Section::kVertices;
   }
 
+  /// With two modes, a *Matrix has a row for each node of the first, and a column for each other.
+  std::size_t matrix_columns() const { return *node_count_ - first_mode_; }
+  std::size_t matrix_cells() const {
+    return (first_mode_ > 0 ? first_mode_ : *node_count_) * matrix_columns();
+  }
+
   void close_section() {
-    if (section_ == Section::kMatrix && cells_ < *node_count_ * *node_count_) {
+    if (section_ == Section::kMatrix && cells_ < matrix_cells()) {
       throw InputError("the *Matrix is cut short, at {}", count_of(cells_, "cell"));
     }
     cells_ = 0;
@@ -82,8 +92,9 @@ class PajekReader {
     const std::size_t count = *node_count_;
     if (section_ == Section::kMatrix) {
       for (const std::string_view cell : fields) {
-        if (cells_ == count * count) throw InputError("the *Matrix has too many cells");
-        builder_.add_cell(static_cast<NodeId>(cells_ / count), static_cast<NodeId>(cells_ % count),
+        if (cells_ == matrix_cells()) throw InputError("the *Matrix has too many cells");
+        builder_.add_cell(static_cast<NodeId>(cells_ / matrix_columns()),
+                          static_cast<NodeId>(first_mode_ + cells_ % matrix_columns()),
                           parse_weight(cell));
         ++cells_;
       }
@@ -114,10 +125,11 @@ class PajekReader {
 
   NumberedLines lines_;
   const ReadOptions& options_;
-  NetworkBuilder builder_;
+  ListingBuilder builder_;
   Section section_ = Section::kNone;
   bool directed_ = false;
   std::optional<std::size_t> node_count_;
+  std::size_t first_mode_ = 0;  ///< its nodes, where there are two modes
   std::vector<std::pair<NodeId, std::string>> names_;
   std::size_t cells_ = 0;
   std::size_t relations_ = 0;
@@ -125,7 +137,7 @@ class PajekReader {
 
 }  // namespace
 
-Network read_pajek(TextInput& input, const ReadOptions& options) {
+Listing read_pajek(TextInput& input, const ReadOptions& options) {
   require_unnamed_weights(options, "a Pajek file");
   return PajekReader(input, options).read();
 }

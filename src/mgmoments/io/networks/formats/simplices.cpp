@@ -2,8 +2,8 @@
 #include <set>
 #include <system_error>
 
-#include "mgmoments/io/networks/builder.hpp"
 #include "mgmoments/io/networks/formats/formats.hpp"
+#include "mgmoments/io/networks/listing_builder.hpp"
 #include "mgmoments/io/networks/node_index.hpp"
 #include "mgmoments/io/text/strings.hpp"
 #include "mgmoments/io/text/table_reader.hpp"
@@ -20,11 +20,11 @@ void require_simplex_size(std::size_t size) {
   }
 }
 
-void add_simplex(std::vector<NodeId>& members, NetworkBuilder& builder) {
+void add_simplex(std::vector<NodeId>& members, Arcs& arcs) {
   std::ranges::sort(members);
   members.erase(std::ranges::unique(members).begin(), members.end());
   for (std::size_t high = 1; high < members.size(); ++high) {
-    for (std::size_t low = 0; low < high; ++low) builder.add(members[low], members[high], 1, false);
+    for (std::size_t low = 0; low < high; ++low) arcs.add(members[low], members[high], 1, false);
   }
   members.clear();
 }
@@ -32,7 +32,8 @@ void add_simplex(std::vector<NodeId>& members, NetworkBuilder& builder) {
 /// A file of one value a line.
 class SimplexColumn {
  public:
-  explicit SimplexColumn(const std::filesystem::path& path) : input_(path) {}
+  explicit SimplexColumn(const std::filesystem::path& path, const Monitor& monitor = {})
+      : input_(path, monitor) {}
 
   /// Hands the next value to `use`, whose errors name this file and line. False at the end.
   template <typename Use>
@@ -83,9 +84,9 @@ std::optional<std::filesystem::path> find_simplex_part(const std::string& stem, 
 
 }  // namespace
 
-Network read_simplex_lines(TextInput& input, const ReadOptions& options) {
+Listing read_simplex_lines(TextInput& input, const ReadOptions& options) {
   require_options_among(options, "weight-unit", "a list of simplices without times");
-  NetworkBuilder builder(options, std::string(kSimplexRule));
+  ListingBuilder builder(options, std::string(kSimplexRule));
   NodeIndex nodes;
   std::vector<NodeId> members;
   for (TableReader table(input, {.titles = false, .empty_columns = false}); table.next();) {
@@ -93,7 +94,7 @@ Network read_simplex_lines(TextInput& input, const ReadOptions& options) {
     for (const std::string_view label : table.fields()) {
       if (!label.empty()) members.push_back(nodes(label));
     }
-    add_simplex(members, builder);
+    add_simplex(members, builder.arcs());
   }
   return builder.finish(std::move(nodes).take_labels());
 }
@@ -130,43 +131,45 @@ std::optional<SimplexFiles> find_simplex_files(const std::filesystem::path& path
                       find_simplex_part(stem, "times")};
 }
 
-Network read_simplex_files(const SimplexFiles& files, const ReadOptions& options) {
+Listing read_simplex_files(const SimplexFiles& files, const ReadOptions& options,
+                           const Monitor& monitor) {
   require_options_among(options, files.times ? "weight-unit from-time to-time" : "weight-unit",
                         files.times ? "simplices" : "simplices without a file of times");
-  NetworkBuilder builder(options, std::string(kSimplexRule));
+  ListingBuilder builder(options, std::string(kSimplexRule));
   SimplexColumn sizes(files.sizes);
-  SimplexColumn labels(files.nodes);
+  SimplexColumn labels(files.nodes, monitor);
   std::optional<SimplexColumn> times;
   if (files.times) times.emplace(*files.times);
 
   NodeIndex nodes;
   std::vector<NodeId> members;
+  std::vector<NodeId> members_among_all;
   std::size_t size = 0;
   const auto take_size = [&](std::string_view text) {
     size = parse_node_count(text);
     require_simplex_size(size);
   };
   while (sizes.next(take_size)) {
+    AllRecords* all = builder.all_records();
     bool admitted = true;
     if (times) times->require_next([&](std::string_view time) { admitted = builder.admits(time); });
     for (std::size_t member = 0; member < size; ++member) {
       labels.require_next([&](std::string_view label) {
         if (admitted) members.push_back(nodes(label));
+        if (all != nullptr) members_among_all.push_back(all->nodes(label));
       });
     }
-    add_simplex(members, builder);
+    if (all != nullptr) add_simplex(members_among_all, all->arcs);
+    add_simplex(members, builder.arcs());
   }
   std::string checksums = sizes.close();
   checksums += labels.close();
   if (times) checksums += times->close();
-  try {
-    Network network = builder.finish(std::move(nodes).take_labels());
-    network.provenance.name = files.name;
-    network.provenance.checksum = checksum_of(checksums);
-    return network;
-  } catch (const InputError& error) {
-    throw InputError("{}: {}", files.name, error.what());
-  }
+  Listing listing =
+      naming_errors(files.name, [&] { return builder.finish(std::move(nodes).take_labels()); });
+  listing.provenance.name = files.name;
+  listing.provenance.checksum = checksum_of(checksums);
+  return listing;
 }
 
 }  // namespace mgmoments::io

@@ -2,7 +2,7 @@
 #include <cmath>
 
 #include "mgmoments/io/networks/attributes.hpp"
-#include "mgmoments/io/networks/builder.hpp"
+#include "mgmoments/io/networks/listing_builder.hpp"
 #include "mgmoments/io/networks/node_index.hpp"
 #include "mgmoments/io/networks/tables/header.hpp"
 #include "mgmoments/io/networks/tables/tables.hpp"
@@ -26,16 +26,17 @@ bool ends_with_totals(const std::vector<AdjacencyCell>& cells, const MatrixAxes&
   return std::abs(sums[0] - sums[1]) < 1e-3 * sums[0];
 }
 
+/// Without labels on both axes, nothing says which of the two it is.
 [[noreturn]] void refuse_oblong_table(std::string_view rows, std::size_t columns) {
   throw InputError(
-      "{} of {} numbers make no adjacency matrix. For an edge list, name the columns with "
-      "--columns; a bipartite network is refused, since this model would join nodes of one side",
+      "{} of {} numbers make no adjacency matrix, and could be an edge list or a bipartite "
+      "network; for an edge list, name the columns with --columns",
       rows, columns);
 }
 
 }  // namespace
 
-Network read_adjacency_matrix(TableReader& table, const ReadOptions& options) {
+Listing read_adjacency_matrix(TableReader& table, const ReadOptions& options) {
   if (!table.sample_is_whole() && table.sample().size() > 2 * table.written_width()) {
     refuse_oblong_table(fmt::format("over {} rows", table.sample().size()), table.width());
   }
@@ -57,22 +58,35 @@ Network read_adjacency_matrix(TableReader& table, const ReadOptions& options) {
     line_of_row.resize(row + 1, table.input().line());
   };
   MatrixAxes axes = scan_matrix(table, detect_frame(table, options.header), keep);
-  if (axes.rows != axes.columns) refuse_oblong_table(count_of(axes.rows, "row"), axes.columns);
-  if (axes.row_of_column.empty()) refuse_bipartite("its rows and columns have different labels");
-  require_unnamed_weights(options, "an adjacency matrix", "header");
-  require_distinct_labels(axes.labels);
-  if (ends_with_totals(cells, axes)) {
-    throw InputError("the last row and column are totals, not a node; remove them");
+  const bool has_two_sides = axes.row_of_column.empty();
+  if (has_two_sides && (axes.labels.empty() || axes.column_labels.empty())) {
+    refuse_oblong_table(count_of(axes.rows, "row"), axes.columns);
+  }
+  if (!has_two_sides) {
+    require_unnamed_weights(options, "an adjacency matrix", "header");
+    require_distinct_labels(axes.labels);
+    if (ends_with_totals(cells, axes)) {
+      throw InputError("the last row and column are totals, not a node; remove them");
+    }
   }
 
-  NetworkBuilder builder(options,
+  ListingBuilder builder(options,
                          axes.labels.empty() ? "adjacency matrix" : "adjacency matrix with labels");
   for (const AdjacencyCell& cell : cells) {
     table.input().blame_line(line_of_row[cell.row]);
-    builder.add_cell(cell.row, static_cast<NodeId>(axes.row_of_column[cell.column]), cell.value);
+    const std::size_t column = has_two_sides ? cell.column : axes.row_of_column[cell.column];
+    builder.add_cell(cell.row, static_cast<NodeId>(column), cell.value);
   }
   table.input().blame_line(0);
-  return builder.finish(axes.labels.empty() ? index_labels(axes.rows) : std::move(axes.labels));
+  Listing listing =
+      builder.finish(axes.labels.empty() ? index_labels(axes.rows) : std::move(axes.labels));
+  if (has_two_sides) {
+    listing.sides = {Sides::Basis::kTable,
+                     "its rows and columns have different labels",
+                     {},
+                     std::move(axes.column_labels)};
+  }
+  return listing;
 }
 
 }  // namespace mgmoments::io

@@ -2,7 +2,7 @@
 #include <numeric>
 
 #include "mgmoments/io/networks/attributes.hpp"
-#include "mgmoments/io/networks/builder.hpp"
+#include "mgmoments/io/networks/listing_builder.hpp"
 #include "mgmoments/io/networks/node_index.hpp"
 #include "mgmoments/io/networks/tables/header.hpp"
 #include "mgmoments/io/networks/tables/tables.hpp"
@@ -71,7 +71,7 @@ DegreeColumns find_degree_columns(TableReader& table, const ReadOptions& options
 
 }  // namespace
 
-Network read_degree_list(TableReader& table, const ReadOptions& options) {
+Listing read_degree_list(TableReader& table, const ReadOptions& options) {
   require_options_among(options, "header", "a degree sequence");
   std::vector<Degree> degrees;
   NodeIndex nodes;
@@ -98,13 +98,11 @@ Network read_degree_list(TableReader& table, const ReadOptions& options) {
       2 * degrees.back() == std::accumulate(degrees.begin(), degrees.end(), Degree{0})) {
     throw InputError("the last row is a total, not a node; remove it");
   }
-  Network network = network_from_degrees(std::move(degrees));
-  if (nodes.size() > 0) network.labels = std::move(nodes).take_labels();
-  const std::size_t titles = table.title_rows();
-  network.provenance.reading = fmt::format(
-      "degree sequence; {}{}", titles > 0 ? count_of(titles, "title row") + " skipped; " : "",
-      size_of(network.space));
-  return network;
+  Listing listing =
+      degree_listing(std::move(degrees), "degree sequence", std::move(nodes).take_labels());
+  if (table.title_rows() > 0)
+    listing.remark(count_of(table.title_rows(), "title row") + " skipped");
+  return listing;
 }
 
 }  // namespace mgmoments::io

@@ -4,7 +4,6 @@
 #include <limits>
 
 #include "mgmoments/io/networks/attributes.hpp"
-#include "mgmoments/io/networks/builder.hpp"
 #include "mgmoments/io/networks/tables/dictionary.hpp"
 #include "mgmoments/io/networks/tables/header.hpp"
 #include "mgmoments/io/networks/tables/values.hpp"
@@ -139,8 +138,7 @@ void assign_unnamed(TableReader& table, std::size_t first, const ReadOptions& op
 }
 
 /// Refuses ends that are not what they seem, whichever way the columns were found.
-void require_sound_ends(const TableReader& table, ColumnNames names, const ReadOptions& options,
-                        const EdgeColumns& columns) {
+void require_sound_ends(const TableReader& table, const EdgeColumns& columns) {
   if (differ_by_decimal_point(table.sample(), columns.source, columns.target)) {
     throw InputError(
         "one column writes nodes as 7 and the other as 7.0, and labels are text; write them alike");
@@ -152,13 +150,16 @@ void require_sound_ends(const TableReader& table, ColumnNames names, const ReadO
       throw InputError("the rows stand in brackets, which would pass for labels; remove them");
     }
   }
-  // Users and items are both numbered from 1, so their labels cannot show two sides.
-  if (!options.one_mode && std::max(columns.source, columns.target) < names.size() &&
-      name_two_modes(names[columns.source], names[columns.target])) {
-    refuse_bipartite(fmt::format("its header joins {} to {}", shown(names[columns.source]),
-                                 shown(names[columns.target])),
-                     kOneModeRemedy);
-  }
+}
+
+/// Users and items are both numbered from 1, so their labels cannot show two sides.
+std::optional<Sides> named_sides(ColumnNames names, const EdgeColumns& columns) {
+  if (std::max(columns.source, columns.target) >= names.size()) return std::nullopt;
+  const std::string& source = names[columns.source];
+  const std::string& target = names[columns.target];
+  if (!name_two_modes(source, target)) return std::nullopt;
+  return Sides{Sides::Basis::kApparent,
+               fmt::format("its header joins {} to {}", shown(source), shown(target))};
 }
 
 std::string describe_columns(const EdgeColumns& columns, ColumnNames names) {
@@ -217,7 +218,9 @@ EdgeColumns find_edge_columns(TableReader& table, const ReadOptions& options) {
   if (options.has_window() && !columns.time && columns.time_key.empty()) {
     throw InputError("a time window needs a column of times; mark it with --columns");
   }
-  require_sound_ends(table, names, options, columns);
+  require_sound_ends(table, columns);
+  columns.sides = konect == "bip" ? Sides{Sides::Basis::kDeclared, "its first line says bip"}
+                                  : named_sides(names, columns);
 
   const std::size_t needed =
       1 + std::max({columns.source, columns.target, columns.weight.value_or(0),

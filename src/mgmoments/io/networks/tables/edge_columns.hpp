@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "mgmoments/io/networks/listing.hpp"
 #include "mgmoments/io/networks/options.hpp"
 #include "mgmoments/io/text/table_reader.hpp"
 
@@ -22,6 +23,7 @@ struct EdgeColumns {
   std::string time_key;
   bool directed = false;
   bool has_unlike_ends = false;  ///< their names do not pair up, as plant and pollinator do not
+  std::optional<Sides> sides;    ///< if the header says that sources and targets differ in kind
   std::size_t least_width = 2;
   std::size_t most_width = 2;
   std::vector<std::string> header;  ///< the header row, which joined files repeat

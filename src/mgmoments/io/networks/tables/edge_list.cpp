@@ -1,7 +1,7 @@
 #include <algorithm>
 #include <array>
 
-#include "mgmoments/io/networks/builder.hpp"
+#include "mgmoments/io/networks/listing_builder.hpp"
 #include "mgmoments/io/networks/node_index.hpp"
 #include "mgmoments/io/networks/tables/edge_rows.hpp"
 #include "mgmoments/io/networks/tables/header.hpp"
@@ -25,17 +25,37 @@ bool could_count_the_rest(const TableRow& first, const NodeIndex& nodes, std::si
 }
 
 /// Whether a first row such as "boss,employee" stands apart, where hardly any other edge does.
-bool could_head_the_rest(const TableRow& first, const Network& network) {
-  const std::vector<Edge>& edges = network.graph->edges();
+bool could_head_the_rest(const TableRow& first, const Listing& listing) {
   const auto is_name = [](const std::string& field) {
     return field.size() > 2 && std::ranges::none_of(field, is_digit);
   };
-  if (edges.size() < 4 || !std::ranges::all_of(first.fields, is_name)) return false;
-  const auto stands_apart = [&degrees = network.space.degrees()](const Edge& edge) {
-    return degrees[edge.source] == 1 && degrees[edge.target] == 1;
-  };
-  const auto others = std::ranges::count_if(edges, stands_apart) - 1;
-  return edges[0].source == 0 && stands_apart(edges[0]) && 20 * others < std::ssize(edges);
+  const PairTally& pairs = listing.arcs.pairs;
+  if (pairs.empty() || !std::ranges::all_of(first.fields, is_name)) return false;
+  std::vector<double> degrees(listing.labels.size());
+  std::size_t count = 0;
+  pairs.for_each([&](const PairSums& pair) {
+    const double weight = pair.edges[0] + pair.edges[1] + pair.arcs[0] + pair.arcs[1];
+    degrees[pair.low] += weight;
+    degrees[pair.high] += weight;
+    ++count;
+  });
+  if (count < 4 || degrees[0] != 1 || degrees[1] != 1) return false;
+  std::size_t apart = 0;
+  bool is_first_apart = false;
+  pairs.for_each([&](const PairSums& pair) {
+    if (degrees[pair.low] != 1 || degrees[pair.high] != 1) return;
+    ++apart;
+    is_first_apart |= pair.low == 0;
+  });
+  return is_first_apart && 20 * (apart - 1) < count;
+}
+
+/// KONECT's first line names the kind of weights, and so whether a pair may have several edges.
+bool konect_allows_parallel_edges(const TableReader& table) {
+  FieldSplitter splitter;
+  splitter.split(table.comments().front());
+  const std::vector<std::string_view>& words = splitter.fields();
+  return words.size() > 1 && (words[1] == "positive" || words[1].starts_with("multi"));
 }
 
 /// KONECT's second line gives the number of nodes, which are numbered from 1.
@@ -53,38 +73,38 @@ void add_isolated_konect_nodes(const TableReader& table, std::size_t rows, NodeI
   for (std::size_t node = 1; node <= node_count; ++node) nodes(std::to_string(node));
 }
 
-/// Refuses a list in which no source is ever a target, such as one of people and events. Stars and
+/// Of a list in which no source is ever a target, such as one of people and events. Stars and
 /// matchings are like that by chance, so each side must have `least` nodes with several neighbours.
-void require_mixed_sides(const std::vector<bool>& is_source, const Multigraph& graph,
-                         std::size_t least) {
+std::optional<Sides> unmixed_sides(std::vector<bool> is_source, const Arcs& arcs,
+                                   std::size_t least) {
   std::vector<std::size_t> neighbours(is_source.size());
   std::array<std::size_t, 2> shared{};
-  for (const Edge& edge : graph.edges()) {
-    for (const NodeId node : {edge.source, edge.target}) {
+  arcs.pairs.for_each([&](const PairSums& pair) {
+    for (const NodeId node : {pair.low, pair.high}) {
       if (++neighbours[node] == 2) ++shared[is_source[node]];
     }
-  }
-  if (std::min(shared[0], shared[1]) < least) return;
+  });
+  if (std::min(shared[0], shared[1]) < least) return std::nullopt;
   const auto sources = std::ranges::count(is_source, true);
-  refuse_bipartite(fmt::format("none of its {} sources is among its {} targets", sources,
-                               std::ssize(is_source) - sources),
-                   kOneModeRemedy);
+  return Sides{Sides::Basis::kApparent,
+               fmt::format("none of its {} sources is among its {} targets", sources,
+                           std::ssize(is_source) - sources),
+               std::move(is_source)};
 }
 
 }  // namespace
 
-Network read_edge_list(TableReader& table, const ReadOptions& options) {
+Listing read_edge_list(TableReader& table, const ReadOptions& options) {
   const bool is_konect = konect_kind(table).has_value();
-  if (konect_kind(table) == "bip") refuse_bipartite("its first line says bip");
   const EdgeColumns columns = find_edge_columns(table, options);
   const TableRow first_row = table.sample().front();
   const bool could_be_numbers = could_be_column_numbers(table);
-  NetworkBuilder builder(options, columns.description);
+  ListingBuilder builder(options, columns.description);
   if (table.title_rows() > 0)
     builder.remark(count_of(table.title_rows(), "title row") + " skipped");
 
   NodeIndex nodes;
-  const auto [rows, sides] = add_edge_rows(table, columns, options, nodes, builder);
+  auto [rows, is_source] = add_edge_rows(table, columns, options, nodes, builder);
   if (const auto alike = find_lookalikes(nodes.labels())) {
     builder.remark(fmt::format("{} and {} are different nodes", shown(nodes.labels()[alike->first]),
                                shown(nodes.labels()[alike->second])));
@@ -102,12 +122,15 @@ Network read_edge_list(TableReader& table, const ReadOptions& options) {
   }
   if (is_first_row_unsure && could_be_numbers) refuse_first_row("the numbers of the columns");
   if (is_konect && !options.has_window()) add_isolated_konect_nodes(table, rows, nodes);
-  Network network = builder.finish(std::move(nodes).take_labels());
-  if (is_first_row_unsure && could_head_the_rest(first_row, network)) refuse_first_row("a header");
-  if (sides && !options.one_mode && !is_konect) {
-    require_mixed_sides(*sides, *network.graph, columns.has_unlike_ends ? 1 : 5);
+  Listing listing = builder.finish(std::move(nodes).take_labels());
+  if (is_first_row_unsure && could_head_the_rest(first_row, listing)) refuse_first_row("a header");
+  listing.declares_multigraph = is_konect && konect_allows_parallel_edges(table);
+  listing.sides = columns.sides;
+  if (!listing.sides && is_source && !is_konect) {
+    listing.sides =
+        unmixed_sides(std::move(*is_source), listing.arcs, columns.has_unlike_ends ? 1 : 5);
   }
-  return network;
+  return listing;
 }
 
 }  // namespace mgmoments::io

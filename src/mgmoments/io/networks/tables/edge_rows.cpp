@@ -14,7 +14,7 @@ namespace {
 class EdgeRowReader {
  public:
   EdgeRowReader(TableReader& table, const EdgeColumns& columns, const ReadOptions& options,
-                NodeIndex& nodes, NetworkBuilder& builder)
+                NodeIndex& nodes, ListingBuilder& builder)
       : table_(table), columns_(columns), options_(options), nodes_(nodes), builder_(builder) {}
 
   EdgeRowSummary read() {
@@ -77,12 +77,19 @@ class EdgeRowReader {
     nodes_.prepare(end_label(columns_.source), row.source);
     nodes_.prepare(end_label(columns_.target), row.target);
     const auto time = value(columns_.time, columns_.time_key);
-    if (!builder_.admits(time.value_or(""))) return;
-    row.time_hash = time ? std::optional(NetworkBuilder::hash_time(*time)) : std::nullopt;
+    const bool is_admitted = builder_.admits(time.value_or(""));
+    AllRecords* all = builder_.all_records();
+    if (!is_admitted && all == nullptr) return;
     const auto weight = value(columns_.weight, columns_.weight_key);
-    row.weight = weight ? parse_table_number(*weight, table_, options_) : 1;
     row.directed =
         columns_.direction ? folded(field(*columns_.direction)) == "directed" : columns_.directed;
+    if (all != nullptr) {
+      all->add(field(columns_.source), field(columns_.target),
+               weight ? parse_cell(*weight).value_or(1) : 1, row.directed, time.value_or(""));
+    }
+    if (!is_admitted) return;
+    row.time_hash = time ? std::optional(Arcs::hash_time(*time)) : std::nullopt;
+    row.weight = weight ? parse_table_number(*weight, table_, options_) : 1;
     row.line = table_.input().line();
     ++held_;
   }
@@ -93,7 +100,7 @@ class EdgeRowReader {
       const NodeId source = nodes_.find(row.source);
       const NodeId target = nodes_.find(row.target);
       builder_.add(source, target, row.weight, row.directed);
-      if (row.time_hash) builder_.note_time(source, target, *row.time_hash);
+      if (row.time_hash) builder_.arcs().note_time(source, target, *row.time_hash);
       if (auto& sides = summary_.sides) {
         if (source == sides->size()) sides->push_back(true);
         if (target == sides->size()) sides->push_back(false);
@@ -106,7 +113,7 @@ class EdgeRowReader {
   const EdgeColumns& columns_;
   const ReadOptions& options_;
   NodeIndex& nodes_;
-  NetworkBuilder& builder_;
+  ListingBuilder& builder_;
   std::array<Row, 32> batch_;
   std::size_t held_ = 0;
   EdgeRowSummary summary_;
@@ -116,7 +123,7 @@ class EdgeRowReader {
 
 EdgeRowSummary add_edge_rows(TableReader& table, const EdgeColumns& columns,
                              const ReadOptions& options, NodeIndex& nodes,
-                             NetworkBuilder& builder) {
+                             ListingBuilder& builder) {
   return EdgeRowReader(table, columns, options, nodes, builder).read();
 }
 

@@ -4,7 +4,7 @@
 #include <optional>
 #include <vector>
 
-#include "mgmoments/io/networks/builder.hpp"
+#include "mgmoments/io/networks/listing_builder.hpp"
 #include "mgmoments/io/networks/node_index.hpp"
 #include "mgmoments/io/networks/tables/edge_columns.hpp"
 
@@ -18,6 +18,6 @@ struct EdgeRowSummary {
 
 /// Adds the rest of the table to the builder: the hot loop of an edge list.
 EdgeRowSummary add_edge_rows(TableReader& table, const EdgeColumns& columns,
-                             const ReadOptions& options, NodeIndex& nodes, NetworkBuilder& builder);
+                             const ReadOptions& options, NodeIndex& nodes, ListingBuilder& builder);
 
 }  // namespace mgmoments::io

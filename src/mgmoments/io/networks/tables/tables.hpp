@@ -2,7 +2,7 @@
 
 #include <string_view>
 
-#include "mgmoments/core/network.hpp"
+#include "mgmoments/io/networks/listing.hpp"
 #include "mgmoments/io/networks/options.hpp"
 #include "mgmoments/io/text/table_reader.hpp"
 
@@ -11,9 +11,9 @@ namespace mgmoments::io {
 /// Whether a table holds degrees, edges or a matrix. Throws InputError if it could be two.
 NetworkFormat classify_table(TableReader& table, const ReadOptions& options);
 
-Network read_degree_list(TableReader& table, const ReadOptions& options);
-Network read_edge_list(TableReader& table, const ReadOptions& options);
-Network read_adjacency_matrix(TableReader& table, const ReadOptions& options);
+Listing read_degree_list(TableReader& table, const ReadOptions& options);
+Listing read_edge_list(TableReader& table, const ReadOptions& options);
+Listing read_adjacency_matrix(TableReader& table, const ReadOptions& options);
 
 /// A number in a table, which may have a decimal comma. Throws InputError, calling it `what`, if it
 /// is none or may have a thousands separator.

@@ -1,0 +1,91 @@
+#include <gmock/gmock.h>
+
+#include <map>
+#include <random>
+
+#include "io/networks/reading.hpp"
+#include "mgmoments/io/networks/formats/formats.hpp"
+#include "support/fixtures.hpp"
+
+namespace mgmoments::test {
+namespace {
+
+Network read_with(const std::string& text, const std::string& options = "") {
+  return io::parse_network("f", text, reading_options(options));
+}
+
+TEST(ReadModel, SimpleKeepsOneEdgeForEachPairAndSaysSo) {
+  const Network network = read_with("a b 3\nb c 1\nc d 0.25\nd a 0\na a 7\n", "model simple");
+  EXPECT_EQ(spelled(network), "a-b:1 b-c:1 c-d:1");
+  EXPECT_EQ(network.space.model(), kSimpleGraphs);
+  EXPECT_THAT(
+      network.provenance.reading,
+      testing::EndsWith("one edge kept for each pair, which drops the weights of 2 pairs; "
+                        "1 self-loop dropped; 4 nodes, 3 edges; model: uniform simple graph"));
+  EXPECT_EQ(spelled(read_with("a b 3\nb c 0.4\n", "model simple weight_unit 1")), "a-b:1 c");
+  EXPECT_THAT(read_with("a b\nb c\n", "model simple").provenance.reading,
+              testing::Not(testing::HasSubstr("kept")));
+}
+
+TEST(ReadModel, BareDegreesAreOfMultigraphsUnlessToldOtherwise) {
+  EXPECT_EQ(read_with("2\n2\n2\n2\n").space.model(), kMultigraphs);
+  EXPECT_EQ(read_with("2\n2\n2\n2\n", "model simple").space.model(), kSimpleGraphs);
+  EXPECT_THAT(refusal_of([] { read_with("3\n3\n1\n1\n", "model simple"); }),
+              testing::HasSubstr("simple graph"));
+}
+
+TEST(ReadModel, ADeclaredMultigraphCountsAnEdgeAndItsReverseAsTwo) {
+  EXPECT_EQ(spelled(read_with("% sym positive\n1 2\n2 1\n2 3\n3 2\n")), "1-2:2 2-3:2");
+  EXPECT_EQ(spelled(read_with("% sym unweighted\n1 2\n2 1\n2 3\n3 2\n")), "1-2:1 2-3:1");
+}
+
+TEST(ReadModel, AResultBringsItsModelToANetworkThatFits) {
+  const auto read_under = [](const Model& model, const char* text, const char* words = "") {
+    io::ReadOptions options = reading_options(words);
+    options.brought = {model, "null.h5"};
+    return io::parse_network("f", text, options);
+  };
+  for (const Model& model : kModels) {
+    EXPECT_EQ(read_under(model, "a b\nb c\n").space.model(), model);
+    EXPECT_EQ(read_under(model, "1\n2\n1\n").space.model(), model);
+  }
+  EXPECT_THAT(refusal_of([&] { read_under(kSimpleGraphs, "a b 1\nb c 2\n"); }),
+              testing::HasSubstr("null.h5 is for the uniform simple graph, and 2 edges join 'b'"));
+  EXPECT_EQ(spelled(read_under(kSimpleGraphs, "a b 1\nb c 2\n", "model simple")), "a-b:1 b-c:1");
+  EXPECT_THAT(refusal_of([&] { read_under(kMultigraphs, "a b\nb c\n", "model simple"); }),
+              testing::HasSubstr("--model asks for the uniform simple graph"));
+}
+
+TEST(ReadModel, TakesTheOnlyShapeAndRuleOnLoops) {
+  EXPECT_EQ(spelled(read_with("user,item\n1,2\n2,3\n3,3\n", "shape undirected loops drop")),
+            "1-2:1 2-3:1");
+  for (const char* words : {"shape directed", "loops keep", "model stubs"}) {
+    EXPECT_THROW(reading_options(words), InputError) << words;
+  }
+}
+
+TEST(Listing, HoldsWhatAFileSaysWithoutJudgingIt) {
+  io::TextInput pajek("f", "*Vertices 3 1\n*Matrix\n4 5\n*Arcs\n3 1 2\n2 2 7\n");
+  const io::Listing listing = io::read_pajek(pajek, {});
+  ASSERT_TRUE(listing.sides);
+  EXPECT_THAT(listing.sides->is_row, testing::ElementsAre(true, false, false));
+  EXPECT_THAT(listing.arcs.loops, testing::ElementsAre(0, 7));
+  std::vector<std::array<double, 2>> arcs;
+  listing.arcs.pairs.for_each([&](const io::PairSums& pair) { arcs.push_back(pair.arcs); });
+  EXPECT_EQ(arcs, (std::vector<std::array<double, 2>>{{4, 0}, {5, 2}}));
+}
+
+TEST(ReadNetwork, ShowsProgressAndStopsOnRequest) {
+  std::string text;
+  for (int line = 0; text.size() < 600'000; ++line) text += fmt::format("a{:060} b\n", line);
+  const ScratchFolder folder;
+  const auto path = folder.write("f", text);
+  std::vector<double> shares;
+  Monitor monitor{.progress = [&](const Progress& step) { shares.push_back(*step.fraction); }};
+  monitor.stop_requested = [&] { return shares.size() == 2; };
+  EXPECT_THROW(io::read_network(path, {}, monitor), Interrupted);
+  EXPECT_THAT(shares, testing::ElementsAre(0, testing::AllOf(testing::Gt(0), testing::Lt(1))));
+}
+
+}  // namespace
+}  // namespace mgmoments::test
