@@ -57,6 +57,28 @@ def test_runs_on_a_single_graph_merge(mgmoments):
     assert (merged["converged"], merged["max_se"], merged["max_rhat"]) == (True, 0, 1)
 
 
+@pytest.mark.parametrize("degrees", [[4, 3, 2, 2, 1]])
+def test_a_simple_model_is_kept_by_every_command_and_never_mixed(mgmoments, tmp_path, degrees):
+    write_degrees(tmp_path, degrees)
+    sample = ["sample", "d.txt", *LOOSE, "--resume"]
+    for seed, law in [(1, "simple"), (2, "simple"), (3, "multigraph")]:
+        assert (
+            mgmoments.json(*sample, "--seed", seed, "--model", law, "-o", f"{seed}.h5")["law"]
+            == law
+        )
+    assert mgmoments.json("merge", "1.h5", "2.h5", "-o", "both.h5")["converged"]
+    mgmoments("export", "both.h5", "--publish", "-o", "copy.h5")
+    for command in (["info"], ["info", "--cite"], ["verify", "--input", "d.txt"]):
+        summary = mgmoments.json(*command, "copy.h5")
+        model = [summary[key] for key in ("model", "shape", "law", "loops", "converged")]
+        assert model == ["uniform simple graph", "undirected", "simple", "drop", True]
+    with h5py.File(tmp_path / "copy.h5") as file:
+        assert (file["omega"][0, 1], file["omega"][1, -1], file["omega_se"][1, -1]) == (1, 0, 0)
+    assert "simple graph" in mgmoments("draw", "d.txt", "--model", "simple", "-o", "g.csv").stdout
+    assert "another model" in mgmoments("merge", "1.h5", "3.h5", "-o", "m.h5", status=2).stderr
+    assert "--model simple" in mgmoments(*sample, "-o", "1.h5", status=2).stderr
+
+
 def test_merge_refuses_what_it_cannot_pool(mgmoments, tmp_path, runs):
     mgmoments("merge", "1.h5", "2.h5", "-o", "both.h5")
     mgmoments("estimate", "d.txt", "-o", "estimate.h5")
