@@ -22,7 +22,7 @@ endfunction()
 
 mgmoments_tests(core)
 mgmoments_tests(io mgmoments::io HDF5::HDF5 Boost::iostreams ${CMAKE_DL_LIBS})
-mgmoments_tests(estimators mgmoments::estimators Eigen3::Eigen)
+mgmoments_tests(estimators mgmoments::estimators Eigen3::Eigen nlohmann_json::nlohmann_json)
 mgmoments_tests(samplers mgmoments::samplers mgmoments::estimators hwy::hwy)
 mgmoments_tests(runs mgmoments::runs mgmoments::io mgmoments::estimators hwy::hwy)
 mgmoments_tests(analysis mgmoments::analysis Eigen3::Eigen)

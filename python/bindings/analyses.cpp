@@ -18,7 +18,8 @@ using GroupsChoice = std::variant<std::string, std::vector<std::string>>;
 analysis::NullModel null_of(const Network& network, const NullChoice& choice,
                             const Session& session) {
   if (const auto* name = std::get_if<std::string>(&choice)) {
-    return analysis::choose_null(network, *name, session.estimators(), session.monitor());
+    return analysis::choose_null(network, *name, estimators::builtin_estimators(),
+                                 session.monitor());
   }
   const Result& result = *std::get<const Result*>(choice);
   return analysis::null_from_result(network.space, result, result.method);

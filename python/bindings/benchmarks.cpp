@@ -46,7 +46,7 @@ estimators::Estimate packed_by_class(const bench::NodeMatrices& matrices, const 
 }
 
 bench::Methods methods_with(const py::dict& by_node, const py::dict& by_class, Session& session) {
-  bench::Methods methods{.estimators = session.estimators()};
+  bench::Methods methods;
   for (const auto& [name, callable] : by_node) {
     methods.node_estimators.add(
         {py::str(name), [&session, function = callable](const Network& network) {

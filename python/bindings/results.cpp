@@ -3,6 +3,7 @@
 #include "mgmoments/analysis/class_operator.hpp"
 #include "mgmoments/io/results/export.hpp"
 #include "mgmoments/io/results/result_file.hpp"
+#include "mgmoments/runs/best_estimate.hpp"
 #include "mgmoments/runs/sample_file.hpp"
 #include "nodes.hpp"
 #include "session.hpp"
@@ -81,8 +82,9 @@ Result load_result(const std::string& path) {
 
 Result estimate_moments(const Network& network, const std::string& estimator) {
   Session session;
-  return session.run(
-      [&] { return estimators::estimate(network, estimator, session.estimators()); });
+  return session.run([&] {
+    return runs::estimate(network, estimator, estimators::builtin_estimators(), session.monitor());
+  });
 }
 
 /// The ground truth, and whether it reached what was asked.

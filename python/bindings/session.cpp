@@ -1,9 +1,5 @@
 #include "session.hpp"
 
-#include <chrono>
-#include <future>
-#include <thread>
-
 #include "conversions.hpp"
 
 namespace mgmoments::python {
@@ -11,22 +7,6 @@ namespace {
 
 /// Taking the GIL from a busy thread costs 5 ms, so it is taken seldom.
 constexpr double kSecondsBetweenCalls = 0.1;
-/// With fewer distinct degrees, only counting can take a noticeable time.
-constexpr std::size_t kQuickClasses = 1000;
-
-/// An estimator cannot be stopped, but it is pure, so it can be left to end on a thread of its own.
-estimators::Estimate compute_aside(const estimators::Estimator& estimator, const GraphSpace& space,
-                                   const Monitor& monitor) {
-  std::packaged_task<estimators::Estimate()> task(
-      [compute = estimator.compute, space] { return compute(space); });
-  auto estimate = task.get_future();
-  std::thread(std::move(task)).detach();
-  while (estimate.wait_for(std::chrono::milliseconds(20)) != std::future_status::ready) {
-    monitor.progress({"estimating", estimator.name, {}, {}});
-    if (monitor.stop_requested()) throw Interrupted();
-  }
-  return estimate.get();
-}
 
 }  // namespace
 
@@ -57,20 +37,6 @@ Session::Session()
 void Session::call_python(const std::function<void()>& callback) {
   try_python(callback);
   if (raised_) throw Interrupted();
-}
-
-estimators::Registry Session::estimators() const {
-  const estimators::Registry builtin = estimators::builtin_estimators();
-  estimators::Registry stoppable("estimator");
-  for (const estimators::Estimator& estimator : builtin.entries()) {
-    stoppable.add(
-        {estimator.name, estimator.description, [this, estimator](const GraphSpace& space) {
-           return space.class_count() < kQuickClasses && estimator.name != "exact"
-                      ? estimator.compute(space)
-                      : compute_aside(estimator, space, monitor_);
-         }});
-  }
-  return stoppable;
 }
 
 void Session::run_without_gil(const std::function<void()>& work) {

@@ -34,9 +34,6 @@ class Session {
   /// For use within run(): takes the GIL for `callback`, and throws Interrupted if that raises.
   void call_python(const std::function<void()>& callback);
 
-  /// The built-in estimators, made to stop on request. They must not outlive the session.
-  estimators::Registry estimators() const;
-
  private:
   void run_without_gil(const std::function<void()>& work);
   void try_python(const std::function<void()>& callback);

@@ -6,6 +6,7 @@
 
 #include "analysis/graphs.hpp"
 #include "mgmoments/estimators/exact.hpp"
+#include "mgmoments/estimators/omega2.hpp"
 
 namespace mgmoments::analysis {
 namespace {
@@ -82,20 +83,15 @@ TEST(SurprisingEdges, ApproximateTailsNeverOverstateSignificanceSlow) {
                                               sparse}) {
     const GraphSpace space(sequence);
     const estimators::EntryTails exact = *estimators::exact(space).law;
-    for (const char* name : {"omega1", "omega2"}) {
-      const estimators::EntryTails law =
-          *estimators::run_estimator(space, name, estimators::builtin_estimators()).estimate.law;
-      double least_ratio = 1;
-      for (std::size_t a = 0; a < space.class_count(); ++a) {
-        for (std::size_t b = 0; b <= a && space.pair_count(a, b) > 0; ++b) {
-          for (Degree weight = 1; weight <= space.classes()[b].degree; ++weight) {
-            least_ratio = std::min(least_ratio,
-                                   law.upper_tail(a, b, weight) / exact.upper_tail(a, b, weight));
-          }
-        }
+    const estimators::EntryTails law = *estimators::omega2(space).law;
+    double least_ratio = 1;
+    space.pairs().for_each([&](std::size_t a, std::size_t b) {
+      for (Degree weight = 1; exact.upper_tail(a, b, weight) > 0; ++weight) {
+        least_ratio =
+            std::min(least_ratio, law.upper_tail(a, b, weight) / exact.upper_tail(a, b, weight));
       }
-      EXPECT_GT(least_ratio, 1 - 1e-9) << name << " with largest degree " << space.max_degree();
-    }
+    });
+    EXPECT_GT(least_ratio, 1 - 1e-9) << "with largest degree " << space.max_degree();
   }
 }
 

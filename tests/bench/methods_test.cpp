@@ -8,6 +8,7 @@
 #include "mgmoments/bench/output/folder.hpp"
 #include "mgmoments/bench/run_suite.hpp"
 #include "mgmoments/estimators/omega0.hpp"
+#include "mgmoments/runs/best_estimate.hpp"
 #include "support/fixtures.hpp"
 
 namespace mgmoments::bench {
@@ -38,7 +39,7 @@ Methods with_own_estimators() {
 
 nlohmann::ordered_json compared_with_a_count(const Methods& methods) {
   const Network network = network_from_degrees({14, 1, 2, 2, 3, 4, 5, 7, 9, 11});
-  return compare(estimators::estimate(network, "exact", methods.estimators), {}, methods);
+  return compare(runs::estimate(network, "exact", methods.estimators), {}, methods);
 }
 
 TEST(Methods, TakeEstimatorsByClassAndByNode) {

@@ -47,7 +47,45 @@ GraphSpace draw_sequence(RandomStream& random, Degree most_nodes, Degree top, De
   return GraphSpace(degrees);
 }
 
+double uniform(RandomStream& random) {
+  return static_cast<double>(random() >> 11) * 0x1p-53;
+}
+
+// The degrees of a graph whose log-odds are a sum over the two ends. Steep ones make it nested.
+GraphSpace draw_simple_sequence(RandomStream& random, Degree most_nodes) {
+  const auto nodes = static_cast<std::size_t>(3 + any_scale(random, most_nodes - 3));
+  const double spread = uniform(random) * static_cast<double>(any_scale(random, 4 * most_nodes));
+  const bool sparse = random.below(2) == 0;
+  const double centre = sparse ? -std::log(static_cast<double>(nodes)) * uniform(random) / 2 : 0;
+  std::vector<double> log_x(nodes);
+  for (double& own : log_x) {
+    own = centre + (uniform(random) - 0.5) * (sparse ? std::fmod(spread, 4) : spread);
+  }
+  for (auto hubs = random.below(4); hubs > 0; --hubs) log_x[hubs] = 8 * uniform(random) - centre;
+  const double sign = random.below(4) == 0 ? -1 : 1;
+  std::vector<Degree> degrees(nodes);
+  for (std::size_t i = 0; i < nodes; ++i) {
+    for (std::size_t j = 0; j < i; ++j) {
+      if (uniform(random) * (1 + std::exp(-sign * (log_x[i] + log_x[j]))) >= 1) continue;
+      ++degrees[i];
+      ++degrees[j];
+    }
+  }
+  return GraphSpace(degrees, kSimpleGraphs);
+}
+
 }  // namespace
+
+std::vector<GraphSpace> hard_simple_sequences(std::size_t count, Degree most_nodes,
+                                              std::uint64_t seed) {
+  std::vector<GraphSpace> sequences;
+  RandomStream random(seed, 1, Purpose::kTest);
+  while (sequences.size() < count) {
+    GraphSpace space = draw_simple_sequence(random, most_nodes);
+    if (!space.has_single_graph()) sequences.push_back(std::move(space));
+  }
+  return sequences;
+}
 
 GraphSpace with_many(std::vector<Degree> others, std::size_t count, Degree degree) {
   others.insert(others.end(), count, degree);
@@ -146,7 +184,7 @@ double degree_misfit(const GraphSpace& space, const ClassMatrix& omega) {
 }
 
 std::string describe(const GraphSpace& space) {
-  std::string text;
+  std::string text = fmt::format("{}: ", space.model().law_name());
   for (std::size_t a = space.class_count(); a-- > 0 && text.size() < 200;) {
     text += fmt::format("{} x {}, ", space.classes()[a].size, space.classes()[a].degree);
   }

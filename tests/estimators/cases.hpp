@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
 #include <string>
 #include <vector>
 
@@ -16,6 +17,10 @@ GraphSpace with_many(std::vector<Degree> others, std::size_t count, Degree degre
 
 /// Near-stars, dominant hubs, leaves, few nodes and degrees up to the limit: named, then seeded.
 std::vector<GraphSpace> hard_sequences(std::size_t seeded);
+
+/// Simple graphs that are nearly nested, nearly complete, star-like, or made of several parts.
+std::vector<GraphSpace> hard_simple_sequences(std::size_t count, Degree most_nodes,
+                                              std::uint64_t seed = 1);
 
 struct Counted {
   GraphSpace space;

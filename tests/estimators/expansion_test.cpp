@@ -59,7 +59,7 @@ TEST(Expansion, AgreesWithThePlainSumsOverPairs) {
     std::vector<double> sizes;
     for (const DegreeClass& entry : space.classes())
       sizes.push_back(static_cast<double>(entry.size));
-    const Expansion found = expand(sizes, means);
+    const Expansion found = expand({space.model(), space.classes()}, sizes, means);
     for (Eigen::Index e = 0; e < mu.size(); ++e) {
       const auto [a, b] = classes[static_cast<std::size_t>(e)];
       EXPECT_NEAR(found.first_order(a, b), (v(e) * y(e) - kappa(e) * h(e)) / 2, 1e-10);

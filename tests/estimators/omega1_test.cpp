@@ -87,11 +87,5 @@ TEST(Omega1, HasTheSameBitsEverywhere) {
   EXPECT_EQ(hash, 6764052336812725113U);
 }
 
-TEST(Omega1, HasGeometricFarTails) {
-  const Estimate found = omega1_estimate(test::real_sequence("high-school-subset"));
-  EXPECT_NEAR(found.law->upper_tail(100, 90, 30) / std::pow(found.moments.chi(100, 90), 30), 1,
-              1e-12);
-}
-
 }  // namespace
 }  // namespace mgmoments::estimators

@@ -73,7 +73,7 @@ TEST(Omega2, SlowKnotsCostFarLessThanTheErrorLeft) {
     std::vector<double> sizes;
     for (const DegreeClass& entry : space.classes())
       sizes.push_back(static_cast<double>(entry.size));
-    const Expansion series = expand(sizes, means);
+    const Expansion series = expand({space.model(), space.classes()}, sizes, means);
     const ClassMatrix plain = tabulate(space.classes(), [&](std::size_t a, std::size_t b) {
       return means(a, b) + series.first_order(a, b) + 0.7 * series.second_order(a, b);
     });
@@ -153,15 +153,14 @@ TEST(Omega2, SlowIndicatorsFollowTheErrors) {
   }
 }
 
-TEST(EntryTailss, SlowNeverOverstateSignificance) {
+TEST(EntryTails, SlowNeverOverstateSignificance) {
   int plain_geometric_fails = 0;
   for (const cases::Counted& known : cases::counted_sequences(1000)) {
     SCOPED_TRACE(cases::describe(known.space));
-    const Estimate first = omega1_estimate(known.space);
+    const Moments first = omega1(known.space);
     EXPECT_GE(least_tail_ratio(known, *omega2(known.space).law), 1 - 1e-9);
-    EXPECT_GE(least_tail_ratio(known, *first.law), 1 - 1e-9);
     const EntryTails plain{"", false, [&](std::size_t a, std::size_t b, Degree weight) {
-                             return std::pow(first.moments.chi(a, b), weight);
+                             return std::pow(first.chi(a, b), weight);
                            }};
     plain_geometric_fails += least_tail_ratio(known, plain) < 1 - 1e-9 ? 1 : 0;
   }

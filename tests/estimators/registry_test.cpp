@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <iterator>
 #include <numeric>
 
 #include "estimators/cases.hpp"
@@ -19,16 +20,15 @@ void expect_sound_moments(const GraphSpace& space, const Moments& moments) {
     const ClassMatrix& matrix = moments.*field;
     if (matrix.empty() && name != "omega") continue;
     ASSERT_EQ(matrix.side(), space.class_count()) << name;
-    for (std::size_t a = 0; a < matrix.side(); ++a) {
-      for (std::size_t b = 0; b <= a; ++b) {
-        const double value = matrix(a, b);
-        ASSERT_TRUE(space.pair_count(a, b) == 0 ? std::isnan(value)
-                                                : std::isfinite(value) && value >= 0)
-            << name << " " << value;
-        ASSERT_FALSE(space.classes()[b].degree == 0 && value > 0) << name;
-        ASSERT_FALSE(name == "chi" && value > std::min(1.0, moments.omega(a, b))) << value;
-      }
-    }
+    const auto absent = std::ranges::count(space.classes(), 1U, &DegreeClass::size);
+    EXPECT_EQ(std::ranges::count_if(matrix.cells(), [](double x) { return std::isnan(x); }),
+              absent);
+    space.pairs().for_each([&, moment = name](std::size_t a, std::size_t b) {
+      const double value = matrix(a, b);
+      ASSERT_TRUE(std::isfinite(value) && value >= 0) << moment << " " << value;
+      ASSERT_FALSE(space.classes()[b].degree == 0 && value > 0) << moment;
+      ASSERT_FALSE(moment == "chi" && value > std::min(1.0, moments.omega(a, b))) << value;
+    });
   }
   EXPECT_THAT(moments.beta.size(), testing::AnyOf(0, space.class_count()));
   for (const double beta : moments.beta) EXPECT_TRUE(std::isfinite(beta) && beta >= 0);
@@ -54,6 +54,7 @@ class EveryEstimator : public testing::TestWithParam<std::string> {
   // Counting is left to the inputs where it is cheap: the others would only test its patience.
   static std::vector<GraphSpace> inputs(std::size_t seeded) {
     std::vector<GraphSpace> sequences = cases::hard_sequences(seeded);
+    std::ranges::move(cases::hard_simple_sequences(seeded / 2, 150), std::back_inserter(sequences));
     if (GetParam() == "exact") {
       std::erase_if(sequences, [](const GraphSpace& space) { return !exact_if_cheap(space); });
     }
@@ -68,8 +69,8 @@ class EveryEstimator : public testing::TestWithParam<std::string> {
       const Estimate found = run(space);
       expect_sound_moments(space, found.moments);
       for (const auto& [name, value] : found.indicators) EXPECT_TRUE(std::isfinite(value)) << name;
-      if (!found.law) continue;
-      expect_sound_law(space, found);
+      if (found.law) expect_sound_law(space, found);
+      if (found.moments.sigma.empty()) continue;
       EXPECT_LE(cases::degree_misfit(space, found.moments.omega), 1e-10);
     }
   }
@@ -89,7 +90,7 @@ TEST_P(EveryEstimator, IgnoresOrderAndIsolatedNodes) {
     std::vector<Degree> changed(space.degrees().rbegin(), space.degrees().rend());
     changed.insert(changed.begin() + 1, 0);
     const Moments before = run(space).moments;
-    const Moments after = run(GraphSpace(changed)).moments;
+    const Moments after = run(GraphSpace(changed, space.model())).moments;
     for (const MomentField& field : kMomentFields) {
       if ((before.*field.matrix).empty()) continue;
       for_each_class_pair(space.classes(), [&](std::size_t a, std::size_t b) {
@@ -118,32 +119,24 @@ TEST(Omega0, IsTheUsualFormula) {
   EXPECT_FALSE(found.law);
 }
 
-TEST(EstimatorChoice, CountsWhereThatIsCheap) {
-  const auto chosen = [](const GraphSpace& space) {
-    return run_estimator(space, kAuto, builtin_estimators()).method;
-  };
-  EXPECT_EQ(chosen(GraphSpace({1, 2, 2, 3, 4, 5, 7, 9, 11, 14})), "exact");
-  EXPECT_EQ(chosen(GraphSpace({70000, 70000, 2, 2})), "exact");
-  EXPECT_EQ(chosen(cases::with_many({}, 5, 1000)), "omega2");
-  EXPECT_EQ(chosen(test::real_sequence("high-school-subset")), "omega2");
+TEST(EstimatorChoice, RunsAnOutsideEstimatorForMultigraphsUnlessItSaysMore) {
+  Registry estimators = builtin_estimators();
+  estimators.add({"mine", "", [](const DegreeSequence& degrees) {
+                    return Estimate{{ClassMatrix(degrees.class_count(), 7), {}, {}, {}}};
+                  }});
+  EXPECT_EQ(run_estimator(GraphSpace({2, 2, 2}), "mine", estimators).moments.omega(0, 0), 7);
+  EXPECT_THAT([&] { run_estimator(GraphSpace({2, 2, 2}, kSimpleGraphs), "mine", estimators); },
+              testing::ThrowsMessage<InputError>(testing::HasSubstr("uniform simple graph")));
+  EXPECT_THAT([&] { run_estimator(GraphSpace({2, 2, 2}), "omega9", estimators); },
+              testing::ThrowsMessage<InputError>(testing::HasSubstr("omega2")));
 }
 
-TEST(EstimatorChoice, RunsAnOutsideEstimatorAndNamesAnUnknownOne) {
-  Registry estimators = builtin_estimators();
-  estimators.add({"mine", "", [](const GraphSpace& space) {
-                    return Estimate{{ClassMatrix(space.class_count(), 7), {}, {}, {}},
-                                    {{"trust", 2}},
-                                    {"a note"}};
-                  }});
-  const Network network = network_from_degrees({2, 2, 2});
-  const Result result = estimate(network, "mine", estimators);
-  EXPECT_EQ(result.method, "mine");
-  EXPECT_EQ(result.moments.omega(0, 0), 7);
-  EXPECT_EQ(result.indicators.at("trust"), 2);
-  EXPECT_THAT(result.notes, testing::ElementsAre("a note"));
-  EXPECT_EQ(result.labels, network.labels);
-  EXPECT_THAT([&] { estimate(network, "omega9", estimators); },
-              testing::ThrowsMessage<InputError>(testing::HasSubstr("omega2")));
+TEST(EstimatorChoice, EachLongOneStopsOnRequest) {
+  const Monitor stopping{.stop_requested = [] { return true; }};
+  const GraphSpace space = cases::with_many({9, 8, 7}, 200, 4);
+  for (const char* name : {"omega1", "omega2", "exact"}) {
+    EXPECT_THROW(run_estimator(space, name, builtin_estimators(), stopping), Interrupted) << name;
+  }
 }
 
 }  // namespace

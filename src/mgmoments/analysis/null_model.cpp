@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "mgmoments/io/results/result_file.hpp"
+#include "mgmoments/runs/best_estimate.hpp"
 
 namespace mgmoments::analysis {
 namespace {
@@ -15,9 +16,9 @@ std::string degrees_in_brief(const GraphSpace& space) {
 }
 
 NullModel estimated_or_read(const GraphSpace& space, std::string_view choice,
-                            const estimators::Registry& estimators) {
+                            const estimators::Registry& estimators, const Monitor& monitor) {
   if (choice == estimators::kAuto || estimators.contains(choice)) {
-    auto [method, estimate] = estimators::run_estimator(space, choice, estimators);
+    auto [method, estimate] = runs::named_estimate(space, choice, estimators, monitor);
     return {method, method, std::move(estimate)};
   }
   const std::filesystem::path path(choice);
@@ -42,25 +43,27 @@ const Multigraph& observed_graph(const Network& network) {
 NullModel choose_null(const Network& network, std::string_view choice,
                       const estimators::Registry& estimators, const Monitor& monitor) {
   observed_graph(network);
-  NullModel null = estimated_or_read(network.space, choice, estimators);
+  NullModel null = estimated_or_read(network.space, choice, estimators, monitor);
   for (const std::string& note : null.estimate.notes) monitor.note(null.name + ": " + note);
   return null;
 }
 
 NullModel null_from_result(const GraphSpace& space, Result result, std::string name) {
+  if (result.space.model() != space.model()) {
+    throw InputError("{} is for the {}, and the network's model is the {}", name,
+                     result.space.model().words(), space.model().words());
+  }
   if (result.space.classes() != space.classes()) {
     throw InputError("{} is for other degrees ({}) than the network's ({})", name,
                      degrees_in_brief(result.space), degrees_in_brief(space));
   }
   const ClassMatrix& omega = result.moments.omega;
-  for (std::size_t a = 0; a < space.class_count(); ++a) {
-    for (std::size_t b = 0; b <= a; ++b) {
-      if (space.pair_count(a, b) > 0 && (omega.empty() || !std::isfinite(omega(a, b)))) {
-        throw InputError("{} has no omega for the degrees {} and {}: finish its run first", name,
-                         space.classes()[b].degree, space.classes()[a].degree);
-      }
+  space.pairs().for_each([&](std::size_t a, std::size_t b) {
+    if (omega.empty() || !std::isfinite(omega(a, b))) {
+      throw InputError("{} has no omega for the degrees {} and {}: finish its run first", name,
+                       space.classes()[b].degree, space.classes()[a].degree);
     }
-  }
+  });
   if (!result.converged) result.notes.emplace_back("stopped short of the accuracy asked for");
   return {std::move(name),
           std::move(result.method),
@@ -68,8 +71,9 @@ NullModel null_from_result(const GraphSpace& space, Result result, std::string n
 }
 
 ModularityNull modularity_null(const GraphSpace& space, const NullModel& null) {
-  return null.method == "omega0" ? ModularityNull::textbook(space)
-                                 : ModularityNull(space, null.estimate.moments.omega);
+  return estimators::method_has(null.method, &estimators::Estimator::is_degree_product)
+             ? ModularityNull::textbook(space)
+             : ModularityNull(space, null.estimate.moments.omega);
 }
 
 }  // namespace mgmoments::analysis

@@ -22,8 +22,8 @@ struct NullModel {
 const Multigraph& observed_graph(const Network& network);
 
 /// `choice` is an estimator's name, estimators::kAuto or the path of a result file. The null's
-/// notes go to the monitor. Throws InputError for a file with other degrees, and before any
-/// work for a bare degree sequence.
+/// notes go to the monitor. Throws InputError for a file with other degrees or another model, and
+/// before any work for a bare degree sequence.
 NullModel choose_null(const Network& network, std::string_view choice,
                       const estimators::Registry& estimators, const Monitor& monitor = {});
 

@@ -10,6 +10,7 @@
 
 #include "mgmoments/analysis/monitored.hpp"
 #include "mgmoments/estimators/exact.hpp"
+#include "mgmoments/estimators/omega2.hpp"
 #include "mgmoments/io/tables/csv_writer.hpp"
 
 namespace mgmoments::analysis {
@@ -44,17 +45,21 @@ std::vector<KeyedEdge> sorted_by_kind(const Multigraph& graph, const GraphSpace&
   return keyed;
 }
 
-estimators::EntryTails law_for_tails(const GraphSpace& space, const NullModel& null) {
-  if (!null.estimate.law) {
+estimators::EntryTails tails_for(const GraphSpace& space, const NullModel& null,
+                                 const Monitor& monitor) {
+  const estimators::Estimate& estimate = null.estimate;
+  if (estimate.moments.sigma.empty() && !estimate.law) {
     throw InputError(
-        "the null {} has no law for an edge's weight, so it gives no p-values: use auto, omega1, "
-        "omega2 or exact",
+        "the null {} has only means, and no law for an edge's weight: use auto, omega1, omega2, "
+        "exact or a sampled file",
         null.name);
   }
-  if (!null.estimate.law->exact) {
-    if (const auto counted = estimators::exact_if_cheap(space)) return *counted->law;
-  }
-  return *null.estimate.law;
+  if (estimate.law && estimate.law->exact) return *estimate.law;
+  // A file holds the moments of a count, but not its tails.
+  const bool was_counted = estimators::method_has(null.method, &estimators::Estimator::is_exact);
+  const std::int64_t steps = was_counted ? estimators::kLongestCount : estimators::kCheapCount;
+  if (const auto counted = estimators::exact_if_cheap(space, steps, monitor)) return *counted->law;
+  return estimate.law ? *estimate.law : *estimators::omega2(space, monitor).law;
 }
 
 ScoredEdge scored(const Edge& edge, const GraphSpace& space, const Moments& moments,
@@ -87,7 +92,7 @@ EdgeAnalysis surprising_edges(const Network& network, const NullModel& null,
   if (std::isnan(rate) || rate <= 0 || rate >= 1) {
     throw InputError("the false discovery rate must lie between 0 and 1: got {}", rate);
   }
-  const estimators::EntryTails law = law_for_tails(network.space, null);
+  const estimators::EntryTails law = tails_for(network.space, null, monitor);
 
   const std::vector<KeyedEdge> keyed = sorted_by_kind(graph, network.space);
   std::vector<EdgeKind> kinds;

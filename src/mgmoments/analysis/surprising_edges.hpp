@@ -39,8 +39,8 @@ struct EdgeAnalysis {
   std::string tails() const { return exact ? "exact" : "approximate: " + law; }
 };
 
-/// Tails come from counting where that is cheap, and else from the null's entry law. Throws
-/// InputError for a bare degree sequence, or a null with no such law.
+/// Tails come from counting where that is cheap, else from the null's entry law, and else from
+/// omega2's. Throws InputError for a bare degree sequence, or a null that has only means.
 EdgeAnalysis surprising_edges(const Network& network, const NullModel& null,
                               const EdgeOptions& options = {}, const Monitor& monitor = {});
 

@@ -35,10 +35,10 @@ void run_edges(const EdgesArguments& arguments, const Context& context) {
   const Network network = arguments.input.read_against(arguments.null, context);
   const analysis::EdgeAnalysis result = analysis::surprising_edges(
       network, arguments.null_model(network, context), arguments.options, context.monitor);
-  context.monitor.note(
-      fmt::format("{} of {} observed pairs have q <= {}, over {} pairs of nodes; null {}, tails {}",
-                  result.discoveries, result.edges.size(), result.false_discovery_rate,
-                  result.node_pairs, result.null, result.tails()));
+  context.monitor.note(fmt::format(
+      "{} of {} observed pairs have q <= {}, over {} pairs of nodes; {}, null {}, tails {}",
+      result.discoveries, result.edges.size(), result.false_discovery_rate, result.node_pairs,
+      network.space.model().words(), result.null, result.tails()));
   const auto write_csv = [&](std::ostream& stream) {
     analysis::write_edges_csv(stream, result, network.labels);
   };
@@ -58,8 +58,8 @@ void add_edges_command(CLI::App& app, Context& context) {
   CLI::App& command =
       *app.add_subcommand("edges", "Rank the observed pairs by how surprising their weight is");
   const auto arguments = std::make_shared<EdgesArguments>();
-  add_analysis_arguments(command, *arguments, "The estimator that gives the moments and tails");
-  command.get_option("--null")->type_name("NAME");  // a result file has no tails
+  add_analysis_arguments(command, *arguments,
+                         "The estimator, or result file, that gives the moments");
   add_analysis_output(command, *arguments, "Write the CSV here, and print its first rows");
   command
       .add_option("--fdr", arguments->options.false_discovery_rate,

@@ -17,6 +17,7 @@
 #include "mgmoments/io/results/result_file.hpp"
 #include "mgmoments/io/summary.hpp"
 #include "mgmoments/io/tables/node_tables.hpp"
+#include "mgmoments/runs/best_estimate.hpp"
 
 namespace mgmoments::cli {
 namespace {
@@ -32,6 +33,7 @@ struct EstimateArguments {
 void print_estimate_overview(const Result& result) {
   TextTable table("<<");
   table.add_row({"estimator", result.method});
+  table.add_row({"model", std::string(result.space.model().words())});
   table.add_row({"nodes", fmt::to_string(result.space.node_count())});
   table.add_row({"edges", fmt::to_string(result.space.edge_count())});
   table.add_row({"distinct degrees", fmt::to_string(result.space.class_count())});
@@ -80,8 +82,8 @@ void run_estimate(const EstimateArguments& arguments, const Context& context) {
     matrix_only = io::table_format(*arguments.output) != io::TableFormat::kHdf5;
     output.emplace(*arguments.output, arguments.force).require_distinct_from(arguments.input.path);
   }
-  const Result result = estimators::estimate(arguments.input.read(context), arguments.estimator,
-                                             estimators::builtin_estimators());
+  const Result result = runs::estimate(arguments.input.read(context), arguments.estimator,
+                                       estimators::builtin_estimators(), context.monitor);
   if (matrix_only) {
     io::ExportOptions omega;
     omega.force = arguments.force;

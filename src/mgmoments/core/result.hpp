@@ -80,6 +80,8 @@ struct Result {
   std::map<std::string, double> indicators;  ///< an estimator's figures about its own accuracy
   std::vector<std::string> notes;            ///< what a user must know before trusting the numbers
   std::optional<Sampling> sampling;
+  /// Of an estimate that may miss its accuracy: how far each entry may be from the truth.
+  Moments bounds = {};
 };
 
 }  // namespace mgmoments

@@ -11,11 +11,6 @@ namespace mgmoments::estimators {
 /// Degree classes by ascending degree.
 using Classes = std::span<const DegreeClass>;
 
-/// How many nodes of class b differ from a given node of class a.
-inline double partner_count(Classes classes, std::size_t a, std::size_t b) {
-  return ClassPairs(classes).partners(a, b);
-}
-
 /// Calls visit(a, b), with b <= a, for each pair of classes that holds a pair of nodes.
 template <typename Visit>
 void for_each_class_pair(Classes classes, Visit visit) {

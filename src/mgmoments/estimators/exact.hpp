@@ -1,16 +1,27 @@
 #pragma once
 
+#include <cstdint>
 #include <optional>
 
+#include "mgmoments/estimators/counting/work.hpp"
 #include "mgmoments/estimators/estimate.hpp"
+#include "mgmoments/estimators/free_parts.hpp"
 
 namespace mgmoments::estimators {
 
-/// Moments and entry law by counting the graphs. The indicator "log10_graphs" says how many there
-/// are, as does "graphs" where a double can. Throws TooLarge past a fixed amount of work.
-Estimate exact(const GraphSpace& space);
+/// In the steps of Work: some milliseconds, and some seconds at worst.
+inline constexpr std::int64_t kCheapCount = 500'000;
+inline constexpr std::int64_t kLongestCount = 25'000'000;
 
-/// The same if it takes no more than some milliseconds, judged by work done and not by the clock.
-std::optional<Estimate> exact_if_cheap(const GraphSpace& space);
+/// Moments and entry law by counting the graphs. The indicator "log10_graphs" says how many there
+/// are, as does "graphs" where a double can. Throws TooLarge past kLongestCount.
+Estimate exact(const GraphSpace& space, const Monitor& monitor = {});
+
+/// The same if it takes no more than so many steps: work is never judged by the clock.
+std::optional<Estimate> exact_if_cheap(const GraphSpace& space, std::int64_t steps = kCheapCount,
+                                       const Monitor& monitor = {});
+
+/// One part, by the counter for its law.
+std::optional<CountedPart> count_part(const FreePart& part, Work& work);
 
 }  // namespace mgmoments::estimators

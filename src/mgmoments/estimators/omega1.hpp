@@ -3,19 +3,19 @@
 #include <vector>
 
 #include "mgmoments/estimators/estimate.hpp"
-#include "mgmoments/estimators/solver/geometric_fit.hpp"
+#include "mgmoments/estimators/solver/fit.hpp"
 
 namespace mgmoments::estimators {
 
-/// Chodrow's estimator (SIAM Workshop on Network Science, 2020): independent geometric entries
-/// whose means meet the degrees, to 1e-10 or it throws. Where there is a single graph, that graph,
-/// with no beta. Its bits are the same on every machine, so samplers may plan by it.
-Moments omega1(const GraphSpace& space);
+/// Independent entries whose means meet the degrees, to 1e-10 or it throws. For multigraphs they
+/// are geometric: Chodrow's estimator (SIAM Workshop on Network Science, 2020). For simple graphs
+/// they are Bernoulli, the beta-model, but for fixed entries, which have their own value. Where
+/// there is a single graph, that graph, with no beta. Its bits are the same on every machine, so
+/// samplers may plan by it.
+Moments omega1(const GraphSpace& space, const Monitor& monitor = {});
 
-/// How the solver behind omega1 converges. Empty where there is a single graph.
+/// How the solver behind omega1 converges, on the part that takes it longest. Empty where there is
+/// a single graph.
 std::vector<SolverStep> omega1_steps(const GraphSpace& space);
-
-/// omega1 with its geometric law, whose tails are raised to omega2's where those are higher.
-Estimate omega1_estimate(const GraphSpace& space);
 
 }  // namespace mgmoments::estimators

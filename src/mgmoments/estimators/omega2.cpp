@@ -13,9 +13,7 @@
 #include "mgmoments/estimators/correction/expansion.hpp"
 #include "mgmoments/estimators/correction/knots.hpp"
 #include "mgmoments/estimators/exact.hpp"
-#include "mgmoments/estimators/reduction.hpp"
-#include "mgmoments/estimators/solver/geometric_fit.hpp"
-#include "mgmoments/estimators/solver/hub_coordinates.hpp"
+#include "mgmoments/estimators/solver/fit.hpp"
 
 namespace mgmoments::estimators {
 namespace {
@@ -42,37 +40,43 @@ struct KnotLaws {
 
 class CorrectedFit {
  public:
-  explicit CorrectedFit(Classes classes)
-      : classes_(classes.begin(), classes.end()), knots_(classes) {
-    GeometricFit fit = fit_geometric(classes);
-    const ClassMatrix means = means_at_knots(fit);
-    const Expansion expansion = expand(knots_.sizes(), means);
-    const ClassMatrix factors = correction_factors(means, expansion);
+  CorrectedFit(const FreePart& part, Fit fit, const Monitor& monitor)
+      : part_(part), law_(part.law()), knots_(part, fit) {
+    report(monitor, "correcting");
+    const Expansion expansion = expand(part, knots_.sizes(), knots_.means());
+    const ClassMatrix factors = correction_factors(expansion);
     omega_ = std::move(fit.means);
-    for_each_class_pair(classes, [&](std::size_t a, std::size_t b) {
-      omega_(a, b) *= knots_.interpolate(factors, a, b);
+    part.pairs().for_each([&](std::size_t a, std::size_t b) {
+      omega_(a, b) = corrected(omega_(a, b), knots_.interpolate(factors, a, b));
     });
-    meet_degrees(classes, omega_);
-    fit_laws(means, factors, expansion);
+    report(monitor, "correcting");
+    meet_degrees(part, omega_);
+    report(monitor, "correcting");
+    fit_laws(factors, expansion);
   }
 
   Moments moments() const {
     Moments moments;
     moments.omega = omega_;
-    moments.chi = tabulate(classes_, [&](std::size_t a, std::size_t b) {
+    moments.chi = part_.pairs().tabulate([&](std::size_t a, std::size_t b) {
       const double mean = omega_(a, b);
-      return std::min({knots_.interpolate(laws_.chi, a, b) * mean / (1 + mean), mean, 1.0});
+      return std::min({knots_.interpolate(laws_.chi, a, b) * law_.presence(mean), mean, 1.0});
     });
-    moments.sigma = tabulate(classes_, [&](std::size_t a, std::size_t b) {
-      return std::sqrt(knots_.interpolate(laws_.variance, a, b) * geometric_variance(omega_(a, b)));
+    moments.sigma = part_.pairs().tabulate([&](std::size_t a, std::size_t b) {
+      return std::sqrt(knots_.interpolate(laws_.variance, a, b) * law_.variance(omega_(a, b)));
     });
     return moments;
   }
 
   double upper_tail(std::size_t a, std::size_t b, Degree weight) const {
     const double mean = omega_(a, b);
-    const double curvature = knots_.interpolate(laws_.curvature, a, b) / geometric_variance(mean);
-    const DampedGeometric law(mean, curvature, classes_[std::min(a, b)].degree);
+    if (part_.model.is_simple()) {
+      const double error = knots_.interpolate(laws_.chi_sigma_error, a, b);
+      return std::clamp(mean * std::exp(kTailMargin * (error + chi_sigma_error_.mean_error)),
+                        std::numeric_limits<double>::min(), 1.0);
+    }
+    const double curvature = knots_.interpolate(laws_.curvature, a, b) / law_.variance(mean);
+    const DampedGeometric law(mean, curvature, part_.classes[std::min(a, b)].degree);
     // An error in the mean compounds with each multiple of it.
     const double error =
         knots_.interpolate(laws_.chi_sigma_error, a, b) + chi_sigma_error_.mean_error;
@@ -81,8 +85,8 @@ class CorrectedFit {
     // c counts the rest of each row as Gaussian. If that is one heavy entry, it costs nothing.
     const double excess = std::max(1.0, static_cast<double>(weight) - mean);
     for (const std::size_t end : {a, b}) {
-      const double rest = static_cast<double>(classes_[end].degree) - mean;
-      margin += excess * (excess - 1) / (2 * geometric_variance(rest));
+      const double rest = static_cast<double>(part_.classes[end].degree) - mean;
+      margin += excess * (excess - 1) / (2 * law_.variance(rest));
     }
     return std::clamp(std::exp(law.log_upper_tail(weight) + margin),
                       std::numeric_limits<double>::min(), 1.0);
@@ -92,62 +96,63 @@ class CorrectedFit {
   Accuracy chi_sigma_error() const { return chi_sigma_error_; }
 
  private:
-  template <typename Visit>
-  void for_each_knot_pair(Visit visit) const {
-    for (std::size_t a = 0; a < knots_.sizes().size(); ++a) {
-      const std::size_t end = knots_.sizes()[a] > 1 ? a + 1 : a;
-      for (std::size_t b = 0; b < end; ++b) visit(a, b);
-    }
+  // The factors scale a geometric mean, and a Bernoulli entry's odds.
+  double corrected(double mean, double factor) const {
+    return part_.model.is_simple() ? mean * factor / (1 - mean + mean * factor) : mean * factor;
   }
 
-  ClassMatrix knot_matrix() const { return ClassMatrix(knots_.sizes().size(), kNoPair); }
-
-  ClassMatrix means_at_knots(const GeometricFit& fit) const {
-    ClassMatrix means = knot_matrix();
-    for_each_knot_pair([&](std::size_t a, std::size_t b) {
-      const std::size_t first = knots_.classes()[a];
-      means(a, b) = fit.means(first, knots_.classes()[b]);
-      // A class of one has pairs of its own once it stands in for its neighbours.
-      if (std::isnan(means(a, b))) means(a, b) = 1 / (1 / (fit.x[first] * fit.x[first]) - 1);
-    });
-    return means;
+  // A change of a mean, in the units of those factors.
+  double relative(double change, double mean) const {
+    const double unit = part_.model.is_simple() ? law_.variance(mean) : mean;
+    return unit > 0 ? change / unit : 0;
   }
 
-  ClassMatrix correction_factors(const ClassMatrix& means, const Expansion& expansion) const {
-    ClassMatrix factors = knot_matrix();
+  ClassMatrix correction_factors(const Expansion& expansion) const {
     double cut = kLargestCut;
-    for_each_knot_pair([&](std::size_t a, std::size_t b) {
-      factors(a, b) =
-          (expansion.first_order(a, b) + kSecondOrderWeight * expansion.second_order(a, b)) /
-          means(a, b);
-      cut = std::max(cut, -factors(a, b));
+    ClassMatrix factors = knots_.pairs().tabulate([&](std::size_t a, std::size_t b) {
+      const double change =
+          relative(expansion.first_order(a, b) + kSecondOrderWeight * expansion.second_order(a, b),
+                   knots_.means()(a, b));
+      cut = std::max(cut, -change);
+      return change;
     });
-    for (double& factor : factors.cells()) factor = 1 + factor * kLargestCut / cut;
+    for (double& factor : factors.cells()) {
+      factor = part_.model.is_simple() ? std::exp(std::clamp(factor, -1.0, 1.0))
+                                       : 1 + factor * kLargestCut / cut;
+    }
     return factors;
   }
 
-  void fit_laws(const ClassMatrix& means, const ClassMatrix& factors, const Expansion& expansion) {
-    const auto nodes = static_cast<double>(node_count(classes_));
-    laws_ = {knot_matrix(), knot_matrix(), knot_matrix(), knot_matrix(), knot_matrix()};
-    for_each_knot_pair([&](std::size_t a, std::size_t b) {
+  void fit_laws(const ClassMatrix& factors, const Expansion& expansion) {
+    const auto nodes = static_cast<double>(node_count(part_.classes));
+    const ClassMatrix ones = knots_.pairs().table(1.0);
+    laws_ = {ones, ones, ones, ones, ones};
+    knots_.pairs().for_each([&](std::size_t a, std::size_t b) {
+      const double fitted = knots_.means()(a, b);
       double mean = omega_(knots_.classes()[a], knots_.classes()[b]);
-      if (std::isnan(mean)) mean = means(a, b) * factors(a, b);
-      const double curvature = std::min(expansion.curvature(a, b), kMostCurvature);
-      const DampedGeometric law(mean, curvature, classes_[knots_.classes()[b]].degree);
-      laws_.chi(a, b) = std::exp(law.log_upper_tail(1)) * (1 + mean) / mean;
-      laws_.variance(a, b) = law.variance() / geometric_variance(mean);
-      laws_.curvature(a, b) = curvature * geometric_variance(mean);
+      if (std::isnan(mean)) mean = corrected(fitted, factors(a, b));
       // Each error is a gap between two approximations, and what to expect should it be 0 by
       // chance.
       const double leverage = expansion.leverage(a, b);
-      const double first = std::abs(expansion.first_order(a, b)) / means(a, b);
-      const double few_nodes = classes_.size() > 1 ? leverage * (1 - leverage) / nodes : 0;
-      laws_.omega_error(a, b) = std::abs(expansion.second_order(a, b)) / mean +
-                                first * (leverage + first / 2) + few_nodes;
+      const double first = std::abs(relative(expansion.first_order(a, b), fitted));
+      const double few_nodes = part_.classes.size() > 1 ? leverage * (1 - leverage) / nodes : 0;
+      const double error = std::abs(relative(expansion.second_order(a, b), mean)) +
+                           first * (leverage + first / 2) + few_nodes;
+      if (part_.model.is_simple()) {
+        laws_.omega_error(a, b) = error * (1 - mean);
+        laws_.chi_sigma_error(a, b) = error * std::max(1 - mean, mean - 0.5);
+        return;
+      }
+      const double curvature = std::min(expansion.curvature(a, b), kMostCurvature);
+      const DampedGeometric law(mean, curvature, part_.classes[knots_.classes()[b]].degree);
+      laws_.chi(a, b) = std::exp(law.log_upper_tail(1)) / law_.presence(mean);
+      laws_.variance(a, b) = law.variance() / law_.variance(mean);
+      laws_.curvature(a, b) = curvature * law_.variance(mean);
       const double variance_error =
           std::max(std::abs(expansion.variance(a, b) / law.variance() - 1),
                    leverage * leverage * (1 - leverage));
-      laws_.chi_sigma_error(a, b) = laws_.omega_error(a, b) + variance_error / 2;
+      laws_.omega_error(a, b) = error;
+      laws_.chi_sigma_error(a, b) = error + variance_error / 2;
     });
     chi_sigma_error_ = over_pairs(laws_.chi_sigma_error);
   }
@@ -156,7 +161,7 @@ class CorrectedFit {
     const std::vector<double>& sizes = knots_.sizes();
     Accuracy summary{0, 0};
     double pairs = 0;
-    for_each_knot_pair([&](std::size_t a, std::size_t b) {
+    knots_.pairs().for_each([&](std::size_t a, std::size_t b) {
       const double here = sizes[a] * (a == b ? (sizes[a] - 1) / 2 : sizes[b]);
       pairs += here;
       summary.mean_error += here * errors(a, b);
@@ -166,7 +171,8 @@ class CorrectedFit {
     return summary;
   }
 
-  std::vector<DegreeClass> classes_;
+  FreePart part_;
+  EntryLaw law_;
   Knots knots_;
   ClassMatrix omega_;
   KnotLaws laws_;
@@ -188,21 +194,38 @@ void report_errors(Estimate& estimate, Accuracy omega, Accuracy chi_sigma) {
 
 }  // namespace
 
-Estimate omega2(const GraphSpace& space) {
-  const Reduction reduction(space, Reduction::Remove::kForcedEdgesToo);
-  if (node_count(reduction.classes()) <= 4) {
-    Estimate estimate = exact(space);
-    report_errors(estimate, {0, 0}, {0, 0});
-    return estimate;
+Estimate omega2(const GraphSpace& space, const Monitor& monitor) {
+  const FreeParts free(space);
+  std::vector<Moments> moments;
+  std::vector<TailFunction> tails;
+  Accuracy omega_error{0, 0};
+  Accuracy chi_sigma_error{0, 0};
+  bool all_counted = true;
+  for (const FreePart& part : free.parts()) {
+    if (node_count(part.classes) <= 4) {
+      Work work(kCheapCount, monitor);
+      CountedPart counted = *count_part(part, work);
+      moments.push_back(std::move(counted.moments));
+      tails.push_back(std::move(counted.upper_tail));
+      continue;
+    }
+    all_counted = false;
+    const auto fit =
+        std::make_shared<const CorrectedFit>(part, fit_entries(part, monitor), monitor);
+    moments.push_back(fit->moments());
+    tails.emplace_back([fit](std::size_t a, std::size_t b, Degree weight) {
+      return fit->upper_tail(a, b, weight);
+    });
+    for (const auto& [all, own] : {std::pair{&omega_error, fit->omega_error()},
+                                   {&chi_sigma_error, fit->chi_sigma_error()}}) {
+      *all = {std::max(all->mean_error, own.mean_error), std::max(all->max_error, own.max_error)};
+    }
   }
-  const auto fit = std::make_shared<const CorrectedFit>(reduction.classes());
-  Estimate estimate{reduction.restore(fit->moments())};
+  Estimate estimate{free.restore(std::move(moments))};
   estimate.moments.beta = row_sums(space, estimate.moments.chi);
-  estimate.law = reduction.restore(
-      EntryTails{"damped geometric", false, [fit](std::size_t a, std::size_t b, Degree weight) {
-                   return fit->upper_tail(a, b, weight);
-                 }});
-  report_errors(estimate, fit->omega_error(), fit->chi_sigma_error());
+  const char* approximate = space.model().is_simple() ? "Bernoulli" : "damped geometric";
+  estimate.law = {all_counted ? "exact" : approximate, all_counted, free.restore(std::move(tails))};
+  report_errors(estimate, omega_error, chi_sigma_error);
   return estimate;
 }
 

@@ -10,6 +10,6 @@ namespace mgmoments::estimators {
 /// Its indicators estimate its own relative errors, as the mean over node pairs and the largest:
 /// "omega_mean_error" and "omega_max_error", and for chi and sigma together "chi_sigma_mean_error"
 /// and "chi_sigma_max_error". A note says so where they call for sampling.
-Estimate omega2(const GraphSpace& space);
+Estimate omega2(const GraphSpace& space, const Monitor& monitor = {});
 
 }  // namespace mgmoments::estimators

@@ -1,9 +1,8 @@
 #include "mgmoments/estimators/registry.hpp"
 
-#include <utility>
+#include <algorithm>
+#include <iterator>
 
-#include "mgmoments/core/stopwatch.hpp"
-#include "mgmoments/core/version.hpp"
 #include "mgmoments/estimators/exact.hpp"
 #include "mgmoments/estimators/omega0.hpp"
 #include "mgmoments/estimators/omega1.hpp"
@@ -11,42 +10,43 @@
 
 namespace mgmoments::estimators {
 
+bool Estimator::supports(const Model& model) const {
+  return std::ranges::find(models, model) != models.end();
+}
+
 Registry builtin_estimators() {
+  const std::vector<Model> all(std::begin(kModels), std::end(kModels));
   Registry estimators("estimator");
-  estimators.add({"omega0", "the usual formula, d_i d_j / sum(d)",
-                  [](const GraphSpace& space) { return Estimate{omega0(space)}; }});
-  estimators.add({"omega1", "independent geometric entries that meet the degrees on average",
-                  omega1_estimate});
-  estimators.add({"omega2", "omega1 corrected for the degrees being exact", omega2});
-  estimators.add({"exact", "by counting the graphs, for small inputs", exact});
+  estimators.add({.name = "omega0",
+                  .description = "the usual formula, d_i d_j / sum(d)",
+                  .compute = [](const GraphSpace& space) { return Estimate{omega0(space)}; },
+                  .models = all,
+                  .is_degree_product = true});
+  estimators.add({"omega1", "independent entries that meet the degrees on average",
+                  [](const GraphSpace& space, const Monitor& monitor) {
+                    return Estimate{omega1(space, monitor)};
+                  },
+                  all});
+  estimators.add({"omega2", "omega1 corrected for the degrees being exact", &omega2, all});
+  estimators.add({.name = "exact",
+                  .description = "by counting the graphs, for small inputs",
+                  .compute = &exact,
+                  .models = all,
+                  .is_exact = true});
   return estimators;
 }
 
-NamedEstimate run_estimator(const GraphSpace& space, std::string_view name,
-                            const Registry& estimators) {
-  if (name == kAuto) {
-    if (auto counted = exact_if_cheap(space)) return {"exact", std::move(*counted)};
-    name = "omega2";
-  }
-  return {std::string(name), estimators.at(name).compute(space)};
+bool method_has(std::string_view method, bool Estimator::* flag, const Registry& estimators) {
+  return estimators.contains(method) && estimators.at(method).*flag;
 }
 
-Result estimate(const Network& network, std::string_view name, const Registry& estimators) {
-  const Stopwatch stopwatch;
-  auto [method, found] = run_estimator(network.space, name, estimators);
-  const double wall_seconds = stopwatch.wall_seconds();
-  const double cpu_seconds = stopwatch.cpu_seconds();
-  return {.labels = network.labels,
-          .space = network.space,
-          .provenance = network.provenance,
-          .method = std::move(method),
-          .moments = std::move(found.moments),
-          .wall_seconds = wall_seconds,
-          .cpu_seconds = cpu_seconds,
-          .program_version = std::string(program_version()),
-          .indicators = std::move(found.indicators),
-          .notes = std::move(found.notes),
-          .sampling = std::nullopt};
+Estimate run_estimator(const GraphSpace& space, std::string_view name, const Registry& estimators,
+                       const Monitor& monitor) {
+  const Estimator& estimator = estimators.at(name);
+  if (!estimator.supports(space.model())) {
+    throw InputError("the estimator {} is not for the {}", name, space.model().words());
+  }
+  return estimator.compute(space, monitor);
 }
 
 }  // namespace mgmoments::estimators

@@ -1,4 +1,4 @@
-mgmoments_library(runs PUBLIC mgmoments::samplers PRIVATE mgmoments::io mgmoments::estimators)
+mgmoments_library(runs PUBLIC mgmoments::samplers mgmoments::estimators PRIVATE mgmoments::io)
 
 if(MGMOMENTS_MPI)
   find_package(MPI REQUIRED COMPONENTS C)

@@ -10,6 +10,7 @@
 #include "mgmoments/bench/scoring/matrix_builder.hpp"
 #include "mgmoments/core/stopwatch.hpp"
 #include "mgmoments/core/version.hpp"
+#include "mgmoments/runs/best_estimate.hpp"
 
 namespace mgmoments::bench {
 namespace {
@@ -69,8 +70,9 @@ Submission run_node_estimator(const NodeEstimator& estimator, const Network& net
 Contenders contenders_of(const Methods& methods) {
   Contenders contenders("estimator");
   for (const std::string& name : methods.estimators.names()) {
-    contenders.add({name, [&methods, name](const Network& network, const Monitor&) {
-                      return Submission{estimators::estimate(network, name, methods.estimators)};
+    contenders.add({name, [&methods, name](const Network& network, const Monitor& monitor) {
+                      const Monitor silent{.stop_requested = monitor.stop_requested};
+                      return Submission{runs::estimate(network, name, methods.estimators, silent)};
                     }});
   }
   for (const NodeEstimator& estimator : methods.node_estimators.entries()) {

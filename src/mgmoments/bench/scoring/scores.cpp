@@ -61,7 +61,8 @@ void require_class_sides(const Moments& moments, std::size_t classes) {
 }  // namespace
 
 void require_truth(const Result& result, std::string_view source) {
-  if (!result.sampling && result.method != "exact") {
+  if (!result.sampling &&
+      !estimators::method_has(result.method, &estimators::Estimator::is_exact)) {
     throw InputError("{} holds an estimate by {}, not a ground truth: `sample` makes one", source,
                      result.method);
   }

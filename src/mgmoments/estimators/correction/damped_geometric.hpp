@@ -1,6 +1,6 @@
 #pragma once
 
-#include "mgmoments/core/graph_space.hpp"
+#include "mgmoments/core/degrees.hpp"
 
 namespace mgmoments::estimators {
 

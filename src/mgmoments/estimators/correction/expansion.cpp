@@ -30,22 +30,23 @@ struct BlockForm {
 
 class EdgeworthSeries {
  public:
-  EdgeworthSeries(const std::vector<double>& sizes, const ClassMatrix& means)
-      : hub_class_(sizes.size() - 1),
+  EdgeworthSeries(const FreePart& part, const std::vector<double>& sizes, const ClassMatrix& means)
+      : law_(part.law()),
+        hub_class_(sizes.size() - 1),
         count_(static_cast<Index>(sizes.back() > 1 ? sizes.size() : hub_class_)),
         sizes_(Eigen::Map<const ArrayXd>(sizes.data(), count_)) {
     if (sizes.back() > 1) sizes_(count_ - 1) -= 1;
     mean_.resize(static_cast<std::size_t>(count_ * (count_ + 1)));
     for_each_pair(
         [&](std::size_t pair, std::size_t a, std::size_t b) { mean_[pair] = means(a, b); });
-    v_ = mean_ * (1.0 + mean_);
-    inverse_ = invert_covariance();
+    v_ = law_.variance(mean_);
+    inverse_ = invert_covariance(part.two_sided);
   }
 
   Expansion terms() const {
-    const PairValues kappa = v_ * (1.0 + 2.0 * mean_);
-    const PairValues fourth = v_ * (1.0 + 6.0 * v_);
-    const PairValues fifth = kappa * (1.0 + 12.0 * v_);
+    const PairValues kappa = law_.third_cumulant(mean_);
+    const PairValues fourth = law_.fourth_cumulant(mean_);
+    const PairValues fifth = law_.fifth_cumulant(mean_);
     const PairValues h = join(inverse_.theta.pair_form(), inverse_.phi.diagonal());
     const PairValues y = response(kappa * h);
     const PairValues source = kappa * y - fourth * h;
@@ -105,7 +106,7 @@ class EdgeworthSeries {
   }
 
   // S. Differences within a class are eigenvectors; class means take one small factorisation.
-  BlockForm invert_covariance() const {
+  BlockForm invert_covariance(bool two_sided) const {
     const NodeMatrix rest = rest_form(v_);
     const NodeMatrix whole = rest + diagonal(with_hub(v_));
     const ArrayXd with_shift = sizes_ * sums(rest) / 2;
@@ -116,6 +117,8 @@ class EdgeworthSeries {
       system(a, count_) = system(count_, a) = with_shift(a);
     }
     system(count_, count_) = with_shift.sum() / 2;
+    // No free entry sees the singular direction, so any stiffness along it will do.
+    if (two_sided) system(count_, count_) *= 2;
     Eigen::MatrixXd inverse = Eigen::MatrixXd::Identity(count_ + 1, count_ + 1);
     system.llt().solveInPlace(inverse);
 
@@ -175,6 +178,7 @@ class EdgeworthSeries {
     return {cubes, join(sandwich(p, q).pair_form(), sandwich(qt, r).diagonal())};
   }
 
+  EntryLaw law_;
   std::size_t hub_class_;
   Index count_;  // of the rest's classes
   ArrayXd sizes_;
@@ -185,8 +189,8 @@ class EdgeworthSeries {
 
 }  // namespace
 
-Expansion expand(const std::vector<double>& sizes, const ClassMatrix& means) {
-  return EdgeworthSeries(sizes, means).terms();
+Expansion expand(const FreePart& part, const std::vector<double>& sizes, const ClassMatrix& means) {
+  return EdgeworthSeries(part, sizes, means).terms();
 }
 
 }  // namespace mgmoments::estimators

@@ -2,11 +2,11 @@
 
 #include <vector>
 
-#include "mgmoments/core/moments.hpp"
+#include "mgmoments/estimators/free_parts.hpp"
 
 namespace mgmoments::estimators {
 
-/// What fixing the degrees exactly does to independent geometric entries, as the first terms of
+/// What fixing the degrees exactly does to independent entries, as the first terms of
 /// the Edgeworth series. docs/estimators.md derives them.
 struct Expansion {
   ClassMatrix first_order;   ///< of the mean; its rows sum to 0
@@ -16,8 +16,8 @@ struct Expansion {
   ClassMatrix curvature;     ///< c = h / (1 - v h)
 };
 
-/// Takes the geometric means of five nodes or more, in ascending classes. Sizes are 1 or more and
-/// need not be whole, but the last is. Takes time cubic in their number.
-Expansion expand(const std::vector<double>& sizes, const ClassMatrix& means);
+/// Takes the fitted means of five nodes or more of a part, in ascending classes. Sizes are 1 or
+/// more and need not be whole, but the last is. Takes time cubic in their number.
+Expansion expand(const FreePart& part, const std::vector<double>& sizes, const ClassMatrix& means);
 
 }  // namespace mgmoments::estimators

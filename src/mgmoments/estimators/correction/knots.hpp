@@ -3,22 +3,29 @@
 #include <cstddef>
 #include <vector>
 
-#include "mgmoments/estimators/class_pairs.hpp"
+#include "mgmoments/estimators/solver/fit.hpp"
 
 namespace mgmoments::estimators {
 
 /// A few classes that stand in for all, since omega2's corrections are smooth in the two degrees.
-/// The largest degrees are all knots, and the others have one for every tenth or so.
+/// The largest degrees are all knots, as are those where the free entries change. The others have
+/// one for every tenth or so.
 class Knots {
  public:
-  explicit Knots(Classes classes);
+  Knots(const FreePart& part, const Fit& fit);
 
   /// The class of each knot, ascending.
   const std::vector<std::size_t>& classes() const { return classes_; }
-  /// Nodes between two knots are shared out to them, which keeps the nodes and the degree sum.
+  /// Nodes between two knots are shared out to them, which keeps their number.
   const std::vector<double>& sizes() const { return sizes_; }
 
-  /// For two classes, from values at pairs of knots: linear in each degree.
+  /// The geometry of the knots' pairs. A class of one has pairs of its own once it stands in for
+  /// its neighbours.
+  ClassPairs pairs() const { return ClassPairs(stand_ins_); }
+  /// The fitted means of those pairs.
+  const ClassMatrix& means() const { return means_; }
+
+  /// For two classes, from values at pairs of knots: linear in each.
   double interpolate(const ClassMatrix& values, std::size_t a, std::size_t b) const {
     const Place& row = places_[a];
     const Place& column = places_[b];
@@ -39,6 +46,8 @@ class Knots {
 
   std::vector<std::size_t> classes_;
   std::vector<double> sizes_;
+  std::vector<DegreeClass> stand_ins_;  // with their sizes rounded up
+  ClassMatrix means_;
   std::vector<Place> places_;  // by class
 };
 

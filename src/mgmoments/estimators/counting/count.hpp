@@ -12,6 +12,7 @@ class Count {
   explicit Count(double value) : value_(value) {}
 
   Count& operator+=(Count other) {
+    if (other.is_zero()) return *this;
     if (other.scale_ > scale_) std::swap(*this, other);
     value_ += other.scale_ == scale_ ? other.value_ : other.at_scale(scale_);
     if (value_ > kScaleStep * kScaleStep) {
@@ -21,11 +22,17 @@ class Count {
     return *this;
   }
   Count operator*(double factor) const { return {value_ * factor, scale_}; }
+  Count operator*(const Count& other) const {
+    const Count left = reduced();
+    const Count right = other.reduced();
+    return Count(left.value_ * right.value_, left.scale_ + right.scale_).reduced();
+  }
   Count operator/(double divisor) const { return {value_ / divisor, scale_}; }
 
   double operator/(const Count& whole) const {
     return Count(value_ / whole.value_, scale_).at_scale(whole.scale_);
   }
+  bool is_zero() const { return value_ == 0; }
   /// Infinite past the range of a double.
   double value() const { return at_scale(0); }
   double log10() const { return std::log10(value_) + scale_ * std::log10(kScaleStep); }
@@ -35,6 +42,9 @@ class Count {
   static constexpr double kScaleStep = 0x1p256;
 
   Count(double value, int scale) : value_(value), scale_(scale) {}
+  Count reduced() const {
+    return value_ > kScaleStep ? Count(value_ / kScaleStep, scale_ + 1) : *this;
+  }
   double at_scale(int scale) const { return std::ldexp(value_, (scale_ - scale) * kScaleBits); }
 
   double value_ = 0;

@@ -9,7 +9,7 @@
 namespace mgmoments::estimators {
 namespace {
 
-constexpr int kMaxGradientSteps = 200;
+constexpr std::size_t kSpareGradientSteps = 200;
 
 double inner(const std::vector<double>& x, const std::vector<double>& y) {
   return std::inner_product(x.begin(), x.end(), y.begin(), 0.0);
@@ -55,16 +55,18 @@ std::vector<double> rest_product(const HubSplit& split, const ClassMatrix& means
 
 std::vector<double> variance_product(const HubSplit& split, const ClassMatrix& means,
                                      const std::vector<double>& x) {
-  return rest_product(split, means, x, [](double mean) { return geometric_variance(mean); });
+  return rest_product(split, means, x,
+                      [law = split.part.law()](double mean) { return law.variance(mean); });
 }
 
 }  // namespace
 
-HubSplit::HubSplit(Classes classes)
-    : hub_class(classes.size() - 1),
-      hub_degree(static_cast<double>(classes.back().degree)),
-      rest(classes.begin(), classes.end()),
-      rest_edges(static_cast<double>(edge_count(classes) - classes.back().degree)) {
+HubSplit::HubSplit(const FreePart& whole)
+    : part(whole),
+      hub_class(part.classes.size() - 1),
+      hub_degree(static_cast<double>(part.classes.back().degree)),
+      rest(part.classes),
+      rest_edges(static_cast<double>(edge_count(part.classes) - part.classes.back().degree)) {
   if (--rest.back().size == 0) rest.pop_back();
   for (const DegreeClass& entry : rest) sizes.push_back(static_cast<double>(entry.size));
 }
@@ -99,10 +101,11 @@ DegreeCovariance::DegreeCovariance(const HubSplit& split, const ClassMatrix& mea
     : split_(split),
       means_(means),
       rest_sums_(variance_product(split, means, std::vector(split.rest.size(), 1.0))) {
+  const EntryLaw law = split.part.law();
   for (std::size_t a = 0; a < split.rest.size(); ++a) {
     const double size = split.sizes[a];
-    const double within = size > 1 ? (size - 1) * geometric_variance(means(a, a)) : 0;
-    with_hub_.push_back(geometric_variance(with_hub[a]));
+    const double within = size > 1 ? (size - 1) * law.variance(means(a, a)) : 0;
+    with_hub_.push_back(law.variance(with_hub[a]));
     diagonal_.push_back(size * (with_hub_[a] + rest_sums_[a] + within));
     hub_variance_ += size * with_hub_[a];
   }
@@ -123,9 +126,14 @@ std::vector<double> DegreeCovariance::times(const std::vector<double>& x) const 
 
 // Jacobi, plus the direction (1, ..., 1, -2) that moves the hub alone, which Jacobi would miss.
 std::vector<double> DegreeCovariance::precondition(const std::vector<double>& residual) const {
+  std::vector<double> result(residual.size());
+  if (split_.part.two_sided) {
+    std::transform(residual.begin(), residual.end() - 1, diagonal_.begin(), result.begin(),
+                   std::divides{});
+    return result;
+  }
   const double along_hub =
       std::accumulate(residual.begin(), residual.end() - 1, -2 * residual.back()) / hub_variance_;
-  std::vector<double> result(residual.size());
   for (std::size_t a = 0; a < result.size(); ++a) {
     result[a] = residual[a] / diagonal_[a] + (a + 1 < result.size() ? 1 : -2) * along_hub;
   }
@@ -139,7 +147,7 @@ std::vector<double> DegreeCovariance::solve(std::vector<double> right_side,
   std::vector<double> direction = precondition(residual);
   double norm = inner(residual, direction);
   const double goal = norm * tolerance * tolerance;
-  for (int step = 0; step < kMaxGradientSteps && norm > goal; ++step) {
+  for (std::size_t step = 0; step < solution.size() + kSpareGradientSteps && norm > goal; ++step) {
     const std::vector<double> image = times(direction);
     const double length = norm / inner(direction, image);
     for (std::size_t a = 0; a < solution.size(); ++a) {

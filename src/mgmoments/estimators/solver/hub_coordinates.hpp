@@ -4,22 +4,19 @@
 #include <span>
 #include <vector>
 
-#include "mgmoments/estimators/class_pairs.hpp"
+#include "mgmoments/estimators/free_parts.hpp"
 
 namespace mgmoments::estimators {
 
-inline double geometric_variance(double mean) {
-  return mean * (1 + mean);
-}
-
-/// A degree sequence as one node of the largest degree, the hub, and all the rest.
+/// A part, which must outlive this, as one node of the largest degree, the hub, and all the rest.
 ///
 /// A number x_i for each node is held as x_hub + x_i for each class of the rest and then, last,
 /// -2 x_hub. The pair (hub, i) has the first, and any other pair the sum of three. A hub that
 /// holds most edges makes x_hub + x_i cancel, and in this form it never has to be computed.
 struct HubSplit {
-  explicit HubSplit(Classes classes);
+  explicit HubSplit(const FreePart& whole);
 
+  const FreePart& part;
   std::size_t hub_class = 0;  ///< equal to rest.size() if no other node has its degree
   double hub_degree = 0;
   std::vector<DegreeClass> rest;
@@ -38,7 +35,8 @@ struct Misfit {
   double squares = 0;          ///< the sum of the squares of such ratios
 };
 
-/// The covariance of the degrees when entries are independent and geometric, in hub coordinates.
+/// The covariance of the degrees when entries are independent, in hub coordinates.
+/// With two sides it is singular, and the last coordinate is held at 0.
 /// Sums run in a fixed order, so results have the same bits on every machine.
 class DegreeCovariance {
  public:

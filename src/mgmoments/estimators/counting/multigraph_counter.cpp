@@ -1,7 +1,10 @@
-#include "mgmoments/estimators/counting/graph_counter.hpp"
+#include "mgmoments/estimators/counting/multigraph_counter.hpp"
 
 #include <algorithm>
+#include <cmath>
 #include <limits>
+#include <memory>
+#include <numeric>
 #include <utility>
 
 #include "mgmoments/estimators/counting/sequence_ranks.hpp"
@@ -13,6 +16,12 @@ constexpr std::int64_t kWorkOfEdge = 16;
 constexpr std::int64_t kWorkOfNewSequence = 4;
 
 using Sequence = std::vector<DegreeClass>;
+
+// The graphs on four nodes, where `slack` is the smaller of the least degree and the number of
+// edges that miss the largest node: the ways to write it as a sum of three.
+double four_node_graphs(Degree slack) {
+  return static_cast<double>(slack + 1) * static_cast<double>(slack + 2) / 2;
+}
 
 // Counts by rank, with open addressing: std::unordered_map would take most of the time.
 class CountTable {
@@ -71,18 +80,17 @@ void remove_edges(const Sequence& from, std::size_t a, std::size_t b, Degree wei
   }
 }
 
-class GraphCounter {
+class MultigraphCounter {
  public:
-  GraphCounter(SequenceRanks ranks, std::int64_t max_work)
-      : ranks_(std::move(ranks)), work_left_(max_work) {}
+  MultigraphCounter(SequenceRanks ranks, Work& work) : ranks_(std::move(ranks)), work_(work) {}
 
   // The recursion is as deep as there are edges, so it keeps a stack of its own.
   std::optional<Count> count(const Sequence& sequence, Degree edges) {
     std::optional<Count> known = look_up_or_push(sequence, edges);
-    while (depth_ > 0 && work_left_ >= 0) {
+    while (depth_ > 0 && !work_.is_spent()) {
       Frame& frame = frames_[depth_ - 1];
       const Sequence& current = frame.sequence;
-      if (known) frame.sum += *known * partner_count(current, 0, frame.partner);
+      if (known) frame.sum += *known * ClassPairs(current).partners(0, frame.partner);
       if (frame.weight++ == current[0].degree) {
         frame.weight = 1;
         ++frame.partner;
@@ -96,7 +104,7 @@ class GraphCounter {
         known = look_up_or_push(smaller_, frame.edges - frame.weight);
       }
     }
-    return work_left_ >= 0 ? known : std::nullopt;
+    return work_.is_spent() ? std::nullopt : known;
   }
 
  private:
@@ -110,7 +118,7 @@ class GraphCounter {
   };
 
   std::optional<Count> look_up_or_push(const Sequence& sequence, Degree edges) {
-    --work_left_;
+    work_.spend(1);
     const Degree slack = edges - (sequence.empty() ? 0 : sequence.back().degree);
     if (slack <= 0) return Count(slack == 0 ? 1 : 0);
     if (sequence.size() <= 4) {
@@ -121,7 +129,7 @@ class GraphCounter {
     const std::uint64_t rank = ranks_.rank(sequence);
     if (const Count* found = table_.find(rank)) return *found;
 
-    work_left_ -= kWorkOfNewSequence;
+    work_.spend(kWorkOfNewSequence);
     if (depth_ == frames_.size()) frames_.emplace_back();
     Frame& frame = frames_[depth_++];
     frame.sequence = sequence;
@@ -134,7 +142,7 @@ class GraphCounter {
   }
 
   SequenceRanks ranks_;
-  std::int64_t work_left_;
+  Work& work_;
   CountTable table_;
   std::vector<Frame> frames_;  // kept past `depth_`, for their memory
   std::size_t depth_ = 0;
@@ -150,21 +158,69 @@ std::uint64_t most_sequences(Classes classes, std::int64_t max_work) {
   return static_cast<std::uint64_t>(std::min(static_cast<double>(max_work) * skipped, 0x1p62));
 }
 
+// Four nodes without forced edges have equal degrees, and a row is any way to share one out.
+CountedPart four_free_nodes(Degree degree) {
+  const auto d = static_cast<double>(degree);
+  const auto tail = [degree](std::size_t, std::size_t, Degree weight) {
+    return four_node_graphs(degree - weight) / four_node_graphs(degree);
+  };
+  return {Count(four_node_graphs(degree)),
+          {ClassMatrix(1, d / 3),
+           ClassMatrix(1, d / (d + 2)),
+           ClassMatrix(1, std::sqrt(d * (d + 3) / 18)),
+           {}},
+          tail};
+}
+
+double sigma_from_tails(const std::vector<double>& tails, double mean) {
+  double variance = 0;
+  double at_least = 1;
+  for (std::size_t weight = 0; weight <= tails.size(); ++weight) {
+    const double above = weight < tails.size() ? tails[weight] : 0;
+    const double deviation = static_cast<double>(weight) - mean;
+    variance += (at_least - above) * deviation * deviation;
+    at_least = above;
+  }
+  return std::sqrt(variance);
+}
+
+// From P(W >= 1), P(W >= 2), ... for each pair of classes, as far as they are positive.
+CountedPart from_tails(const FreePart& part, Count graphs, PairTable<std::vector<double>> tails) {
+  Moments moments;
+  moments.omega = part.pairs().tabulate([&](std::size_t a, std::size_t b) {
+    return std::accumulate(tails(a, b).rbegin(), tails(a, b).rend(), 0.0);
+  });
+  moments.chi =
+      part.pairs().tabulate([&](std::size_t a, std::size_t b) { return tails(a, b).at(0); });
+  moments.sigma = part.pairs().tabulate([&](std::size_t a, std::size_t b) {
+    return sigma_from_tails(tails(a, b), moments.omega(a, b));
+  });
+  return {graphs, std::move(moments),
+          [shared = std::make_shared<const decltype(tails)>(std::move(tails))](
+              std::size_t a, std::size_t b, Degree weight) {
+            const std::vector<double>& tail = (*shared)(a, b);
+            const auto index = static_cast<std::size_t>(weight - 1);
+            return index < tail.size() ? tail[index] : 0.0;
+          }};
+}
+
 }  // namespace
 
-std::optional<CountedGraphs> count_graphs(Classes classes, std::int64_t max_work) {
+std::optional<CountedPart> count_multigraphs(const FreePart& part, Work& work) {
+  const Classes classes = part.classes;
+  if (node_count(classes) == 4) return four_free_nodes(classes[0].degree);
   const Degree edges = edge_count(classes);
-  if (edges > max_work / kWorkOfEdge) return std::nullopt;
+  if (edges > work.left() / kWorkOfEdge) return std::nullopt;
   std::optional<SequenceRanks> ranks =
-      SequenceRanks::under(classes, most_sequences(classes, max_work));
+      SequenceRanks::under(classes, most_sequences(classes, work.left()));
   if (!ranks) return std::nullopt;
 
-  GraphCounter counter(std::move(*ranks), max_work);
+  MultigraphCounter counter(std::move(*ranks), work);
   const Sequence whole(classes.begin(), classes.end());
   const std::optional<Count> graphs = counter.count(whole, edges);
   if (!graphs) return std::nullopt;
 
-  CountedGraphs counted{*graphs, SymmetricMatrix<std::vector<double>>(classes.size())};
+  auto tails = part.pairs().table(std::vector<double>());
   bool finished = true;
   Sequence smaller;
   for_each_class_pair(classes, [&](std::size_t a, std::size_t b) {
@@ -173,11 +229,12 @@ std::optional<CountedGraphs> count_graphs(Classes classes, std::int64_t max_work
       const std::optional<Count> with_weight = counter.count(smaller, edges - weight);
       finished = with_weight.has_value();
       if (!finished || with_weight->value() == 0) break;
-      counted.tails(a, b).push_back(
+      tails(a, b).push_back(
           std::clamp(*with_weight / *graphs, std::numeric_limits<double>::min(), 1.0));
     }
   });
-  return finished ? std::optional(std::move(counted)) : std::nullopt;
+  if (!finished) return std::nullopt;
+  return from_tails(part, *graphs, std::move(tails));
 }
 
 }  // namespace mgmoments::estimators

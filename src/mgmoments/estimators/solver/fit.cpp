@@ -1,0 +1,109 @@
+#include "mgmoments/estimators/solver/fit.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+#include <numeric>
+#include <stdexcept>
+#include <utility>
+
+#include "mgmoments/core/stopwatch.hpp"
+#include "mgmoments/estimators/solver/hub_coordinates.hpp"
+#include "mgmoments/estimators/solver/unknowns.hpp"
+
+namespace mgmoments::estimators {
+namespace {
+
+constexpr double kResidualSought = 1e-13;
+constexpr double kResidualAccepted = 1e-10;
+constexpr double kStepTolerance = 1e-6;
+constexpr std::size_t kMaxNewtonSteps = 200;
+constexpr int kMaxHalvings = 40;
+
+void require_degrees_met(const Misfit& misfit) {
+  if (misfit.largest <= kResidualAccepted) return;
+  throw std::runtime_error(fmt::format(
+      "the solver stopped with a degree off by {:.1e}, above the {:.0e} that it promises",
+      misfit.largest, kResidualAccepted));
+}
+
+// Newton's method, halving each step until it is an improvement.
+class NewtonSolver {
+ public:
+  NewtonSolver(const HubSplit& split, Unknowns& unknowns, ClassMatrix& means)
+      : split_(split), unknowns_(unknowns), means_(means), with_hub_(split.rest.size()) {}
+
+  std::vector<SolverStep> run(const Monitor& monitor) {
+    const Stopwatch stopwatch;
+    move(std::vector<double>(split_.rest.size() + 1), 0);
+    std::vector<SolverStep> steps{{misfit_.largest, stopwatch.wall_seconds()}};
+    while (misfit_.largest > kResidualSought && steps.size() <= kMaxNewtonSteps) {
+      report(monitor, "fitting", fmt::format("degrees met to {:.0e}", misfit_.largest));
+      if (!improve()) break;
+      steps.push_back({misfit_.largest, stopwatch.wall_seconds()});
+    }
+    require_degrees_met(misfit_);
+    std::ranges::copy(with_hub_, &means_(split_.hub_class, 0));
+    return steps;
+  }
+
+ private:
+  bool move(const std::vector<double>& step, double length) {
+    if (!unknowns_.try_step(step, length, means_, with_hub_)) return false;
+    misfit_ = Misfit(split_, means_, with_hub_);
+    return true;
+  }
+
+  bool improve() {
+    const std::vector<double> step =
+        DegreeCovariance(split_, means_, with_hub_).solve(misfit_.excess, kStepTolerance);
+    const double squares = misfit_.squares;
+    const bool far = misfit_.largest > kResidualAccepted / 10;
+    // The fit minimises a convex function, whose gradient is the excess.
+    const auto still_descends = [&] {
+      return far && unknowns_.steps_are_straight() &&
+             std::inner_product(step.begin(), step.end(), misfit_.excess.begin(), 0.0) > 0;
+    };
+    double length = 1;
+    for (int halving = 0; halving < (far ? kMaxHalvings : 1); ++halving, length /= 2) {
+      if (move(step, length) && (misfit_.squares < squares || still_descends())) {
+        unknowns_.keep_step();
+        return true;
+      }
+    }
+    move(std::vector<double>(step.size()), 0);
+    return false;
+  }
+
+  const HubSplit& split_;
+  Unknowns& unknowns_;
+  ClassMatrix& means_;
+  std::vector<double> with_hub_;
+  Misfit misfit_;
+};
+
+template <typename Form>
+Fit fit_in_form(const FreePart& part, const Monitor& monitor) {
+  const HubSplit split(part);
+  Form unknowns(split);
+  Fit fit{part.pairs().table(kNoPair), {}, {}};
+  fit.steps = NewtonSolver(split, unknowns, fit.means).run(monitor);
+  fit.x = unknowns.x();
+  return fit;
+}
+
+}  // namespace
+
+Fit fit_entries(const FreePart& part, const Monitor& monitor) {
+  return part.model.is_simple() ? fit_in_form<Fugacities>(part, monitor)
+                                : fit_in_form<HubMeans>(part, monitor);
+}
+
+void meet_degrees(const FreePart& part, ClassMatrix& means) {
+  const HubSplit split(part);
+  ScaledMeans unknowns(split, means);
+  NewtonSolver(split, unknowns, means).run({});
+}
+
+}  // namespace mgmoments::estimators

@@ -1,0 +1,153 @@
+#include <gmock/gmock.h>
+
+#include <bit>
+#include <cmath>
+#include <cstdint>
+#include <fstream>
+#include <map>
+#include <nlohmann/json.hpp>
+
+#include "estimators/cases.hpp"
+#include "mgmoments/estimators/exact.hpp"
+#include "mgmoments/estimators/omega1.hpp"
+#include "mgmoments/estimators/omega2.hpp"
+#include "support/fixtures.hpp"
+
+namespace mgmoments::estimators {
+namespace {
+
+// The fit is unique, so meeting the degrees with log-odds that are sums proves it right.
+void expect_beta_model(const GraphSpace& space) {
+  SCOPED_TRACE(cases::describe(space));
+  const ClassMatrix omega = omega1(space).omega;
+  EXPECT_LE(cases::degree_misfit(space, omega), 1e-10);
+  const auto is_moderate = [&](std::size_t a, std::size_t b) {
+    return omega(a, b) > 1e-200 && omega(a, b) < 1 - 1e-6;
+  };
+  const auto log_odds = [&](std::size_t a, std::size_t b) {
+    return std::log(omega(a, b) / (1 - omega(a, b)));
+  };
+  space.pairs().for_each([&](std::size_t a, std::size_t b) {
+    if (space.is_fixed(a, b)) {
+      ASSERT_EQ(omega(a, b), space.least_weight(a, b));
+    } else if (b > 0 && is_moderate(a, b) && is_moderate(a - 1, b) && is_moderate(a, b - 1) &&
+               is_moderate(a - 1, b - 1)) {
+      ASSERT_NEAR(log_odds(a, b) + log_odds(a - 1, b - 1), log_odds(a - 1, b) + log_odds(a, b - 1),
+                  1e-7);
+    }
+  });
+}
+
+// Half of the nodes are a clique, and see a staircase of the others, but for its two corners.
+GraphSpace nearly_nested(Degree half) {
+  std::vector<Degree> degrees;
+  for (Degree step = 1; step <= half; ++step) {
+    const Degree across = step + (step == 1 ? 1 : 0) - (step == half ? 1 : 0);
+    degrees.insert(degrees.end(), {across, half - 1 + across});
+  }
+  return GraphSpace(degrees, kSimpleGraphs);
+}
+
+TEST(SimpleOmega1, IsTheBetaModelOnTheFreeEntries) {
+  for (const GraphSpace& space : cases::hard_simple_sequences(300, 40)) expect_beta_model(space);
+  expect_beta_model(nearly_nested(20));
+}
+
+TEST(SimpleOmega1, SlowSolvesLargeHardSequences) {
+  for (const GraphSpace& space : cases::hard_simple_sequences(60, 600)) expect_beta_model(space);
+  expect_beta_model(nearly_nested(200));
+}
+
+// Samplers plan by these bits. If the solver changes them, so must the streams' version.
+TEST(SimpleOmega1, HasTheSameBitsEverywhere) {
+  const GraphSpace space({17, 16, 12, 10, 9, 6, 6, 5, 5, 5, 4, 4, 4, 4, 4, 4, 3,
+                          3,  3,  3,  3,  3, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 1},
+                         kSimpleGraphs);
+  const ClassMatrix omega = omega1(space).omega;
+  std::uint64_t hash = 0;
+  space.pairs().for_each([&](std::size_t a, std::size_t b) {
+    hash = hash * 1099511628211U + std::bit_cast<std::uint64_t>(omega(a, b));
+  });
+  EXPECT_EQ(hash, 14793322101730620474U);
+}
+
+TEST(Exact, MatchesTheListedGraphsOfEachModel) {
+  int matched = 0;
+  for (const auto& known :
+       nlohmann::json::parse(std::ifstream(test::source_path("tests/data/models.json")))) {
+    for (const Model& model : kModels) {
+      if (known["shape"] != model.shape_name() || known["law"] != model.law_name() ||
+          known["loops"] == true || known["graphs"] == 0) {
+        continue;
+      }
+      ++matched;
+      const GraphSpace space(known["degrees"].get<std::vector<Degree>>(), model);
+      SCOPED_TRACE(cases::describe(space));
+      const Estimate found = exact(space);
+      EXPECT_EQ(found.indicators.at("graphs"), known["graphs"].get<double>());
+      for (const auto& [name, field] : kMomentFields) {
+        for (std::size_t i = 0; i < space.node_count(); ++i) {
+          for (std::size_t j = 0; j < i; ++j) {
+            EXPECT_NEAR((found.moments.*field)(space.class_of(i), space.class_of(j)),
+                        known[std::string(name)][i][j].get<double>(), 1e-11);
+          }
+        }
+      }
+    }
+  }
+  EXPECT_EQ(matched, 9);
+}
+
+TEST(SimpleExact, CountsCubicGraphs) {
+  std::size_t nodes = 2;
+  for (const double known : {1.0, 70.0, 19'355.0, 11'180'820.0, 11'555'272'575.0}) {
+    const GraphSpace cubic(std::vector<Degree>(nodes += 2, 3), kSimpleGraphs);
+    EXPECT_EQ(exact(cubic).indicators.at("graphs"), known);
+  }
+}
+
+TEST(SimpleExact, SlowAgreesWithListingEveryGraphOnSevenNodes) {
+  constexpr std::size_t kNodes = 7;
+  std::vector<std::pair<std::size_t, std::size_t>> pairs;
+  for (std::size_t i = 0; i < kNodes; ++i) {
+    for (std::size_t j = 0; j < i; ++j) pairs.emplace_back(i, j);
+  }
+  std::map<std::vector<Degree>, std::vector<double>> listed;  // graphs with each pair, then all
+  std::vector<Degree> degrees(kNodes);
+  for (unsigned step = 1; step < 1U << pairs.size(); ++step) {
+    const unsigned graph = step ^ step >> 1;  // a Gray code
+    const auto flipped = static_cast<std::size_t>(std::countr_zero(step));
+    const Degree change = (graph >> flipped & 1) != 0 ? 1 : -1;
+    degrees[pairs[flipped].first] += change;
+    degrees[pairs[flipped].second] += change;
+    if (!std::is_sorted(degrees.data(), degrees.data() + kNodes)) continue;
+    std::vector<double>& counts = listed.try_emplace(degrees, pairs.size() + 1).first->second;
+    for (std::size_t pair = 0; pair < pairs.size(); ++pair) counts[pair] += graph >> pair & 1;
+    ++counts.back();
+  }
+  EXPECT_EQ(listed.size(), 341);
+  for (const auto& [sequence, counts] : listed) {
+    const GraphSpace space(sequence, kSimpleGraphs);
+    SCOPED_TRACE(cases::describe(space));
+    const Estimate found = exact(space);
+    EXPECT_EQ(found.indicators.at("graphs"), counts.back());
+    for (std::size_t pair = 0; pair < pairs.size(); ++pair) {
+      const std::size_t a = space.class_of(pairs[pair].first);
+      const std::size_t b = space.class_of(pairs[pair].second);
+      const double chance = counts[pair] / counts.back();
+      EXPECT_NEAR(found.moments.omega(a, b), chance, 1e-13);
+      EXPECT_NEAR(found.law->upper_tail(a, b, 1), chance, 1e-13);
+      EXPECT_EQ(found.law->upper_tail(a, b, 2), 0);
+    }
+  }
+}
+
+TEST(SimpleExact, CountsPastTheRangeOfADouble) {
+  const Estimate matchings = exact(GraphSpace(std::vector<Degree>(2000, 1), kSimpleGraphs));
+  const double log_count = std::lgamma(2001.0) - std::lgamma(1001.0) - 1000 * std::log(2.0);
+  EXPECT_NEAR(matchings.indicators.at("log10_graphs"), log_count / std::log(10.0), 1e-9);
+  EXPECT_NEAR(matchings.moments.omega(0, 0), 1.0 / 1999, 1e-17);
+}
+
+}  // namespace
+}  // namespace mgmoments::estimators
