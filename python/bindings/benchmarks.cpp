@@ -6,6 +6,7 @@
 #include "bindings.hpp"
 #include "conversions.hpp"
 #include "mgmoments/bench/compare.hpp"
+#include "mgmoments/bench/output/results_json.hpp"
 #include "mgmoments/bench/run_suite.hpp"
 #include "mgmoments/bench/scoring/matrix_builder.hpp"
 #include "mgmoments/bench/suite/shipped.hpp"
@@ -54,16 +55,20 @@ bench::Methods methods_with(const py::dict& by_node, const py::dict& by_class, S
          }});
   }
   for (const auto& [name, callable] : by_class) {
-    methods.estimators.add(
-        {py::str(name), {}, [&session, function = callable](const GraphSpace& space) {
-           return packed_by_class(matrices_from(function, space, {}, session), space);
-         }});
+    methods.estimators.add({py::str(name),
+                            {},
+                            [&session, function = callable](const GraphSpace& space) {
+                              return packed_by_class(matrices_from(function, space, {}, session),
+                                                     space);
+                            },
+                            {std::begin(kModels), std::end(kModels)}});
   }
   return methods;
 }
 
 /// The results, and the command line's tables of these cases.
-py::tuple with_tables(const nlohmann::ordered_json& results, const nlohmann::ordered_json& cases) {
+py::tuple with_tables(const nlohmann::ordered_json& results,
+                      const std::vector<bench::CaseResult>& cases) {
   std::string tables;
   for (const auto& scored : cases) tables += cli::case_text(scored) + "\n";
   return py::make_tuple(to_python(results), to_str(tables + cli::legend_for(tables)));
@@ -76,9 +81,9 @@ py::tuple compare_estimators(const Result& truth, const EstimatorNames& names,
   const bench::Methods methods = methods_with(by_node, by_class, session);
   bench::CompareOptions options{names, {}};
   for (const auto& [name, path] : files) options.files.push_back({name, path});
-  const auto scored =
-      session.run([&] { return bench::compare(truth, options, methods, session.monitor()); });
-  return with_tables(scored, nlohmann::ordered_json::array({scored}));
+  const auto scored = session.run(
+      [&] { return bench::score_estimators(truth, options, methods, session.monitor()); });
+  return with_tables(bench::to_json(scored), {scored});
 }
 
 bench::Suite suite_of(const Network& network, const runs::SampleOptions& sampling,
@@ -122,9 +127,9 @@ py::tuple run_cases(const std::variant<std::string, const Network*>& source,
         if (std::ranges::count(current.estimators, name) == 0) current.estimators.push_back(name);
       }
     }
-    return bench::run_suite(suite, options, methods, session.monitor());
+    return bench::measure_suite(suite, options, methods, session.monitor());
   });
-  return with_tables(results, results["cases"]);
+  return with_tables(bench::to_json(results), results.cases);
 }
 
 }  // namespace

@@ -19,8 +19,10 @@ def groups_of(partition: Any, network: Network) -> bytes | list[str] | None:
     if is_path(partition):
         return os.fsencode(partition)
     labels = network.labels.tolist()
-    # A file's labels are text.
-    key: Callable[[Any], Any] = str if network._labels is None else lambda label: label
+
+    def key(label: Any) -> Any:
+        return str(label) if network._labels is None else label  # a file's labels are text
+
     groups = _by_label_or_in_order(partition, labels, key)
     if isinstance(groups, Mapping):
         by_label = {key(label): group for label, group in groups.items()}

@@ -75,6 +75,16 @@ TEST(Methods, OneThatFailsLeavesTheOthersScored) {
   EXPECT_TRUE(scores["omega1"].contains("mean_error"));
 }
 
+TEST(Methods, OneThatIsNotForTheModelIsSkipped) {
+  const Methods methods = with_own_estimators();
+  const Network network = network_from_degrees({1, 2, 2, 3, 2}, kSimpleGraphs);
+  const auto scored = compare(runs::estimate(network, "exact", methods.estimators), {}, methods);
+  EXPECT_EQ(scored["status"], "done");
+  EXPECT_EQ(scored["estimators"]["by-class"]["skipped"], true);
+  EXPECT_EQ(scored["estimators"]["by-node"]["mean_error"],
+            scored["estimators"]["omega0"]["mean_error"]);
+}
+
 TEST(Methods, ServeASuite) {
   const test::ScratchFolder folder;
   const auto suite = folder.write("own.toml", R"(

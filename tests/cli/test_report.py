@@ -33,6 +33,7 @@ command = {json.dumps([sys.executable, "-c", ONES, "{degrees}", "{output}"])}
 name = "hubs"
 degrees = [1, 2, 2, 3, 4, 5, 7, 9, 11, 14]
 estimators = ["omega0", "omega1", "exact"]
+sampler = "auto"
 profile = {{ seconds = 0.1, repeats = 2, samplers = ["swap"] }}
 
 [[case]]

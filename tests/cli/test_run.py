@@ -8,7 +8,8 @@ import h5py
 import numpy as np
 import pytest
 
-LOOSE = 'estimators = ["omega0", "omega1"]\naccuracy = { mean_error = 0.02, max_error = 0.1 }\n'
+COUNTING = 'estimators = ["omega0", "omega1"]\naccuracy = { mean_error = 0.02, max_error = 0.1 }\n'
+LOOSE = COUNTING + 'sampler = "auto"\n'
 SMALL = '[[case]]\nname = "small"\ndegrees = [1, 2, 2, 3, 4, 5, 7]\n'
 
 
@@ -109,6 +110,9 @@ def test_paths_start_from_the_suite_and_reading_options_apply(mgmoments, tmp_pat
         ('input = "absent.csv"', 7, "absent.csv"),
         ('truth = "suite.toml"', 7, "suite.toml"),
         ('truth = "t.h5"\nseed = 2', 8, "not sampled"),
+        ('degrees = [3, 3, 1, 1]\nmodel = "simple"', 7, "simple graph"),
+        ('degrees = [1, 1]\nmodel = "poisson"', 8, "'poisson'"),
+        ("degrees = [1, 1]\nseed = 2020-01-01", 8, "a date"),
         ('generator = { kind = "ring" }', 7, "unknown generator"),
         ('generator = { kind = "regular", nodes = [4, 5], degree = 3 }', 7, "odd"),
         ('generator = { kind = "zipf", nodes = [], exponent = 2 }', 7, "empty list"),
@@ -120,7 +124,7 @@ def test_paths_start_from_the_suite_and_reading_options_apply(mgmoments, tmp_pat
     ],
 )
 def test_a_bad_suite_is_refused_before_any_work(mgmoments, tmp_path, tail, line, cause):
-    (tmp_path / "suite.toml").write_text(LOOSE + SMALL + "[[case]]\n" + tail)
+    (tmp_path / "suite.toml").write_text(COUNTING + SMALL + "[[case]]\n" + tail)
     message = mgmoments("run", "suite.toml", "-o", "out", status=2).stderr
     assert f"suite.toml, line {line}: " in message
     assert cause in message
@@ -136,6 +140,34 @@ def test_finished_truths_are_reused_and_extended(run, tmp_path):
     tighter = first["truth"]["mean_se"] / 2
     (third,) = run(LOOSE + SMALL + f"accuracy = {{ mean_error = {tighter} }}\n")
     assert third["truth"]["draws"] > first["truth"]["draws"]
+
+
+def test_a_suite_that_names_no_sampler_counts_where_that_is_cheap(run, mgmoments, tmp_path):
+    near_star = f'[[case]]\nname = "near-star"\ndegrees = {[*range(1, 101), 5040]}\n'
+    large = '[[case]]\ngenerator = { kind = "uniform", nodes = 60, max_degree = 60 }\n'
+    fixed = '[[case]]\nname = "fixed"\ndegrees = [2, 2, 2, 2]\ndraws = 8\n'
+    text = COUNTING + SMALL + near_star + large + fixed
+    cases = run(text)
+    assert [case["truth"]["sampler"] == "exact" for case in cases] == [True, True, False, False]
+    with h5py.File(tmp_path / "out/near-star.h5") as truth:
+        assert truth["omega"][:].sum(axis=0) == pytest.approx([*range(1, 101), 5040], rel=1e-12)
+    assert cases[0]["truth"]["noise_floor"] == 0
+    assert all(score["resolved"] for score in cases[0]["estimators"].values())
+    assert (
+        errors_of(mgmoments.json("compare", "out/small.h5")).items() >= errors_of(cases[0]).items()
+    )
+    assert [case["truth"]["reused"] for case in cases + run(text)] == [False] * 4 + [True] * 4
+
+
+def test_a_count_and_a_sampled_truth_replace_each_other_only_by_force(run, mgmoments, tmp_path):
+    run(COUNTING + SMALL)
+    for text in LOOSE + SMALL, COUNTING + SMALL.replace("7]", "9]"):
+        (tmp_path / "suite.toml").write_text(text)
+        assert "--force" in mgmoments("run", "suite.toml", "-o", "out", status=2).stderr
+    (sampled,) = run(LOOSE + SMALL, "--force")
+    (again,) = run(COUNTING + SMALL)
+    assert again["truth"] == {**sampled["truth"], "reused": True}
+    assert run(COUNTING + SMALL.replace("7]", "9]"), "--force")[0]["truth"]["sampler"] == "exact"
 
 
 def test_what_belongs_to_another_run_needs_force(run, mgmoments, tmp_path):

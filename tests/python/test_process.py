@@ -5,6 +5,7 @@ import os
 import signal
 import sys
 import threading
+import time
 from contextlib import contextmanager
 from pathlib import Path
 
@@ -20,10 +21,10 @@ DEGREES = [1, 2, 2, 3, 4, 5, 7, 9, 11, 14]
 
 
 @contextmanager
-def ctrl_c_soon():
+def ctrl_c_soon(seconds=0.2):
     """It comes from a Python thread, which can run only if the call has released the GIL."""
     previous = signal.signal(signal.SIGINT, signal.default_int_handler)
-    timer = threading.Timer(0.2, os.kill, [os.getpid(), signal.SIGINT])
+    timer = threading.Timer(seconds, os.kill, [os.getpid(), signal.SIGINT])
     timer.start()
     try:
         with pytest.raises(KeyboardInterrupt):
@@ -58,21 +59,14 @@ def test_ctrl_c_saves_a_run_that_resumes():
     assert np.array_equal(resumed.omega, mg.sample(DEGREES, draws=draws).omega)
 
 
-@pytest.mark.skipif(sys.platform != "linux", reason="counts threads in /proc")
-def test_ctrl_c_abandons_an_estimate(fresh_python):
-    """The estimator's thread is still there afterwards, and does not upset the exit."""
-    done = fresh_python("""
-        import os, signal, mgmoments
-        signal.signal(signal.SIGALRM, signal.default_int_handler)
-        network = mgmoments.read(range(1, 6001))
-        before = len(os.listdir("/proc/self/task"))
-        signal.setitimer(signal.ITIMER_REAL, 0.05)
-        try:
-            mgmoments.estimate(network)
-        except KeyboardInterrupt:
-            print(len(os.listdir("/proc/self/task")) > before)
-    """)
-    assert done.stdout == "True\n"
+def test_ctrl_c_ends_an_estimate_early():
+    network = mg.read(range(1, 6001))
+    start = time.process_time()
+    with ctrl_c_soon(0.02):
+        mg.estimate(network, "omega2")
+    stopped = time.process_time()
+    mg.estimate(network, "omega2")
+    assert stopped - start < (time.process_time() - stopped) / 2
 
 
 @pytest.mark.filterwarnings("ignore:stopped short")

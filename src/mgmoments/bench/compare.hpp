@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "mgmoments/bench/methods.hpp"
+#include "mgmoments/bench/results.hpp"
 #include "mgmoments/core/monitor.hpp"
 #include "mgmoments/core/result.hpp"
 
@@ -23,9 +24,13 @@ struct CompareOptions {
   std::vector<EstimateFile> files;
 };
 
-/// Each estimator's errors and times against a ground truth or an exact count, as one case of
-/// results.json. An estimator that fails gets an "error" there, and the case's "status" says so.
-/// Throws InputError for an unknown name, a bad file, or a `truth` that is only an estimate.
+/// Each estimator's errors and times against a ground truth or an exact count, under its model. An
+/// estimator that fails gets a Failure, and the case's status says so. Throws InputError for an
+/// unknown name, a bad file, or a `truth` that is only an estimate.
+CaseResult score_estimators(const Result& truth, const CompareOptions& options,
+                            const Methods& methods, const Monitor& monitor = {});
+
+/// The same as `compare --json` prints it.
 nlohmann::ordered_json compare(const Result& truth, const CompareOptions& options,
                                const Methods& methods, const Monitor& monitor = {});
 

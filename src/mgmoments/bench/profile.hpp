@@ -9,6 +9,7 @@
 
 #include "mgmoments/bench/methods.hpp"
 #include "mgmoments/bench/profile/settings.hpp"
+#include "mgmoments/bench/results.hpp"
 #include "mgmoments/core/monitor.hpp"
 #include "mgmoments/runs/sample.hpp"
 
@@ -25,6 +26,10 @@ struct ProfileOptions {
 };
 
 /// Solver against samplers on one network: error against time, and where the time goes.
+Profile measure_profile(const Network& network, const ProfileOptions& options,
+                        const Methods& methods, const Monitor& monitor = {});
+
+/// The same as `profile --json` prints it.
 nlohmann::ordered_json profile(const Network& network, const ProfileOptions& options,
                                const Methods& methods, const Monitor& monitor = {});
 

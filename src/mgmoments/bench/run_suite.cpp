@@ -4,13 +4,14 @@
 #include <nlohmann/json.hpp>
 #include <utility>
 
+#include "mgmoments/bench/case_truth.hpp"
 #include "mgmoments/bench/output/folder.hpp"
+#include "mgmoments/bench/output/results_json.hpp"
 #include "mgmoments/bench/profile/machine.hpp"
 #include "mgmoments/bench/profile/profile_case.hpp"
 #include "mgmoments/bench/report/report.hpp"
 #include "mgmoments/bench/scoring/scores.hpp"
 #include "mgmoments/core/version.hpp"
-#include "mgmoments/runs/sample_file.hpp"
 
 namespace mgmoments::bench {
 namespace {
@@ -31,31 +32,11 @@ Monitor case_monitor(const std::string& label, const Monitor& monitor) {
           monitor.stop_requested};
 }
 
-nlohmann::ordered_json opening_json(const Case& current) {
-  nlohmann::ordered_json json = case_json(current.name, current.source.network);
-  if (current.swept.empty()) return json;
-  json["sweep"]["group"] = current.group;
-  for (const auto& parameter : current.swept) {
-    auto& entry = json["sweep"]["parameters"][parameter.first];
-    std::visit([&entry](const auto& value) { entry = value; }, parameter.second);
-  }
-  return json;
-}
-
 /// How many pairs have each weight.
 std::map<Degree, std::uint64_t> weight_counts(const Multigraph& graph) {
   std::map<Degree, std::uint64_t> counts;
   for (const Edge& edge : graph.edges()) ++counts[edge.weight];
   return counts;
-}
-
-const char* suite_status(const nlohmann::ordered_json& cases) {
-  const char* status = "done";
-  for (const auto& scored : cases) {
-    if (scored["status"] == "failed") return "failed";
-    if (scored["status"] != "done") status = "unconverged";
-  }
-  return status;
 }
 
 void check_folder(const Suite& suite, const RunOptions& options, const Methods& methods) {
@@ -64,8 +45,7 @@ void check_folder(const Suite& suite, const RunOptions& options, const Methods& 
     names.push_back(current.name);
     require_distinct_files(current.estimators);
     if (options.force || current.source.truth_file) continue;
-    runs::check_resumable(current.source.network, current.sampling,
-                          options.folder / truth_file_name(current), methods.samplers);
+    check_truth_file(current, options.folder / truth_file_name(current), methods.samplers);
   }
   require_distinct_files(names);
 }
@@ -78,19 +58,20 @@ class SuiteRun {
         methods_(methods),
         folder_(options.folder, suite.name, options.force) {}
 
-  nlohmann::ordered_json run(const Monitor& monitor) const {
-    auto cases = nlohmann::ordered_json::array();
+  SuiteResult run(const Monitor& monitor) const {
+    SuiteResult results{.suite = suite_.name,
+                        .title = suite_.title,
+                        .program_version = std::string(program_version()),
+                        .machine = this_machine(),
+                        .cases = {}};
     for (const Case& current : suite_.cases) {
+      const std::size_t count = suite_.cases.size();
       const std::string label =
-          suite_.cases.size() == 1
-              ? current.name
-              : fmt::format("[{}/{}] {}", cases.size() + 1, suite_.cases.size(), current.name);
-      cases.push_back(attempt(current, case_monitor(label, monitor)));
+          count == 1 ? current.name
+                     : fmt::format("[{}/{}] {}", results.cases.size() + 1, count, current.name);
+      results.cases.push_back(attempt(current, case_monitor(label, monitor)));
     }
-    nlohmann::ordered_json results{
-        {"suite", suite_.name},          {"title", suite_.title},
-        {"status", suite_status(cases)}, {"program_version", program_version()},
-        {"machine", machine_json()},     {"cases", std::move(cases)}};
+    results.status = results.status_of_cases();
     folder_.save_results(options_.force ? results : with_earlier_cases(results));
     // What a stopped run reached gets its page too.
     write_report(options_.folder, {.progress = monitor.progress, .note = monitor.note});
@@ -99,88 +80,76 @@ class SuiteRun {
 
  private:
   /// Running some of a suite's cases must not lose what was measured for the others.
-  nlohmann::ordered_json with_earlier_cases(nlohmann::ordered_json results) const {
+  SuiteResult with_earlier_cases(SuiteResult results) const {
     if (suite_.all_names.size() <= suite_.cases.size()) return results;
-    std::map<std::string, nlohmann::ordered_json> latest;
-    for (const auto& cases : {folder_.earlier_cases(), results["cases"]}) {
-      for (const auto& scored : cases) latest[scored["name"].get<std::string>()] = scored;
+    std::map<std::string, CaseResult> latest;
+    for (const auto& cases : {folder_.earlier_cases(), std::exchange(results.cases, {})}) {
+      for (const CaseResult& scored : cases) latest[scored.heading.name] = scored;
     }
-    auto& cases = results["cases"] = nlohmann::ordered_json::array();
     for (const std::string& name : suite_.all_names) {
-      if (const auto found = latest.find(name); found != latest.end()) {
-        cases.push_back(std::move(found->second));
-      }
+      if (auto found = latest.extract(name)) results.cases.push_back(std::move(found.mapped()));
     }
-    results["status"] = suite_status(cases);
+    results.status = results.status_of_cases();
     return results;
   }
 
-  nlohmann::ordered_json attempt(const Case& current, const Monitor& monitor) const {
-    nlohmann::ordered_json json = opening_json(current);
+  CaseResult attempt(const Case& current, const Monitor& monitor) const {
+    CaseResult scored{heading_of(current.name, current.source.network)};
+    if (!current.sweep.parameters.empty()) scored.sweep = current.sweep;
     try {
       if (monitor.stop_requested()) throw Interrupted();
-      measure(current, json, monitor);
+      measure(current, scored, monitor);
     } catch (const Interrupted&) {
-      json["error"] = "stopped; run again to go on";
+      scored.error = "stopped; run again to go on";
     } catch (const std::exception& failure) {
-      json["status"] = "failed";
-      json["error"] = failure.what();
+      scored.heading.status = Status::kFailed;
+      scored.error = failure.what();
       monitor.note(fmt::format("failed: {}", failure.what()));
     }
-    return json;
+    return scored;
   }
 
-  /// Fills `json` as it goes, so that a failure keeps what came before it.
-  void measure(const Case& current, nlohmann::ordered_json& json, const Monitor& monitor) const {
+  void measure(const Case& current, CaseResult& scored, const Monitor& monitor) const {
     const Network& network = current.source.network;
     if (!network.provenance.reading.empty()) monitor.note(network.provenance.reading);
-    const Result truth = current.source.truth_file ? published_truth(current, json, monitor)
-                                                   : sampled_truth(current, json, monitor);
-    json["estimators"] = nlohmann::ordered_json::object();
+    const Result truth = truth_of(current, scored, monitor);
     for (const std::string& name : current.estimators) {
       monitor.progress({"estimating", name, {}, {}});
-      json["estimators"][name] = score_or_error([&] {
+      const auto score_and_save = [&] {
         Submission submission = suite_.contenders.at(name).submit(network, monitor);
-        nlohmann::ordered_json score = score_json(truth, submission);
+        Outcome<Score> outcome = score(truth, submission);
         submission.result.method = name;
-        score["file"] = folder_.save_estimate(current.name, submission.result);
-        return score;
-      });
+        if (auto* found = std::get_if<Score>(&outcome)) {
+          found->file = folder_.save_estimate(current.name, submission.result);
+        }
+        return outcome;
+      };
+      scored.estimators.emplace_back(name, outcome_of<Score>(score_and_save));
     }
-    if (network.graph) json["weights"] = weight_counts(*network.graph);
-    if (current.vignette) json["vignette"] = vignette_file(current, monitor);
+    if (network.graph) scored.weights = weight_counts(*network.graph);
+    if (current.vignette) scored.vignette = vignette_file(current, monitor);
     if (current.profile) {
-      json["profile"] = profile_case(current, truth, suite_.contenders, methods_.samplers,
-                                     options_.threads, monitor);
+      scored.profile = profile_case(current, truth, suite_.contenders, methods_.samplers,
+                                    options_.threads, monitor);
     }
-    json["status"] = case_status(json["estimators"], current.falls_short(truth));
+    scored.heading.status = case_status(scored.estimators, current.falls_short(truth));
   }
 
-  Result published_truth(const Case& current, nlohmann::ordered_json& json,
-                         const Monitor& monitor) const {
-    Result truth = read_truth(*current.source.truth_file, current.source.network.space);
-    json["truth"] = truth_json(truth);
-    json["truth"]["file"] = folder_.save_published(current.name, truth);
-    json["truth"]["reused"] = true;
-    monitor.note("scored against " + current.source.truth_file->string());
-    return truth;
-  }
-
-  Result sampled_truth(const Case& current, nlohmann::ordered_json& json,
-                       const Monitor& monitor) const {
-    runs::SampleOptions sampling = current.sampling;
-    sampling.threads = options_.threads;
-    sampling.ranks = options_.ranks;
-    const std::filesystem::path path = options_.folder / truth_file_name(current);
-    bool reused = false;
-    Result truth = runs::sample_to_file(
-        current.source.network, sampling, path,
-        {.resume = true, .force = options_.force, .on_reuse = [&] { reused = true; }},
-        methods_.samplers, monitor);
-    json["truth"] = truth_json(truth);
-    json["truth"]["file"] = truth_file_name(current);
-    json["truth"]["reused"] = reused;
-    return truth;
+  Result truth_of(const Case& current, CaseResult& scored, const Monitor& monitor) const {
+    const auto& published = current.source.truth_file;
+    std::string file = truth_file_name(current);
+    CaseTruth truth =
+        published
+            ? CaseTruth{read_truth(*published, current.source.network.space), true}
+            : case_truth(current, options_.folder / file, options_, methods_.samplers, monitor);
+    if (published) {
+      file = folder_.save_published(current.name, truth.result);
+      monitor.note("scored against " + published->string());
+    }
+    scored.truth = summary_of(truth.result);
+    scored.truth->file = file;
+    scored.truth->reused = truth.reused;
+    return std::move(truth.result);
   }
 
   std::string vignette_file(const Case& current, const Monitor& monitor) const {
@@ -201,10 +170,15 @@ class SuiteRun {
 
 }  // namespace
 
-nlohmann::ordered_json run_suite(const Suite& suite, const RunOptions& options,
-                                 const Methods& methods, const Monitor& monitor) {
+SuiteResult measure_suite(const Suite& suite, const RunOptions& options, const Methods& methods,
+                          const Monitor& monitor) {
   check_folder(suite, options, methods);
   return SuiteRun(suite, options, methods).run(monitor);
+}
+
+nlohmann::ordered_json run_suite(const Suite& suite, const RunOptions& options,
+                                 const Methods& methods, const Monitor& monitor) {
+  return to_json(measure_suite(suite, options, methods, monitor));
 }
 
 nlohmann::ordered_json run_suite(const std::filesystem::path& file, const RunOptions& options,

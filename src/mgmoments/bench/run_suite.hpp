@@ -17,10 +17,14 @@ struct RunOptions {
 };
 
 /// The main job: each case's ground truth, reused or resumed where the folder has it, and each
-/// estimator's errors and times. Writes the folder of docs/suites.md, and gives its results.json,
+/// estimator's errors and times. Writes the folder of docs/suites.md, and gives its results,
 /// less the cases that the file keeps from earlier runs because this one leaves them out. A case
-/// that fails or is stopped does not throw: its "status" and the suite's say so. Throws InputError,
+/// that fails or is stopped does not throw: its status and the suite's say so. Throws InputError,
 /// before any sampling, if the folder is unfit.
+SuiteResult measure_suite(const Suite& suite, const RunOptions& options, const Methods& methods,
+                          const Monitor& monitor = {});
+
+/// The same as `run --json` prints it.
 nlohmann::ordered_json run_suite(const Suite& suite, const RunOptions& options,
                                  const Methods& methods, const Monitor& monitor = {});
 

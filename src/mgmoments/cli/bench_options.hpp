@@ -6,6 +6,7 @@
 #include <string>
 #include <vector>
 
+#include "mgmoments/bench/output/results_json.hpp"
 #include "mgmoments/cli/commands.hpp"
 #include "mgmoments/core/error.hpp"
 
@@ -40,10 +41,9 @@ inline void add_estimators_option(CLI::App& command,
       ->allow_extra_args(false);
 }
 
-/// By the "status" of a suite, a case or a profile.
-inline ExitStatus exit_status_of(const std::string& status) {
-  if (status == "done") return ExitStatus::kDone;
-  return status == "failed" ? ExitStatus::kFailed : ExitStatus::kStoppedShort;
+inline ExitStatus exit_status_of(bench::Status status) {
+  if (status == bench::Status::kDone) return ExitStatus::kDone;
+  return status == bench::Status::kFailed ? ExitStatus::kFailed : ExitStatus::kStoppedShort;
 }
 
 }  // namespace mgmoments::cli

@@ -21,15 +21,15 @@ struct CompareArguments {
 };
 
 void run_compare_command(const CompareArguments& arguments, Context& context) {
-  const auto scored = bench::compare(io::read_result(arguments.truth), arguments.options,
-                                     bench::Methods(), context.monitor);
+  const auto scored = bench::score_estimators(io::read_result(arguments.truth), arguments.options,
+                                              bench::Methods(), context.monitor);
   if (arguments.json) {
-    print_summary(scored, true);
+    print_summary(bench::to_json(scored), true);
   } else {
     const std::string table = case_text(scored);
     fmt::print("{}{}", table, legend_for(table));
   }
-  context.status = exit_status_of(scored["status"].get<std::string>());
+  context.status = exit_status_of(scored.heading.status);
 }
 
 }  // namespace

@@ -41,15 +41,15 @@ void run_profile_command(ProfileArguments& arguments, Context& context) {
     options.folder = arguments.folder;
     allow_time_to_save();
   }
-  const auto profile = bench::profile(network, options, bench::Methods(), context.monitor);
+  const auto profile = bench::measure_profile(network, options, bench::Methods(), context.monitor);
   context.monitor.progress({});
   if (arguments.json) {
-    print_summary(profile, true);
+    print_summary(bench::to_json(profile), true);
   } else {
     const std::string tables = profile_text(profile);
     fmt::print("{}{}", tables, legend_for(tables));
   }
-  context.status = exit_status_of(profile["status"].get<std::string>());
+  context.status = exit_status_of(profile.heading.status);
 }
 
 void add_truth_options(CLI::App& command, ProfileArguments& arguments) {

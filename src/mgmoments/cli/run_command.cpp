@@ -25,14 +25,14 @@ struct RunArguments {
   bool json = false;
 };
 
-void print_cases(const nlohmann::ordered_json& cases, const std::filesystem::path& folder) {
+void print_cases(const std::vector<bench::CaseResult>& cases, const std::filesystem::path& folder) {
   std::string tables;
   std::string unfinished;
   for (const auto& scored : cases) {
     tables += case_text(scored) + "\n";
-    if (scored["status"] == "done") continue;
-    unfinished += fmt::format("{}: {}\n", scored["status"].get<std::string>(),
-                              printable(scored["name"].get<std::string>()));
+    if (scored.heading.status == bench::Status::kDone) continue;
+    unfinished += fmt::format("{}: {}\n", bench::name_of(scored.heading.status),
+                              printable(scored.heading.name));
   }
   fmt::print("{}{}{}Report: {}\n", tables, legend_for(tables), unfinished,
              printable((folder / "report.html").string()));
@@ -45,14 +45,14 @@ void run_suite_command(RunArguments& arguments, Context& context) {
   const auto file = bench::find_suite(arguments.suite, shipped_suites_folder());
   const bench::Suite suite = bench::read_suite(file, arguments.selection, methods, context.monitor);
   allow_time_to_save();
-  const auto results = bench::run_suite(suite, arguments.options, methods, context.monitor);
+  const auto results = bench::measure_suite(suite, arguments.options, methods, context.monitor);
   context.monitor.progress({});
   if (arguments.json) {
-    print_summary(results, true);
+    print_summary(bench::to_json(results), true);
   } else {
-    print_cases(results["cases"], arguments.folder);
+    print_cases(results.cases, arguments.folder);
   }
-  context.status = exit_status_of(results["status"].get<std::string>());
+  context.status = exit_status_of(results.status);
 }
 
 }  // namespace

@@ -1,16 +1,16 @@
 #pragma once
 
-#include <nlohmann/json_fwd.hpp>
 #include <string>
 #include <string_view>
 
+#include "mgmoments/bench/results.hpp"
+
 namespace mgmoments::cli {
 
-/// A case of results.json as a heading, its truth, and a table of errors and times.
-std::string case_text(const nlohmann::ordered_json& scored);
+/// A heading, the truth, and a table of errors and times.
+std::string case_text(const bench::CaseResult& scored);
 
-/// What bench::profile() gives, as tables.
-std::string profile_text(const nlohmann::ordered_json& profile);
+std::string profile_text(const bench::Profile& profile);
 
 /// The line that explains the parentheses in such text, if it has any.
 std::string legend_for(std::string_view text);

@@ -22,11 +22,9 @@ ModularityNull::ModularityNull(const DegreeSequence& degrees, ClassMatrix omega)
 }
 
 ModularityNull ModularityNull::textbook(const DegreeSequence& degrees) {
-  ClassMatrix omega(degrees.class_count());
-  for (std::size_t a = 0; a < omega.side(); ++a) {
-    for (std::size_t b = 0; b <= a; ++b) omega(a, b) = degree_product_share(degrees, a, b);
-  }
-  ModularityNull null(degrees, std::move(omega));
+  ModularityNull null(degrees, degrees.pairs().tabulate([&](std::size_t a, std::size_t b) {
+    return degree_product_share(degrees, a, b);
+  }));
   null.is_textbook_ = true;
   return null;
 }

@@ -45,10 +45,11 @@ NullFactors factor_null(const ModularityNull& null) {
     scales.push_back(
         degree == 0 ? 0 : std::sqrt(static_cast<double>(size) / static_cast<double>(degree)));
   }
-  ClassMatrix normalised = null.omega();
+  ClassMatrix normalised = degrees.pairs().tabulate(
+      [&](std::size_t a, std::size_t b) { return null.omega()(a, b) * (scales[a] * scales[b]); });
   for (std::size_t a = 0; a < scales.size(); ++a) {
-    if (degrees.pair_count(a, a) == 0) normalised(a, a) = smooth_own_cell(null, a);
-    for (std::size_t b = 0; b <= a; ++b) normalised(a, b) *= scales[a] * scales[b];
+    if (degrees.pair_count(a, a) > 0) continue;
+    normalised(a, a) = smooth_own_cell(null, a) * (scales[a] * scales[a]);
   }
   const auto leading = [&](double sign) {
     const auto apply = [&](std::span<const double> x, std::span<double> y) {

@@ -8,6 +8,7 @@
 #include <utility>
 
 #include "mgmoments/bench/output/results_csv.hpp"
+#include "mgmoments/bench/output/results_json.hpp"
 #include "mgmoments/io/results/result_file.hpp"
 #include "mgmoments/io/text/input.hpp"
 
@@ -30,16 +31,25 @@ nlohmann::ordered_json parse_results(const std::filesystem::path& results) {
 }
 
 /// Whether a case of results.json still has all that the report reads for it.
-bool has_its_files(const std::filesystem::path& folder, const nlohmann::ordered_json& scored) {
-  const auto is_there = [&](const nlohmann::ordered_json& holder, const char* key) {
-    return !holder.contains(key) ||
-           (holder[key].is_string() &&
-            std::filesystem::exists(folder / holder[key].get<std::string>()));
+bool has_its_files(const std::filesystem::path& folder, const CaseResult& scored) {
+  const auto is_there = [&](const std::optional<std::string>& file) {
+    return !file || std::filesystem::exists(folder / *file);
   };
-  const auto has_file = [&](const auto& holder) { return is_there(holder, "file"); };
-  const auto none = nlohmann::ordered_json::object();
-  return has_file(scored.value("truth", none)) && is_there(scored, "vignette") &&
-         std::ranges::all_of(scored.value("estimators", none), has_file);
+  const auto has_estimate = [&](const auto& named) {
+    const auto* score = std::get_if<Score>(&named.second);
+    return score == nullptr || is_there(score->file);
+  };
+  return (!scored.truth || is_there(scored.truth->file)) && is_there(scored.vignette) &&
+         std::ranges::all_of(scored.estimators, has_estimate);
+}
+
+/// Nothing if it is damaged.
+std::optional<CaseResult> sound_case(const nlohmann::ordered_json& json) {
+  try {
+    return case_from_json(json);
+  } catch (const InputError&) {
+    return std::nullopt;
+  }
 }
 
 void require_own_results(const std::filesystem::path& folder, std::string_view suite) {
@@ -123,21 +133,21 @@ std::string OutputFolder::save_vignette(std::string_view case_name,
   return name;
 }
 
-nlohmann::ordered_json OutputFolder::earlier_cases() const {
-  auto cases = nlohmann::ordered_json::array();
+std::vector<CaseResult> OutputFolder::earlier_cases() const {
+  std::vector<CaseResult> cases;
   const auto results = parse_results(results_.path());
   if (!results.contains("cases")) return cases;
-  for (const auto& scored : results["cases"]) {
-    const bool is_a_case =
-        scored.contains("name") && scored["name"].is_string() && scored.contains("status");
-    if (is_a_case && has_its_files(path_, scored)) cases.push_back(scored);
+  for (const auto& json : results["cases"]) {
+    auto scored = sound_case(json);
+    if (scored && has_its_files(path_, *scored)) cases.push_back(std::move(*scored));
   }
   return cases;
 }
 
-void OutputFolder::save_results(const nlohmann::ordered_json& results) const {
-  results_.write_text(json_text(results));
-  open("results.csv").write_stream([&](std::ostream& csv) { write_results_csv(results, csv); });
+void OutputFolder::save_results(const SuiteResult& results) const {
+  const nlohmann::ordered_json json = to_json(results);
+  results_.write_text(json_text(json));
+  open("results.csv").write_stream([&](std::ostream& csv) { write_results_csv(json, csv); });
 }
 
 }  // namespace mgmoments::bench

@@ -6,6 +6,7 @@
 #include <string_view>
 #include <vector>
 
+#include "mgmoments/bench/results.hpp"
 #include "mgmoments/core/result.hpp"
 #include "mgmoments/io/output_file.hpp"
 
@@ -35,10 +36,10 @@ class OutputFolder {
   std::string save_vignette(std::string_view case_name, const nlohmann::ordered_json& json) const;
 
   /// The cases of the results.json that is there now, less those that have lost a file.
-  nlohmann::ordered_json earlier_cases() const;
+  std::vector<CaseResult> earlier_cases() const;
 
   /// results.json and results.csv.
-  void save_results(const nlohmann::ordered_json& results) const;
+  void save_results(const SuiteResult& results) const;
 
  private:
   io::OutputFile open(const std::string& name) const;

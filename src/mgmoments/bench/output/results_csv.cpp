@@ -44,7 +44,7 @@ std::vector<ResultsColumn> results_columns(const nlohmann::ordered_json& cases) 
       add("sweep_" + parameter.key(), "/sweep/parameters/" + parameter.key());
     }
   }
-  add("error", "/error");
+  add_all("", "/", {"model", "shape", "law", "loops", "error"});
   return columns;
 }
 

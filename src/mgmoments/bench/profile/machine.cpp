@@ -5,7 +5,6 @@
 #include <sys/utsname.h>
 
 #include <fstream>
-#include <nlohmann/json.hpp>
 #include <optional>
 #include <string>
 
@@ -27,13 +26,13 @@ std::optional<std::string> proc_value(const char* path, std::string_view key) {
 
 }  // namespace
 
-nlohmann::ordered_json machine_json() {
+Machine this_machine() {
   utsname system{};
   uname(&system);
-  return {{"cpu", proc_value("/proc/cpuinfo", "model name").value_or(system.machine)},
-          {"cores", thread_count(0)},
-          {"memory_bytes", static_cast<std::uint64_t>(usable_memory())},
-          {"system", fmt::format("{} {}", system.sysname, system.machine)}};
+  return {.cpu = proc_value("/proc/cpuinfo", "model name").value_or(system.machine),
+          .cores = static_cast<std::uint64_t>(thread_count(0)),
+          .memory_bytes = static_cast<std::uint64_t>(usable_memory()),
+          .system = fmt::format("{} {}", system.sysname, system.machine)};
 }
 
 std::uint64_t peak_memory_bytes() {

@@ -1,12 +1,12 @@
 #pragma once
 
 #include <cstdint>
-#include <nlohmann/json_fwd.hpp>
+
+#include "mgmoments/bench/results.hpp"
 
 namespace mgmoments::bench {
 
-/// The processor, cores, memory and system that times were taken on.
-nlohmann::ordered_json machine_json();
+Machine this_machine();
 
 /// The most memory that this process has held, since forget_peak_memory() where the system can
 /// forget (Linux), and elsewhere since its start.

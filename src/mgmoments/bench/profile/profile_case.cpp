@@ -1,10 +1,10 @@
 #include "mgmoments/bench/profile/profile_case.hpp"
 
+#include <fmt/ranges.h>
+
 #include <algorithm>
-#include <array>
 #include <cmath>
 #include <map>
-#include <nlohmann/json.hpp>
 
 #include "mgmoments/bench/profile/machine.hpp"
 #include "mgmoments/bench/profile/timed_run.hpp"
@@ -19,12 +19,6 @@
 namespace mgmoments::bench {
 namespace {
 
-constexpr std::array<const char*, 3> kTimeToBeatKinds{"measured", "extrapolated", "at_least"};
-
-nlohmann::ordered_json spread_json(const Spread& spread) {
-  return {{"median", spread.median}, {"min", spread.min}, {"max", spread.max}};
-}
-
 double cpu_seconds_of(const std::function<void()>& work) {
   const Stopwatch stopwatch;
   work();
@@ -36,30 +30,18 @@ double writing_seconds(const Result& result) {
   return cpu_seconds_of([&] { io::write_result({folder.path() / "truth.h5", false}, result); });
 }
 
-nlohmann::ordered_json curve_json(const std::vector<CurvePoint>& curve) {
-  auto json = nlohmann::ordered_json::array();
-  for (const CurvePoint& point : curve) {
-    json.push_back({{"draws", point.draws},
-                    {"warming_up", point.warming_up},
-                    {"cpu_seconds", spread_json(point.cpu_seconds)},
-                    {"mean_error", spread_json(point.mean_error)},
-                    {"resolved", point.resolved}});
+Named<TimeToBeat> times_to_beat(const std::vector<CurvePoint>& curve, double warm_up_seconds,
+                                const Named<Outcome<RepeatedScore>>& estimators) {
+  Named<TimeToBeat> times;
+  for (const auto& [name, outcome] : estimators) {
+    const auto* scored = std::get_if<RepeatedScore>(&outcome);
+    if (scored == nullptr) continue;
+    const Errors& errors = scored->omega.errors;
+    if (const auto time = time_to_beat(curve, warm_up_seconds, errors.mean, errors.mean_resolved)) {
+      times.emplace_back(name, *time);
+    }
   }
-  return json;
-}
-
-nlohmann::ordered_json to_beat_json(const std::vector<CurvePoint>& curve, double warm_up_seconds,
-                                    const nlohmann::ordered_json& estimators) {
-  auto json = nlohmann::ordered_json::object();
-  for (const auto& entry : estimators.items()) {
-    const auto& score = entry.value();
-    if (score.contains("error")) continue;
-    const auto time = time_to_beat(curve, warm_up_seconds, score["mean_error"], score["resolved"]);
-    if (!time) continue;
-    json[entry.key()] = {{"cpu_seconds", time->cpu_seconds},
-                         {"kind", kTimeToBeatKinds.at(static_cast<std::size_t>(time->kind))}};
-  }
-  return json;
+  return times;
 }
 
 class Profiler {
@@ -74,24 +56,23 @@ class Profiler {
         threads_(thread_count(threads)),
         monitor_(monitor) {}
 
-  nlohmann::ordered_json profile(const Contenders& contenders) const {
-    nlohmann::ordered_json json = case_json(case_.name, network_);
-    json["machine"] = machine_json();
-    json["repeats"] = settings_.repeats;
-    json["threads"] = threads_;
-    json["truth"] = truth_json(truth_);
-    auto estimators = nlohmann::ordered_json::object();
+  Profile profile(const Contenders& contenders) const {
+    Profile found{.heading = heading_of(case_.name, network_),
+                  .machine = this_machine(),
+                  .repeats = settings_.repeats,
+                  .threads = static_cast<std::uint64_t>(threads_),
+                  .truth = summary_of(truth_)};
     for (const std::string& name : case_.estimators) {
-      estimators[name] = score_or_error([&] { return estimator_json(contenders.at(name)); });
+      const auto measure = [&] { return time_estimator(contenders.at(name)); };
+      found.estimators.emplace_back(name, outcome_of<RepeatedScore>(measure));
     }
-    json["status"] = case_status(estimators, case_.falls_short(truth_));
-    json["estimators"] = estimators;
-    json["solver"] = score_or_error([&] { return solver_json(); });
-    const auto names = settings_.samplers.empty() ? samplers_.names() : settings_.samplers;
-    for (const std::string& name : names) {
-      json["samplers"][name] = score_or_error([&] { return sampler_json(name, estimators); });
+    found.heading.status = case_status(found.estimators, case_.falls_short(truth_));
+    found.solver = outcome_of<SolverProfile>([&] { return solver_steps(); });
+    for (const std::string& name : samplers_to_time(settings_, network_.space.model(), samplers_)) {
+      const auto measure = [&] { return time_sampler(name, found.estimators); };
+      found.samplers.emplace_back(name, outcome_of<SamplerProfile>(measure));
     }
-    return json;
+    return found;
   }
 
  private:
@@ -103,28 +84,32 @@ class Profiler {
                        {}});
   }
 
-  nlohmann::ordered_json estimator_json(const Contender& contender) const {
-    nlohmann::ordered_json json;
+  Outcome<RepeatedScore> time_estimator(const Contender& contender) const {
+    Score first;
     std::vector<double> wall_seconds;
     std::vector<double> cpu_seconds;
     for (std::uint64_t repeat = 0; repeat < settings_.repeats; ++repeat) {
       announce(contender.name, repeat);
       const Submission submission = contender.submit(network_, monitor_);
-      if (repeat == 0) json = score_json(truth_, submission);
+      if (repeat == 0) {
+        const Outcome<Score> outcome = score(truth_, submission);
+        if (const auto* failure = std::get_if<Failure>(&outcome)) return *failure;
+        first = std::get<Score>(outcome);
+      }
       wall_seconds.push_back(submission.result.wall_seconds);
       cpu_seconds.push_back(submission.result.cpu_seconds);
     }
-    json["wall_seconds"] = spread_json(spread_of(wall_seconds));
-    json["cpu_seconds"] = spread_json(spread_of(cpu_seconds));
-    return json;
+    return RepeatedScore{
+        first.omega,   first.chi,  first.sigma, spread_of(wall_seconds), spread_of(cpu_seconds),
+        first.by_node, first.notes};
   }
 
-  nlohmann::ordered_json solver_json() const {
+  SolverProfile solver_steps() const {
     std::vector<double> residuals;
     for (const estimators::SolverStep& step : estimators::omega1_steps(network_.space)) {
       residuals.push_back(step.residual);
     }
-    return {{"residuals", residuals}};
+    return {residuals};
   }
 
   runs::SampleOptions next_run(const std::string& sampler, std::uint64_t repeat,
@@ -138,8 +123,8 @@ class Profiler {
     return options;
   }
 
-  nlohmann::ordered_json sampler_json(const std::string& sampler,
-                                      const nlohmann::ordered_json& estimators) const {
+  SamplerProfile time_sampler(const std::string& sampler,
+                              const Named<Outcome<RepeatedScore>>& estimators) const {
     std::vector<std::vector<RunPoint>> runs;
     std::map<std::string, std::vector<double>> phases;
     std::uint64_t peak_memory = 0;
@@ -158,24 +143,21 @@ class Profiler {
       phases["writing"].push_back(writing_seconds(timed.result));
       runs.push_back(timed.points);
     }
-    const std::vector<CurvePoint> curve = curve_of(runs);
-    nlohmann::ordered_json json{
-        {"curve", curve_json(curve)},
-        {"to_beat", to_beat_json(curve, spread_of(phases["warm_up"]).median, estimators)}};
+    SamplerProfile found{.curve = curve_of(runs), .peak_memory_bytes = peak_memory};
+    found.to_beat = times_to_beat(found.curve, spread_of(phases["warm_up"]).median, estimators);
     for (const char* phase : {"reading", "warm_up", "moves", "measuring", "reducing", "writing"}) {
-      if (phases.contains(phase)) json["phases"][phase] = spread_json(spread_of(phases[phase]));
+      if (phases.contains(phase)) found.phases.emplace_back(phase, spread_of(phases[phase]));
     }
-    json["thread_scaling"] = scaling_json(sampler, runs, curve);
-    json["peak_memory_bytes"] = peak_memory;
-    return json;
+    found.thread_scaling = thread_scaling(sampler, runs, found.curve);
+    return found;
   }
 
   /// The first draws of `runs` again, on 1, 2, 4, ... threads: the same seeds, so the same work.
-  nlohmann::ordered_json scaling_json(const std::string& sampler,
-                                      const std::vector<std::vector<RunPoint>>& runs,
-                                      const std::vector<CurvePoint>& curve) const {
-    auto json = nlohmann::ordered_json::array();
-    if (curve.empty()) return json;
+  std::vector<ThreadTiming> thread_scaling(const std::string& sampler,
+                                           const std::vector<std::vector<RunPoint>>& runs,
+                                           const std::vector<CurvePoint>& curve) const {
+    std::vector<ThreadTiming> timings;
+    if (curve.empty()) return timings;
     std::size_t point = curve.size() - 1;
     while (point > 0 && curve[point].cpu_seconds.median > settings_.seconds / 2) --point;
     double on_one_thread = 0;
@@ -191,10 +173,9 @@ class Profiler {
       }
       const Spread spread = spread_of(seconds);
       if (threads == 1) on_one_thread = spread.median;
-      json.push_back({{"threads", threads},
-                      {"wall_seconds", spread_json(spread)},
-                      {"speedup", on_one_thread / spread.median}});
-      if (threads == threads_) return json;
+      timings.push_back(
+          {static_cast<std::uint64_t>(threads), spread, on_one_thread / spread.median});
+      if (threads == threads_) return timings;
     }
   }
 
@@ -209,10 +190,19 @@ class Profiler {
 
 }  // namespace
 
-nlohmann::ordered_json profile_case(const Case& profiled, const Result& truth,
-                                    const Contenders& contenders,
-                                    const samplers::Registry& samplers, int threads,
-                                    const Monitor& monitor) {
+std::vector<std::string> samplers_to_time(const ProfileSettings& settings, const Model& model,
+                                          const samplers::Registry& samplers) {
+  const auto asked = settings.samplers.empty() ? samplers.names() : settings.samplers;
+  std::vector<std::string> names = asked;
+  std::erase_if(names, [&](const std::string& name) { return !samplers.at(name).supports(model); });
+  if (names.empty()) {
+    throw InputError("no sampler among {} is for the {}", fmt::join(asked, ", "), model.words());
+  }
+  return names;
+}
+
+Profile profile_case(const Case& profiled, const Result& truth, const Contenders& contenders,
+                     const samplers::Registry& samplers, int threads, const Monitor& monitor) {
   return Profiler(profiled, truth, samplers, threads, monitor).profile(contenders);
 }
 

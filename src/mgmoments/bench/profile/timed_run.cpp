@@ -40,7 +40,7 @@ TimedRun scored_run(const Network& network, const Result& truth, double cpu_seco
     point.warming_up = run.warming_up();
     point.mean_error = errors.mean;
     point.resolved = errors.mean_resolved;
-    point.own_error = noise_floor(reached.result.sampling->accuracy.mean_error);
+    point.own_error = noise_floor_of(reached.result);
     scoring_wall += scoring.wall_seconds();
     scoring_cpu += scoring.cpu_seconds();
   }

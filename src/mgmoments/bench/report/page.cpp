@@ -2,54 +2,48 @@
 
 #include <fmt/format.h>
 
-#include <algorithm>
 #include <cmath>
-#include <iterator>
 #include <nlohmann/json.hpp>
 #include <ostream>
 
+#include "mgmoments/bench/output/results_json.hpp"
 #include "mgmoments/bench/report/blank_page.hpp"
+#include "mgmoments/io/text/strings.hpp"
 
 namespace mgmoments::bench::report {
 namespace {
 
-void append_json(const Cell& cell, std::string& json) {
-  if (const auto* number = std::get_if<double>(&cell.value)) {
-    // Counts stay exact; of a measurement, no figure or tooltip shows more than six digits.
-    if (*number == std::trunc(*number)) {
-      fmt::format_to(std::back_inserter(json), "{}", *number);
-    } else {
-      fmt::format_to(std::back_inserter(json), "{:.6g}", *number);
+struct CellAsJson {
+  Json operator()(std::monostate /*nothing*/) const { return nullptr; }
+  Json operator()(bool flag) const { return flag; }
+  Json operator()(const std::string& text) const { return text; }
+
+  /// Counts stay exact; of a measurement, no figure or tooltip shows more than six digits.
+  Json operator()(double number) const {
+    if (number == std::trunc(number) && std::abs(number) < 0x1p63) {
+      return static_cast<std::int64_t>(number);
     }
-  } else if (const auto* text = std::get_if<std::string>(&cell.value)) {
-    json += Json(*text).dump();
-  } else if (const auto* flag = std::get_if<bool>(&cell.value)) {
-    json += *flag ? "true" : "false";
-  } else {
-    json += "null";
+    return io::parse_number(fmt::format("{:.6g}", number)).value_or(number);
   }
-}
+};
 
-template <typename Items, typename Append>
-void append_list(const Items& items, std::string& json, const Append& append) {
-  json += '[';
-  for (const auto& item : items) {
-    if (&item != items.data()) json += ',';
-    append(item, json);
+Json folder_json(const TableFolder& folder) {
+  Json tables = Json::array();
+  for (const FigureTable& table : folder.tables) {
+    Json rows = Json::array();
+    for (const Row& row : table.rows) {
+      Json& cells = rows.emplace_back(Json::array());
+      for (const Cell& cell : row) cells.push_back(std::visit(CellAsJson(), cell.value));
+    }
+    tables.push_back({{"name", table.name}, {"columns", table.columns}, {"rows", std::move(rows)}});
   }
-  json += ']';
-}
-
-void append_table(const FigureTable& table, std::string& json) {
-  json += fmt::format(R"({{"name":{},"columns":{},"rows":)", Json(table.name).dump(),
-                      Json(table.columns).dump());
-  append_list(table.rows, json,
-              [](const Row& row, std::string& text) { append_list(row, text, append_json); });
-  json += '}';
+  return {{"path", folder.path}, {"tables", std::move(tables)}};
 }
 
 /// With no "<" left in it, no text of the user's can close the element or open a comment.
-void write_block(std::string_view id, std::string_view json, std::ostream& stream) {
+void write_block(std::string_view id, const Json& content, std::ostream& stream) {
+  const std::string text = content.dump();
+  std::string_view json = text;
   stream << R"(<script type="application/json" id=")" << id << R"(">)";
   for (std::size_t bracket = 0; (bracket = json.find('<')) != std::string_view::npos;) {
     stream << json.substr(0, bracket) << "\\u003c";
@@ -60,16 +54,14 @@ void write_block(std::string_view id, std::string_view json, std::ostream& strea
 
 }  // namespace
 
-void write_page(const Json& results, const std::vector<TableFolder>& folders,
+void write_page(const SuiteResult& results, const std::vector<TableFolder>& folders,
                 std::ostream& stream) {
   const std::string_view page = blank_page();
   const std::size_t marker = page.find(kDataMarker);
   stream << page.substr(0, marker);
-  write_block("results", results.dump(), stream);
+  write_block("results", to_json(results), stream);
   for (std::size_t index = 0; index < folders.size(); ++index) {
-    std::string json = fmt::format(R"({{"path":{},"tables":)", Json(folders[index].path).dump());
-    append_list(folders[index].tables, json, append_table);
-    write_block(fmt::format("tables-{}", index), json + '}', stream);
+    write_block(fmt::format("tables-{}", index), folder_json(folders[index]), stream);
   }
   stream << page.substr(marker + kDataMarker.size());
 }

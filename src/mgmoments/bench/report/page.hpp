@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "mgmoments/bench/report/data/figure_table.hpp"
-#include "mgmoments/bench/report/data/json_tables.hpp"
+#include "mgmoments/bench/report/data/measured_tables.hpp"
 
 namespace mgmoments::bench::report {
 
@@ -17,6 +17,7 @@ struct TableFolder {
 
 /// Writes the whole page. `folders` has the suite's tables, then those of each case of `results`.
 /// Each is a block of its own, which the page parses only when it shows that case.
-void write_page(const Json& results, const std::vector<TableFolder>& folders, std::ostream& stream);
+void write_page(const SuiteResult& results, const std::vector<TableFolder>& folders,
+                std::ostream& stream);
 
 }  // namespace mgmoments::bench::report

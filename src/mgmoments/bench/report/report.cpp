@@ -7,12 +7,13 @@
 #include <nlohmann/json.hpp>
 #include <system_error>
 
-#include "mgmoments/bench/report/data/json_cells.hpp"
+#include "mgmoments/bench/output/results_json.hpp"
 #include "mgmoments/bench/report/data/result_tables.hpp"
 #include "mgmoments/bench/report/page.hpp"
 #include "mgmoments/core/error.hpp"
 #include "mgmoments/io/output_file.hpp"
 #include "mgmoments/io/results/result_file.hpp"
+#include "mgmoments/io/text/input.hpp"
 
 namespace mgmoments::bench::report {
 namespace {
@@ -30,16 +31,30 @@ Json read_json(const std::filesystem::path& path) {
   }
 }
 
-CaseMoments read_moments(const std::filesystem::path& folder, const Json& entry) {
-  const auto truth_path = folder / entry.at("truth").at("file").get<std::string>();
+SuiteResult read_results(const std::filesystem::path& folder) {
+  const std::filesystem::path path = folder / "results.json";
+  const Json json = read_json(path);
+  return io::naming_errors(path.string() + " is not what `run` writes",
+                           [&] { return suite_from_json(json); });
+}
+
+CaseMoments read_moments(const std::filesystem::path& folder, const std::string& truth_file,
+                         const CaseResult& scored) {
+  const auto truth_path = folder / truth_file;
   CaseMoments moments{io::read_result(truth_path), {}};
-  for (const auto& [name, score] : member(entry, "estimators").items()) {
-    if (!score.contains("file")) continue;
-    const auto path = folder / score.at("file").get<std::string>();
+  const GraphSpace& space = moments.truth.space;
+  if (space.model() != scored.heading.model) {
+    throw InputError("{} is for another model than results.json says: run the suite again",
+                     truth_path.string());
+  }
+  for (const auto& [name, outcome] : scored.estimators) {
+    const auto* score = std::get_if<Score>(&outcome);
+    if (score == nullptr || !score->file) continue;
+    const auto path = folder / *score->file;
     Result estimate = io::read_result(path);
-    if (estimate.space.classes() != moments.truth.space.classes()) {
-      throw InputError("{} and {} are for different degrees: run the suite again", path.string(),
-                       truth_path.string());
+    if (estimate.space.classes() != space.classes() || estimate.space.model() != space.model()) {
+      throw InputError("{} and {} are for different degrees or models: run the suite again",
+                       path.string(), truth_path.string());
     }
     moments.estimates.push_back({name, std::move(estimate.moments)});
   }
@@ -47,53 +62,56 @@ CaseMoments read_moments(const std::filesystem::path& folder, const Json& entry)
 }
 
 /// A case's CSV files lie in a folder named as its ground truth is.
-std::string case_path(const Json& entry) {
-  const std::filesystem::path file = entry.at("truth").at("file").get<std::string>();
-  const std::string stem = file.stem().string();
+std::string case_path(const std::filesystem::path& truth_file) {
+  const std::string stem = truth_file.stem().string();
   if (stem.find_first_not_of('.') == std::string::npos) {
-    throw InputError("results.json gives '{}' as a ground truth's file", file.string());
+    throw InputError("results.json gives '{}' as a ground truth's file", truth_file.string());
   }
   return "figures/" + stem;
 }
 
-TableFolder case_tables(const std::filesystem::path& folder, const Json& entry) {
-  if (!entry.contains("truth")) return {};
-  TableFolder result{case_path(entry), {}};
+FigureTables read_vignette_tables(const std::filesystem::path& path) {
+  try {
+    return vignette_tables(read_json(path));
+  } catch (const Json::exception& error) {
+    throw InputError("{} is not what `run` writes: {}", path.string(), error.what());
+  }
+}
+
+TableFolder case_tables(const std::filesystem::path& folder, const CaseResult& scored) {
+  if (!scored.truth) return {};
+  const std::string truth_file = scored.truth->file.value_or("");
+  TableFolder result{case_path(truth_file), {}};
   const auto add = [&result](FigureTables tables) {
     std::ranges::move(tables, std::back_inserter(result.tables));
   };
   ObservedWeights observed;
-  for (const Json& count : member(entry, "weights")) {
-    observed.weights.push_back(count.at(0).get<double>());
-    observed.pairs.push_back(count.at(1).get<double>());
+  if (scored.weights && !scored.heading.model.is_simple()) {
+    for (const auto& [weight, pairs] : *scored.weights) {
+      observed.weights.push_back(static_cast<double>(weight));
+      observed.pairs.push_back(static_cast<double>(pairs));
+    }
   }
-  const CaseMoments moments = read_moments(folder, entry);
+  const CaseMoments moments = read_moments(folder, truth_file, scored);
   add(error_map_tables(moments));
   add(moment_tables(moments, observed));
   add(convergence_tables(moments.truth));
-  add(profile_tables(member(entry, "profile")));
-  const Json& vignette = member(entry, "vignette");
-  add(vignette_tables(vignette.is_null() ? vignette
-                                         : read_json(folder / vignette.get<std::string>())));
+  add(profile_tables(scored.profile));
+  add(scored.vignette ? read_vignette_tables(folder / *scored.vignette) : vignette_tables(Json()));
   return result;
 }
 
-std::vector<TableFolder> all_tables(const std::filesystem::path& folder, const Json& results,
+std::vector<TableFolder> all_tables(const std::filesystem::path& folder, const SuiteResult& results,
                                     const Monitor& monitor) {
-  try {
-    const auto& cases = results.at("cases").get_ref<const Json::array_t&>();
-    std::vector<TableFolder> folders{{"figures/all-cases", suite_tables(results.at("cases"))}};
-    for (const Json& entry : cases) {
-      const auto done = static_cast<double>(folders.size() - 1);
-      monitor.progress({"report", entry.at("name").get<std::string>(),
-                        done / static_cast<double>(cases.size()), std::nullopt});
-      folders.push_back(case_tables(folder, entry));
-    }
-    monitor.progress({});
-    return folders;
-  } catch (const Json::exception& error) {
-    throw InputError("the JSON in {} is not what `run` writes: {}", folder.string(), error.what());
+  std::vector<TableFolder> folders{{"figures/all-cases", suite_tables(results.cases)}};
+  for (const CaseResult& scored : results.cases) {
+    const auto done = static_cast<double>(folders.size() - 1);
+    monitor.progress({"report", scored.heading.name,
+                      done / static_cast<double>(results.cases.size()), std::nullopt});
+    folders.push_back(case_tables(folder, scored));
   }
+  monitor.progress({});
+  return folders;
 }
 
 /// These files are many and can be made again, so they are not synced as an OutputFile is: that
@@ -120,7 +138,7 @@ std::size_t write_tables(const std::filesystem::path& folder, const TableFolder&
 namespace mgmoments::bench {
 
 WrittenReport write_report(const std::filesystem::path& folder, const Monitor& monitor) {
-  const report::Json results = report::read_json(folder / "results.json");
+  const SuiteResult results = report::read_results(folder);
   const io::OutputFile page(folder / "report.html", true);
   const std::vector<report::TableFolder> folders = report::all_tables(folder, results, monitor);
 

@@ -38,7 +38,7 @@ void require_node_order(const DegreeSequence& sequence, const SymmetricMatrix<do
   std::ranges::sort(degrees);
   const auto total = static_cast<double>(sequence.degree_sum());
   if (as_given > 0.1 * total && as_given > 3 * misfit(row_sums, degrees)) {
-    throw InputError(
+    throw BadMatrix(
         "its row sums fit the degrees only in another order: keep the order of the input's nodes, "
         "or label the rows and columns");
   }
@@ -48,6 +48,16 @@ SymmetricMatrix<double> packed(const Network& network, std::span<const double> v
   MatrixBuilder builder(network, Indexing::kByNode);
   builder.add_rows(values);
   return builder.take();
+}
+
+Submission run_class_estimator(const std::string& name, const estimators::Registry& estimators,
+                               const Network& network, const Monitor& monitor) {
+  const Model& model = network.space.model();
+  if (!estimators.at(name).supports(model)) throw OtherModel("it is not for the {}", model.words());
+  // A stop that came earlier cut the truth short, and what that reached still gets its scores.
+  Monitor silent;
+  if (!monitor.stop_requested()) silent.stop_requested = monitor.stop_requested;
+  return {runs::estimate(network, name, estimators, silent)};
 }
 
 Submission run_node_estimator(const NodeEstimator& estimator, const Network& network) {
@@ -71,8 +81,7 @@ Contenders contenders_of(const Methods& methods) {
   Contenders contenders("estimator");
   for (const std::string& name : methods.estimators.names()) {
     contenders.add({name, [&methods, name](const Network& network, const Monitor& monitor) {
-                      const Monitor silent{.stop_requested = monitor.stop_requested};
-                      return Submission{runs::estimate(network, name, methods.estimators, silent)};
+                      return run_class_estimator(name, methods.estimators, network, monitor);
                     }});
   }
   for (const NodeEstimator& estimator : methods.node_estimators.entries()) {

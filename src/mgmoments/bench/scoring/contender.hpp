@@ -9,6 +9,18 @@
 
 namespace mgmoments::bench {
 
+/// A user's matrix is unfit. The message does not name it: whoever knows its name does.
+class BadMatrix : public InputError {
+ public:
+  using InputError::InputError;
+};
+
+/// The estimator is not for the network's model.
+class OtherModel : public InputError {
+ public:
+  using InputError::InputError;
+};
+
 /// An estimate, ready to be scored.
 struct Submission {
   Result result;         ///< by class; its times are NaN where nobody took them
@@ -29,7 +41,7 @@ Contenders contenders_of(const Methods& methods);
 /// An untimed submission of a user's moments, whose side is the classes'.
 Submission submission_by_class(const Network& network, Moments moments);
 
-/// Likewise where their side is the nodes'. Throws InputError if the rows are plainly in another
+/// Likewise where their side is the nodes'. Throws BadMatrix if the rows are plainly in another
 /// order than the nodes.
 Submission submission_by_node(const Network& network, Moments moments);
 

@@ -55,14 +55,15 @@ struct Deviation {
   double max = 0;
 };
 
-SymmetricMatrix<Deviation> node_deviations(const DegreeSequence& degrees, const ClassMatrix& truth,
-                                           const SymmetricMatrix<double>& estimate) {
-  SymmetricMatrix<Deviation> deviations(degrees.class_count());
+PairTable<Deviation> node_deviations(const DegreeSequence& degrees, const ClassMatrix& truth,
+                                     const SymmetricMatrix<double>& estimate) {
+  auto deviations = degrees.pairs().table(Deviation());
   for (std::size_t i = 0; i < degrees.node_count(); ++i) {
     for (std::size_t j = 0; j < i; ++j) {
-      const std::size_t cell = triangle_index(degrees.class_of(i), degrees.class_of(j));
-      const double gap = gap_between(estimate(i, j), truth.cells()[cell]);
-      Deviation& deviation = deviations.cells()[cell];
+      const std::size_t a = degrees.class_of(i);
+      const std::size_t b = degrees.class_of(j);
+      const double gap = gap_between(estimate(i, j), truth(a, b));
+      Deviation& deviation = deviations(a, b);
       deviation.sum += gap;
       deviation.max = std::max(deviation.max, gap);
     }
@@ -81,7 +82,7 @@ std::optional<Errors> measure_errors(const DegreeSequence& degrees, const ClassM
                                      const SymmetricMatrix<double>& estimate, Indexing indexing) {
   const bool by_node = indexing == Indexing::kByNode;
   const auto deviations =
-      by_node ? node_deviations(degrees, truth, estimate) : SymmetricMatrix<Deviation>();
+      by_node ? node_deviations(degrees, truth, estimate) : PairTable<Deviation>();
   ErrorSum relative;
   ErrorSum absolute;
   double all_pairs = 0;
@@ -89,25 +90,24 @@ std::optional<Errors> measure_errors(const DegreeSequence& degrees, const ClassM
   double cells = 0;
   double max = 0;
   double noise_at_max = 0;
-  for (std::size_t a = 0; a < degrees.class_count(); ++a) {
-    for (std::size_t b = 0; b <= a; ++b) {
-      const auto pairs = static_cast<double>(degrees.pair_count(a, b));
-      const double value = truth(a, b);
-      if (pairs == 0 || !(value > 0)) continue;
-      const double noise = standard_errors.empty() ? 0 : standard_errors(a, b);
-      const double largest = by_node ? deviations(a, b).max : gap_between(estimate(a, b), value);
-      const double sum = by_node ? deviations(a, b).sum : pairs * largest;
-      relative.add(sum / value, pairs * noise / value);
-      absolute.add(sum, pairs * noise);
-      all_pairs += pairs;
-      mass += pairs * value;
-      cells += 1;
-      if (largest / value >= max) {
-        max = largest / value;
-        noise_at_max = noise / value;
-      }
+  const ClassPairs geometry = degrees.pairs();
+  geometry.for_each([&](std::size_t a, std::size_t b) {
+    const auto pairs = static_cast<double>(geometry.count(a, b));
+    const double value = truth(a, b);
+    if (!(value > 0)) return;
+    const double noise = standard_errors.empty() ? 0 : standard_errors(a, b);
+    const double largest = by_node ? deviations(a, b).max : gap_between(estimate(a, b), value);
+    const double sum = by_node ? deviations(a, b).sum : pairs * largest;
+    relative.add(sum / value, pairs * noise / value);
+    absolute.add(sum, pairs * noise);
+    all_pairs += pairs;
+    mass += pairs * value;
+    cells += 1;
+    if (largest / value >= max) {
+      max = largest / value;
+      noise_at_max = noise / value;
     }
-  }
+  });
   if (cells == 0) return std::nullopt;
   // The largest of that many normal deviates, with room for standard errors that are estimates.
   const double chance_deviates = std::sqrt(2 * std::log(2 * cells)) + 3;
@@ -122,19 +122,16 @@ std::optional<Errors> measure_errors(const DegreeSequence& degrees, const ClassM
 }
 
 ClassMatrix class_means(const DegreeSequence& degrees, const SymmetricMatrix<double>& by_node) {
-  ClassMatrix means(degrees.class_count());
+  const ClassPairs pairs = degrees.pairs();
+  ClassMatrix sums = pairs.table(0.0);
   for (std::size_t i = 0; i < degrees.node_count(); ++i) {
     for (std::size_t j = 0; j < i; ++j) {
-      means(degrees.class_of(i), degrees.class_of(j)) += by_node(i, j);
+      sums(degrees.class_of(i), degrees.class_of(j)) += by_node(i, j);
     }
   }
-  for (std::size_t a = 0; a < means.side(); ++a) {
-    for (std::size_t b = 0; b <= a; ++b) {
-      const auto pairs = static_cast<double>(degrees.pair_count(a, b));
-      means(a, b) = pairs > 0 ? means(a, b) / pairs : kNoPair;
-    }
-  }
-  return means;
+  return pairs.tabulate([&](std::size_t a, std::size_t b) {
+    return sums(a, b) / static_cast<double>(pairs.count(a, b));
+  });
 }
 
 }  // namespace mgmoments::bench

@@ -5,7 +5,7 @@
 #include <numeric>
 #include <utility>
 
-#include "mgmoments/core/error.hpp"
+#include "mgmoments/bench/scoring/contender.hpp"
 
 namespace mgmoments::bench {
 namespace {
@@ -27,8 +27,8 @@ MatrixBuilder::MatrixBuilder(const Network& network, Indexing indexing)
 
 void MatrixBuilder::require_side(std::size_t side) const {
   if (side == side_) return;
-  throw InputError("the matrix is {0} x {0}, but there are {1} {2}", side, side_,
-                   by_node_ ? "nodes" : "distinct degrees");
+  throw BadMatrix("the matrix is {0} x {0}, but there are {1} {2}", side, side_,
+                  by_node_ ? "nodes" : "distinct degrees");
 }
 
 bool MatrixBuilder::is_read(std::size_t i, std::size_t j) const {
@@ -51,21 +51,21 @@ void MatrixBuilder::add_row(std::span<const double> values) {
     const std::size_t j = order_[column];
     const double value = values[column];
     if (!is_read(i, j)) continue;
-    if (!std::isfinite(value)) throw InputError("it holds {} for {}", value, pair_name(i, j));
+    if (!std::isfinite(value)) throw BadMatrix("it holds {} for {}", value, pair_name(i, j));
     double& cell = matrix_(i, j);
     if (column >= row) {
       cell = value;
     } else if (mirror_images(cell, value)) {
       cell = std::midpoint(cell, value);
     } else {
-      throw InputError("it is not symmetric: {} and {} for {}", cell, value, pair_name(j, i));
+      throw BadMatrix("it is not symmetric: {} and {} for {}", cell, value, pair_name(j, i));
     }
   }
 }
 
 void MatrixBuilder::add_rows(std::span<const double> values) {
   if (values.size() != side_ * side_) {
-    throw InputError("{0} numbers do not make a {1} x {1} matrix", values.size(), side_);
+    throw BadMatrix("{0} numbers do not make a {1} x {1} matrix", values.size(), side_);
   }
   for (std::size_t row = 0; row < side_; ++row) add_row(values.subspan(row * side_, side_));
 }

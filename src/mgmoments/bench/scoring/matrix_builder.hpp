@@ -11,7 +11,7 @@
 
 namespace mgmoments::bench {
 
-/// Packs the rows of a user's square matrix. Throws InputError on a number that is not finite, and
+/// Packs the rows of a user's square matrix. Throws BadMatrix on a number that is not finite, and
 /// where the two triangles differ. Cells of no pair of nodes, or of a node of degree 0, are not
 /// read.
 class MatrixBuilder {

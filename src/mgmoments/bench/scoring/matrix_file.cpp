@@ -51,8 +51,8 @@ std::optional<std::vector<std::size_t>> labelled_order(const std::vector<std::st
     auto found = nodes.find(label);  // as our own CSV files spell it
     if (found == nodes.end()) found = nodes.find(io::spreadsheet_safe(label));
     if (found == nodes.end() && counting) return std::nullopt;
-    if (found == nodes.end()) throw InputError("no node of the truth is labelled '{}'", label);
-    if (named[found->second]) throw InputError("two rows are labelled '{}'", label);
+    if (found == nodes.end()) throw BadMatrix("no node of the truth is labelled '{}'", label);
+    if (named[found->second]) throw BadMatrix("two rows are labelled '{}'", label);
     named[found->second] = true;
     order.push_back(found->second);
   }
@@ -85,7 +85,11 @@ Submission read_submission(const std::filesystem::path& path, const Network& net
     builder.add_rows(matrix.cells);
   } else if (std::optional<Result> result = own_result(path)) {
     if (result->space.classes() != network.space.classes()) {
-      throw InputError("it was made for other degrees than the truth's");
+      throw BadMatrix("it was made for other degrees than the truth's");
+    }
+    if (result->space.model() != network.space.model()) {
+      throw BadMatrix("it is for the {}, and the truth for the {}", result->space.model().words(),
+                      network.space.model().words());
     }
     result->labels = network.labels;
     result->space = network.space;
@@ -106,9 +110,7 @@ Submission read_matrix_file(const std::filesystem::path& path, const Network& ne
                             const MatrixFileOptions& options) {
   try {
     return read_submission(path, network, options);
-  } catch (const InputError& error) {
-    // The readers name the file themselves.
-    if (std::string_view(error.what()).find(path.string()) != std::string_view::npos) throw;
+  } catch (const BadMatrix& error) {
     throw InputError("{}: {}", path.string(), error.what());
   }
 }

@@ -1,42 +1,65 @@
 #pragma once
 
+#include <algorithm>
+#include <exception>
 #include <filesystem>
-#include <functional>
-#include <nlohmann/json_fwd.hpp>
+#include <string>
 #include <string_view>
 
+#include "mgmoments/bench/results.hpp"
 #include "mgmoments/bench/scoring/contender.hpp"
-#include "mgmoments/bench/scoring/errors.hpp"
 
 namespace mgmoments::bench {
 
 /// Throws InputError, naming `source`, unless this is a ground truth or an exact count.
 void require_truth(const Result& result, std::string_view source);
 
-/// Throws InputError unless the file holds such a truth, for these degrees in this order.
+/// Throws InputError unless the file holds such a truth, for this model and these degrees in this
+/// order.
 Result read_truth(const std::filesystem::path& path, const GraphSpace& space);
 
 /// The nodes that a result describes, without edges.
 Network network_of(const Result& result);
 
-/// What opens a case of results.json: its name, its size and where it came from.
-nlohmann::ordered_json case_json(std::string_view name, const Network& network);
+CaseHeading heading_of(std::string name, const Network& network);
+TruthSummary summary_of(const Result& truth);
 
-/// The "truth" of a case.
-nlohmann::ordered_json truth_json(const Result& truth);
+/// The mean error that a perfect estimator would show against it.
+double noise_floor_of(const Result& truth);
 
 /// Nothing if either lacks that moment, or the truth's is nowhere positive.
 std::optional<Errors> moment_errors(const Result& truth, const Submission& submission,
                                     ClassMatrix Moments::* moment);
 
-/// One entry of a case's "estimators".
-nlohmann::ordered_json score_json(const Result& truth, const Submission& submission);
+/// Skipped if the truth has no positive entry. Throws for a submission that cannot be scored.
+Outcome<Score> score(const Result& truth, const Submission& submission);
 
-/// The entry that `score` gives, or one that says why the estimator failed or was "skipped" as
-/// unfit for an input so large. Only Interrupted passes through.
-nlohmann::ordered_json score_or_error(const std::function<nlohmann::ordered_json()>& score);
+/// What `measure` gives, or why it failed or was skipped as unfit for this input. Only
+/// Interrupted passes through.
+template <typename Value, typename Measure>
+Outcome<Value> outcome_of(const Measure& measure) {
+  try {
+    return measure();
+  } catch (const Interrupted&) {
+    throw;
+  } catch (const estimators::TooLarge& refusal) {
+    return Failure{refusal.what(), true};
+  } catch (const OtherModel& refusal) {
+    return Failure{refusal.what(), true};
+  } catch (const std::exception& failure) {
+    return Failure{failure.what(), false};
+  }
+}
 
-/// The "status" of a case with these "estimators".
-const char* case_status(const nlohmann::ordered_json& estimators, bool truth_fell_short);
+/// Of a case with these estimators.
+template <typename Value>
+Status case_status(const Named<Outcome<Value>>& estimators, bool truth_fell_short) {
+  const bool any_failed = std::ranges::any_of(estimators, [](const auto& named) {
+    const auto* failure = std::get_if<Failure>(&named.second);
+    return failure != nullptr && !failure->skipped;
+  });
+  if (any_failed) return Status::kFailed;
+  return truth_fell_short ? Status::kUnconverged : Status::kDone;
+}
 
 }  // namespace mgmoments::bench

@@ -26,21 +26,21 @@ std::vector<std::string> names_in(const Setting& list, const Registry<Entry>& re
 }
 
 void refuse_both(const Setting& table, std::string_view first, std::string_view second) {
-  if (table.find(first) != nullptr && table.find(second) != nullptr) {
+  if (table.find(first) && table.find(second)) {
     throw table.at(second).error(fmt::format("give either '{}' or '{}'", first, second));
   }
 }
 
 /// A key that is absent, true, false or a table: whether it is on.
-bool is_on(const Setting* setting) {
-  return setting != nullptr && (setting->is_table() || setting->flag());
+bool is_on(const std::optional<Setting>& setting) {
+  return setting && (setting->is_table() || setting->flag());
 }
 
 /// Checks the keys that exclude each other, and spells the samplers one way.
 Setting normalized(Setting table) {
   refuse_both(table, "sampler", "samplers");
   refuse_both(table, "accuracy", "draws");
-  if (const Setting* list = table.find("samplers")) {
+  if (const auto list = table.find("samplers")) {
     const std::vector<Setting> samplers = list->elements();
     table.put((samplers.size() == 1 ? samplers.front() : *list).renamed("sampler"));
   }
@@ -62,11 +62,11 @@ Keys inherited_keys() {
 Setting with_defaults(Setting case_table, const Setting& suite_table) {
   Setting table = normalized(std::move(case_table));
   const Setting defaults = normalized(suite_table);
-  const bool own_accuracy = table.find("accuracy") != nullptr;
+  const bool own_accuracy = table.find("accuracy").has_value();
   for (const std::string& key : inherited_keys()) {
-    const Setting* inherited = defaults.find(key);
-    if (inherited == nullptr || (key == "draws" && own_accuracy)) continue;
-    if (table.find(key) == nullptr) {
+    const auto inherited = defaults.find(key);
+    if (!inherited || (key == "draws" && own_accuracy)) continue;
+    if (!table.find(key)) {
       table.put(*inherited);
     } else if (key == "accuracy") {
       Setting accuracy = *inherited;
@@ -89,7 +89,7 @@ runs::SampleOptions read_sampling(const Setting& table, const samplers::Registry
       options.sampler = names_in(member, samplers).front();
     }
   }
-  if (const Setting* accuracy = table.find("accuracy")) {
+  if (const auto accuracy = table.find("accuracy")) {
     accuracy->allow({"mean_error", "max_error"});
     for (const Setting& bound : accuracy->members()) {
       Accuracy& asked = options.accuracy;
@@ -100,13 +100,13 @@ runs::SampleOptions read_sampling(const Setting& table, const samplers::Registry
 }
 
 std::vector<std::string> read_estimators(const Setting& table, const Contenders& contenders) {
-  const Setting* list = table.find("estimators");
-  return list != nullptr ? names_in(*list, contenders) : contenders.names();
+  const auto list = table.find("estimators");
+  return list ? names_in(*list, contenders) : contenders.names();
 }
 
 std::optional<ProfileSettings> read_profile(const Setting& table,
                                             const samplers::Registry& samplers) {
-  const Setting* setting = table.find("profile");
+  const auto setting = table.find("profile");
   if (!is_on(setting)) return std::nullopt;
   ProfileSettings profile;
   if (!setting->is_table()) return profile;
@@ -121,7 +121,7 @@ std::optional<ProfileSettings> read_profile(const Setting& table,
 
 std::optional<analysis::VignetteOptions> read_vignette(const Setting& table,
                                                        const estimators::Registry& estimators) {
-  const Setting* setting = table.find("vignette");
+  const auto setting = table.find("vignette");
   if (!is_on(setting)) return std::nullopt;
   analysis::VignetteOptions vignette;
   if (!setting->is_table()) return vignette;
@@ -137,23 +137,23 @@ std::optional<analysis::VignetteOptions> read_vignette(const Setting& table,
 
 void add_externals(const Setting& suite_table, const std::filesystem::path& folder,
                    Contenders& contenders) {
-  const Setting* externals = suite_table.find("external");
-  if (externals == nullptr) return;
+  const auto externals = suite_table.find("external");
+  if (!externals) return;
   for (const Setting& external : externals->members()) {
     external.allow({"command", "by_degree", "time_limit"});
-    const Setting& command = external.at("command");
+    const Setting command = external.at("command");
     if (!command.is_list() || command.elements().empty()) {
       throw command.error(
           R"('command' must be a list of words, such as ["python3", "mine.py", "{output}"])");
     }
     Process process{{}, std::filesystem::absolute(folder), std::nullopt};
     for (const Setting& word : command.elements()) process.arguments.push_back(word.text());
-    if (const Setting* limit = external.find("time_limit")) {
+    if (const auto limit = external.find("time_limit")) {
       process.time_limit = limit->positive_number();
     }
-    const Setting* by_degree = external.find("by_degree");
+    const auto by_degree = external.find("by_degree");
     const Indexing indexing =
-        by_degree != nullptr && by_degree->flag() ? Indexing::kByClass : Indexing::kByNode;
+        by_degree && by_degree->flag() ? Indexing::kByClass : Indexing::kByNode;
     command.blame("",
                   [&] { contenders.add(external_contender(external.key(), process, indexing)); });
   }

@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "mgmoments/bench/suite/setting.hpp"
 #include "mgmoments/bench/suite/suite.hpp"
 
 namespace mgmoments::bench {

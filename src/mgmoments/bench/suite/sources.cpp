@@ -27,7 +27,7 @@ io::ReadOptions reading_of(const Setting& case_table) {
   for (const Setting& member : case_table.members()) {
     const io::ReadOption* option = io::find_read_option(member.key());
     if (option == nullptr) continue;
-    if (option->needs_file && case_table.find("input") == nullptr) {
+    if (option->needs_file && !case_table.find("input")) {
       throw member.error(fmt::format("'{}' applies only to a case with an 'input'", member.key()));
     }
     std::vector<std::string> words;
@@ -46,10 +46,10 @@ DegreeLaw law_of(const Setting& generator, const Model& model) {
     return law;
   }
   const bool zipf = kind == "zipf";
-  if (const Setting* least = generator.find("min_degree")) {
+  if (const auto least = generator.find("min_degree")) {
     law.min_degree = degree_of(*least, zipf ? 1 : 0);
   }
-  const bool bounded = !zipf || generator.find("max_degree") != nullptr;
+  const bool bounded = !zipf || generator.find("max_degree");
   const auto nodes = static_cast<Degree>(law.nodes);
   const Degree natural =
       model.is_simple() ? nodes - 1 : std::min(kMaxDegree, law.min_degree * nodes);
@@ -92,7 +92,7 @@ Network named_degrees(std::string name, std::vector<Degree> degrees, std::string
 }
 
 CaseSource generated(const Setting& generator, std::uint64_t seed, const io::ReadOptions& reading) {
-  if (const Setting* own_seed = generator.find("seed")) seed = own_seed->whole(0);
+  if (const auto own_seed = generator.find("seed")) seed = own_seed->whole(0);
   const std::string kind = generator.at("kind").text();
   if (kind == "planted") return planted(generator, seed, reading);
   const Model model{.law = reading.law.value_or(Law::kMultigraph)};
@@ -146,7 +146,7 @@ Keys generator_keys(const Setting& generator) {
       {"uniform", {"nodes", "min_degree", "max_degree", "seed"}},
       {"zipf", {"nodes", "exponent", "min_degree", "max_degree", "seed"}},
       {"planted", {"nodes", "groups", "mean_degree", "mixing", "spread", "seed"}}};
-  const Setting& kind = generator.at("kind");
+  const Setting kind = generator.at("kind");
   const auto found = kinds.find(kind.text());
   if (found == kinds.end()) {
     throw kind.error(fmt::format(
@@ -158,17 +158,17 @@ Keys generator_keys(const Setting& generator) {
   return found->second;
 }
 
-const Setting& source_setting(const Setting& case_table) {
-  const Setting* source = nullptr;
+Setting source_setting(const Setting& case_table) {
+  std::optional<Setting> source;
   for (const Setting& member : case_table.members()) {
     if (std::ranges::find(kSourceKinds, member.key()) == kSourceKinds.end()) continue;
-    if (source != nullptr) {
+    if (source) {
       throw member.error(
           fmt::format("a case has either '{}' or '{}', not both", source->key(), member.key()));
     }
-    source = &member;
+    source = member;
   }
-  if (source == nullptr) {
+  if (!source) {
     throw case_table.error(fmt::format("a case needs one of {}", fmt::join(kSourceKinds, ", ")));
   }
   return *source;
@@ -176,7 +176,7 @@ const Setting& source_setting(const Setting& case_table) {
 
 CaseSource read_source(const Setting& case_table, const std::filesystem::path& folder,
                        std::uint64_t seed) {
-  const Setting& setting = source_setting(case_table);
+  const Setting setting = source_setting(case_table);
   const io::ReadOptions reading = reading_of(case_table);
   CaseSource source = [&] {
     if (setting.key() == "generator") return generated(setting, seed, reading);

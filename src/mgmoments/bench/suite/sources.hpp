@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <filesystem>
 
+#include "mgmoments/bench/suite/setting.hpp"
 #include "mgmoments/bench/suite/suite.hpp"
 
 namespace mgmoments::bench {
@@ -14,7 +15,7 @@ Keys source_keys();
 Keys generator_keys(const Setting& generator);
 
 /// Which of input, degrees, generator and truth the case has. Refuses none, or several.
-const Setting& source_setting(const Setting& case_table);
+Setting source_setting(const Setting& case_table);
 
 /// The network of a case whose sweeps are resolved. Paths start from `folder`.
 CaseSource read_source(const Setting& case_table, const std::filesystem::path& folder,

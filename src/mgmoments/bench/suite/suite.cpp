@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <set>
 
+#include "mgmoments/bench/profile/profile_case.hpp"
 #include "mgmoments/bench/suite/options.hpp"
 #include "mgmoments/bench/suite/sources.hpp"
 
@@ -19,7 +20,7 @@ Keys joined(Keys keys, const Keys& more) {
 
 /// Every combination of a case's lists, its generator's included.
 std::vector<SweepPoint> case_points(const Setting& table) {
-  const Setting& source = source_setting(table);
+  const Setting source = source_setting(table);
   if (source.key() == "truth") return sweep(table, {"truth"});
   if (source.key() != "generator") return sweep(table, {"input", "model", "seed", "sampler"});
   std::vector<SweepPoint> points;
@@ -36,11 +37,11 @@ std::vector<SweepPoint> case_points(const Setting& table) {
 
 /// The case's name, or else what its source suggests. A list of files suggests none.
 std::string group_name(const Setting& table) {
-  if (const Setting* name = table.find("name")) {
+  if (const auto name = table.find("name")) {
     if (name->text().empty()) throw name->error("'name' is empty");
     return name->text();
   }
-  const Setting& source = source_setting(table);
+  const Setting source = source_setting(table);
   if (source.key() == "generator") return source.at("kind").text();
   if (source.key() == "degrees") return "degrees";
   return source.is_list() ? "" : plain_stem(source.text());
@@ -75,11 +76,11 @@ class SuiteReader {
 
   Suite read() && {
     root_.allow(joined({"title", "case", "external"}, inherited_keys()));
-    if (const Setting* title = root_.find("title")) suite_.title = title->text();
+    if (const auto title = root_.find("title")) suite_.title = title->text();
     add_externals(root_, folder_, suite_.contenders);
     check_defaults();
-    const Setting* cases = root_.find("case");
-    const auto tables = cases != nullptr ? cases->elements() : std::vector<Setting>();
+    const auto cases = root_.find("case");
+    const auto tables = cases ? cases->elements() : std::vector<Setting>();
     // Every key first: reading the networks takes longer.
     const Keys keys =
         joined({"name", "vignette", "optional"}, joined(source_keys(), inherited_keys()));
@@ -112,9 +113,9 @@ class SuiteReader {
 
   /// Whether the case is optional and its file is not there.
   bool is_left_out(const Setting& table) const {
-    const Setting* optional = table.find("optional");
-    if (optional == nullptr || !optional->flag()) return false;
-    const Setting& source = source_setting(table);
+    const auto optional = table.find("optional");
+    if (!optional || !optional->flag()) return false;
+    const Setting source = source_setting(table);
     return (source.key() == "input" || source.key() == "truth") &&
            !std::filesystem::exists(folder_ / source.text());
   }
@@ -126,7 +127,7 @@ class SuiteReader {
       table.put("input", std::filesystem::absolute(input->second).string());
     }
     for (const std::string& key : sampling_keys()) {
-      if (table.find("truth") == nullptr || table.find(key) == nullptr) continue;
+      if (!table.find("truth") || !table.find(key)) continue;
       throw table.at(key).error(fmt::format("'{}' does not apply: a 'truth' is not sampled", key));
     }
     for (const SweepPoint& point : case_points(with_defaults(table, root_))) {
@@ -142,16 +143,16 @@ class SuiteReader {
         continue;
       }
       Case& added = suite_.cases.emplace_back(read_case(name, point.table));
-      added.group = group;
+      added.sweep.group = group;
       for (const Setting& choice : point.chosen) {
-        added.swept.emplace_back(choice.key(), choice.scalar());
+        added.sweep.parameters.emplace_back(choice.key(), choice.scalar());
       }
       if (monitor_.stop_requested()) throw Interrupted();
     }
   }
 
   Case read_case(const std::string& name, const Setting& table) const {
-    const bool sampled = table.find("truth") == nullptr;
+    const bool sampled = !table.find("truth");
     const runs::SampleOptions sampling =
         sampled ? read_sampling(table, methods_.samplers) : runs::SampleOptions();
     Case read{.name = name,
@@ -159,10 +160,15 @@ class SuiteReader {
               .sampling = sampling,
               .estimators = read_estimators(table, suite_.contenders),
               .profile = read_profile(table, methods_.samplers),
-              .vignette = read_vignette(table, methods_.estimators)};
+              .vignette = read_vignette(table, methods_.estimators),
+              .may_count = !table.find("sampler") && !sampling.draws && !sampling.chains};
     const Network& network = read.source.network;
     if (read.vignette && !network.graph) {
       throw table.at("vignette").error("a vignette needs edges, and this case has only degrees");
+    }
+    if (read.profile) {
+      table.at("profile").blame(
+          name, [&] { samplers_to_time(*read.profile, network.space.model(), methods_.samplers); });
     }
     if (sampled) {
       table.blame(name, [&] { runs::check_options(network.space, sampling, methods_.samplers); });

@@ -10,8 +10,8 @@
 
 #include "mgmoments/analysis/vignette.hpp"
 #include "mgmoments/bench/profile/settings.hpp"
+#include "mgmoments/bench/results.hpp"
 #include "mgmoments/bench/scoring/contender.hpp"
-#include "mgmoments/bench/suite/setting.hpp"
 #include "mgmoments/runs/sample.hpp"
 
 namespace mgmoments::bench {
@@ -32,12 +32,12 @@ struct Case {
   std::vector<std::string> estimators;
   std::optional<ProfileSettings> profile = {};
   std::optional<analysis::VignetteOptions> vignette = {};
-  std::string group = {};  ///< the name of the [[case]] that it came from
-  std::vector<std::pair<std::string, Scalar>> swept = {};
+  Sweep sweep = {};        ///< without parameters, it is no part of one
+  bool may_count = false;  ///< whether an exact count, where that is cheap, is its truth
 
   /// Whether its sampling ended before reaching what was asked.
   bool falls_short(const Result& truth) const {
-    return !source.truth_file && !runs::meets(truth, sampling);
+    return truth.sampling && !source.truth_file && !runs::meets(truth, sampling);
   }
 };
 

@@ -18,29 +18,30 @@ FigureTable map_bin_table(const DegreeSequence& degrees, const std::vector<Class
   return table;
 }
 
-/// Means over the node pairs of two bins that have omega > 0, as the error measures take them:
-/// of omega, of se / omega, and of each estimate's relative error. Empty if there is no such pair.
-std::vector<double> map_cell_means(const CaseMoments& moments, const ClassBin& low,
-                                   const ClassBin& high) {
+/// Sums over the node pairs of each two bins that have omega > 0, as the error measures take them:
+/// of 1, of omega, of se / omega, and of each estimate's relative error.
+SymmetricMatrix<std::vector<double>> map_cell_sums(const CaseMoments& moments,
+                                                   const std::vector<ClassBin>& bins) {
   const Result& truth = moments.truth;
-  std::vector<double> sums(2 + moments.estimates.size());
-  double total = 0;
-  for (std::size_t b = high.begin; b < high.end; ++b) {
-    for (std::size_t a = low.begin; a < low.end && a <= b; ++a) {
-      const auto pairs = static_cast<double>(truth.space.pair_count(a, b));
-      const double omega = truth.moments.omega(a, b);
-      if (pairs == 0 || !(omega > 0)) continue;
-      total += pairs;
-      sums[0] += pairs * omega;
-      if (truth.sampling) sums[1] += pairs * truth.sampling->standard_errors.omega(a, b) / omega;
-      for (std::size_t e = 0; e < moments.estimates.size(); ++e) {
-        sums[2 + e] += pairs * (moments.estimates[e].moments.omega(a, b) - omega) / omega;
-      }
-    }
+  std::vector<std::size_t> bin_of(truth.space.class_count());
+  for (std::size_t bin = 0; bin < bins.size(); ++bin) {
+    for (std::size_t c = bins[bin].begin; c < bins[bin].end; ++c) bin_of[c] = bin;
   }
-  if (total == 0) return {};
-  for (double& sum : sums) sum /= total;
-  return sums;
+  SymmetricMatrix cells(bins.size(), std::vector<double>(3 + moments.estimates.size()));
+  const ClassPairs geometry = truth.space.pairs();
+  geometry.for_each([&](std::size_t a, std::size_t b) {
+    const double omega = truth.moments.omega(a, b);
+    if (!(omega > 0) || bins.empty()) return;
+    const auto pairs = static_cast<double>(geometry.count(a, b));
+    std::vector<double>& sums = cells(bin_of[a], bin_of[b]);
+    sums[0] += pairs;
+    sums[1] += pairs * omega;
+    if (truth.sampling) sums[2] += pairs * truth.sampling->standard_errors.omega(a, b) / omega;
+    for (std::size_t e = 0; e < moments.estimates.size(); ++e) {
+      sums[3 + e] += pairs * (moments.estimates[e].moments.omega(a, b) - omega) / omega;
+    }
+  });
+  return cells;
 }
 
 }  // namespace
@@ -53,12 +54,13 @@ FigureTables error_map_tables(const CaseMoments& moments) {
   for (const NamedMoments& estimate : moments.estimates) {
     cells.columns.push_back("error_" + estimate.name);
   }
+  const auto all_sums = map_cell_sums(moments, bins);
   for (std::size_t a = 0; a < bins.size(); ++a) {
     for (std::size_t b = a; b < bins.size(); ++b) {
-      const std::vector<double> means = map_cell_means(moments, bins[a], bins[b]);
-      if (means.empty()) continue;
+      const std::vector<double>& sums = all_sums(a, b);
+      if (sums[0] == 0) continue;
       Row& row = cells.rows.emplace_back(Row{a, b});
-      row.insert(row.end(), means.begin(), means.end());
+      for (const double sum : std::span(sums).subspan(1)) row.emplace_back(sum / sums[0]);
     }
   }
   return {map_bin_table(degrees, bins), std::move(cells)};

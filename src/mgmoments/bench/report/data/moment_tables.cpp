@@ -41,11 +41,9 @@ ClassMatrix beta_products(const Result& truth) {
   for (std::size_t c = 0; c < beta.size(); ++c) {
     sum += beta[c] * static_cast<double>(truth.space.classes()[c].size);
   }
-  ClassMatrix products(beta.size());
-  for (std::size_t b = 0; b < beta.size(); ++b) {
-    for (std::size_t a = 0; a <= b; ++a) products(a, b) = beta[a] * beta[b] / sum;
-  }
-  return products;
+  if (beta.empty()) return {};
+  return truth.space.pairs().tabulate(
+      [&](std::size_t a, std::size_t b) { return beta[a] * beta[b] / sum; });
 }
 
 /// Appends rows of `lead`, then the two degrees, x, y and the node pairs.
@@ -75,13 +73,18 @@ FigureTables moment_tables(const CaseMoments& moments, const ObservedWeights& ob
   add_scatter(chi, {}, degrees, beta_products(moments.truth), truth.chi);
 
   FigureTable omega{"omega", {"degree_a", "degree_b", "chi", "omega", "pairs"}};
-  add_scatter(omega, {}, degrees, truth.chi, truth.omega);
+  FigureTable beta = beta_table(moments);
+  if (moments.truth.space.model().is_simple()) {
+    beta.rows.clear();  // beta is then the degree, and omega is chi
+  } else {
+    add_scatter(omega, {}, degrees, truth.chi, truth.omega);
+  }
 
   FigureTable sigma{"sigma", {"estimator", "degree_a", "degree_b", "estimate", "sigma", "pairs"}};
   for (const NamedMoments& estimate : moments.estimates) {
     add_scatter(sigma, {estimate.name}, degrees, estimate.moments.sigma, truth.sigma);
   }
-  return {degree_table(degrees), weights, omegas, beta_table(moments), chi, omega, sigma};
+  return {degree_table(degrees), weights, omegas, beta, chi, omega, sigma};
 }
 
 }  // namespace mgmoments::bench::report

@@ -1,23 +1,27 @@
-#include <nlohmann/json.hpp>
-
-#include "mgmoments/bench/report/data/json_cells.hpp"
+#include "mgmoments/bench/output/results_json.hpp"
+#include "mgmoments/bench/report/data/measured_tables.hpp"
 
 namespace mgmoments::bench::report {
 
-FigureTables profile_tables(const Json& profile) {
+FigureTables profile_tables(const std::optional<Profile>& measured) {
+  const Profile profile = measured.value_or(Profile());
   FigureTable estimators{
       "profile_estimators",
       {"estimator", "cpu_seconds", "cpu_min", "cpu_max", "mean_error", "resolved"}};
-  for (const auto& [name, score] : member(profile, "estimators").items()) {
-    if (!score.contains("mean_error")) continue;
-    estimators.rows.push_back(row_of(
-        {name}, score,
-        {"cpu_seconds/median", "cpu_seconds/min", "cpu_seconds/max", "mean_error", "resolved"}));
+  for (const auto& [name, outcome] : profile.estimators) {
+    const auto* score = std::get_if<RepeatedScore>(&outcome);
+    if (score == nullptr) continue;
+    const Spread& cpu = score->cpu_seconds;
+    const Errors& omega = score->omega.errors;
+    estimators.rows.push_back(
+        {name, cpu.median, cpu.min, cpu.max, omega.mean, omega.mean_resolved});
   }
 
   FigureTable solver{"profile_solver", {"step", "residual"}};
-  for (const Json& residual : member(profile, "solver/residuals")) {
-    solver.rows.push_back({solver.rows.size(), cell_of(residual)});
+  if (const auto* steps = std::get_if<SolverProfile>(&profile.solver)) {
+    for (const double residual : steps->residuals) {
+      solver.rows.push_back({solver.rows.size(), residual});
+    }
   }
 
   FigureTable curves{"profile_curves",
@@ -28,26 +32,25 @@ FigureTables profile_tables(const Json& profile) {
   FigureTable threads{"profile_threads",
                       {"sampler", "threads", "wall_seconds", "wall_min", "wall_max", "speedup"}};
   FigureTable memory{"profile_memory", {"sampler", "peak_memory_bytes"}};
-  for (const auto& [name, sampler] : member(profile, "samplers").items()) {
-    if (sampler.contains("error")) continue;
-    for (const Json& point : member(sampler, "curve")) {
-      curves.rows.push_back(row_of(
-          {name}, point,
-          {"draws", "cpu_seconds/median", "cpu_seconds/min", "cpu_seconds/max", "mean_error/median",
-           "mean_error/min", "mean_error/max", "resolved", "warming_up"}));
+  for (const auto& [name, outcome] : profile.samplers) {
+    const auto* sampler = std::get_if<SamplerProfile>(&outcome);
+    if (sampler == nullptr) continue;
+    for (const CurvePoint& point : sampler->curve) {
+      const Spread& cpu = point.cpu_seconds;
+      const Spread& error = point.mean_error;
+      curves.rows.push_back({name, point.draws, cpu.median, cpu.min, cpu.max, error.median,
+                             error.min, error.max, point.resolved, point.warming_up});
     }
-    for (const auto& [estimator, time] : member(sampler, "to_beat").items()) {
-      to_beat.rows.push_back(row_of({name, estimator}, time, {"cpu_seconds", "kind"}));
+    for (const auto& [estimator, time] : sampler->to_beat) {
+      to_beat.rows.push_back({name, estimator, time.cpu_seconds, std::string(name_of(time.kind))});
     }
-    for (const auto& [phase, spread] : member(sampler, "phases").items()) {
-      phases.rows.push_back(row_of({name, phase}, spread, {"median", "min", "max"}));
+    for (const auto& [phase, cpu] : sampler->phases) {
+      phases.rows.push_back({name, phase, cpu.median, cpu.min, cpu.max});
     }
-    for (const Json& point : member(sampler, "thread_scaling")) {
-      threads.rows.push_back(row_of(
-          {name}, point,
-          {"threads", "wall_seconds/median", "wall_seconds/min", "wall_seconds/max", "speedup"}));
+    for (const auto& [count, wall, speedup] : sampler->thread_scaling) {
+      threads.rows.push_back({name, count, wall.median, wall.min, wall.max, speedup});
     }
-    memory.rows.push_back(row_of({name}, sampler, {"peak_memory_bytes"}));
+    memory.rows.push_back({name, sampler->peak_memory_bytes});
   }
   return {estimators, curves, to_beat, solver, phases, threads, memory};
 }

@@ -4,6 +4,7 @@
 #include <cmath>
 #include <limits>
 #include <numeric>
+#include <tuple>
 
 namespace mgmoments::bench::report {
 namespace {
@@ -42,7 +43,7 @@ class Ruler {
   double log_span_ = 0;
 };
 
-/// Keeps the first point that falls in each square.
+/// Keeps in each square the point of the highest degrees: hubs are what readers look for.
 class ScatterGrid {
  public:
   ScatterGrid(const Ruler& x, const Ruler& y, std::size_t side)
@@ -55,7 +56,11 @@ class ScatterGrid {
       slot = points_.size();
       points_.push_back(point);
     } else {
-      points_[slot].pairs += point.pairs;
+      ScatterPoint& kept = points_[slot];
+      const double pairs = kept.pairs + point.pairs;
+      if (std::tie(point.class_b, point.class_a) > std::tie(kept.class_b, kept.class_a))
+        kept = point;
+      kept.pairs = pairs;
     }
   }
 
@@ -74,30 +79,26 @@ class ScatterGrid {
 }  // namespace
 
 ClassMatrix pair_counts(const DegreeSequence& degrees) {
-  ClassMatrix counts(degrees.class_count());
-  for (std::size_t b = 0; b < counts.side(); ++b) {
-    for (std::size_t a = 0; a <= b; ++a) {
-      counts(a, b) = static_cast<double>(degrees.pair_count(a, b));
-    }
-  }
+  const ClassPairs pairs = degrees.pairs();
+  ClassMatrix counts = pairs.table(0.0);
+  pairs.for_each(
+      [&](std::size_t a, std::size_t b) { counts(a, b) = static_cast<double>(pairs.count(a, b)); });
   return counts;
 }
 
 std::vector<ScatterPoint> thin_scatter(const DegreeSequence& degrees, const ClassMatrix& x,
                                        const ClassMatrix& y) {
+  if (x.empty() || y.empty()) return {};
   constexpr std::size_t kFinestSide = 400;
   const Ruler x_ruler(x.cells());
   const Ruler y_ruler(y.cells());
   ScatterGrid finest(x_ruler, y_ruler, kFinestSide);
-  // Hubs first: they are the pairs that readers look for.
-  for (std::size_t b = std::min(x.side(), y.side()); b-- > 0;) {
-    for (std::size_t a = b + 1; a-- > 0;) {
-      const auto pairs = static_cast<double>(degrees.pair_count(a, b));
-      if (pairs > 0 && plottable(x(a, b)) && plottable(y(a, b))) {
-        finest.add({a, b, x(a, b), y(a, b), pairs});
-      }
-    }
-  }
+  const ClassPairs pairs = degrees.pairs();
+  pairs.for_each([&](std::size_t high, std::size_t low) {
+    if (!plottable(x(low, high)) || !plottable(y(low, high))) return;
+    finest.add(
+        {low, high, x(low, high), y(low, high), static_cast<double>(pairs.count(low, high))});
+  });
   std::vector<ScatterPoint> points = finest.points();
   for (std::size_t side = kFinestSide; points.size() > kMaxScatterPoints;) {
     side = side * 4 / 5;

@@ -1,9 +1,22 @@
 #include <nlohmann/json.hpp>
 
-#include "mgmoments/bench/report/data/json_cells.hpp"
+#include "mgmoments/bench/report/data/measured_tables.hpp"
 
 namespace mgmoments::bench::report {
 namespace {
+
+/// What lies at a path such as "best/sizes", or null, which iterates as an empty list.
+const Json& member(const Json& object, std::string_view path) {
+  static const Json absent;
+  const Json::json_pointer pointer("/" + std::string(path));
+  return object.contains(pointer) ? object.at(pointer) : absent;
+}
+
+Cell cell_of(const Json& value) {
+  if (value.is_number()) return value.get<double>();
+  if (value.is_string()) return value.get<std::string>();
+  return {};
+}
 
 /// Appends a row of `lead`, groups and value: once for a single partition, or for each k.
 void add_by_groups(FigureTable& table, const Row& lead, const Json& groups, const Json& values) {

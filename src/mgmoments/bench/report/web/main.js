@@ -9,7 +9,7 @@ function caseSection(index) {
     profileFirst && profileFigures(each, tables),
     vignetteFigures(tables),
     errorMapFigure(each, tables),
-    momentsFigure(tables),
+    momentsFigure(each, tables),
     !profileFirst && profileFigures(each, tables),
     convergenceFigures(tables),
   ]);
@@ -49,7 +49,7 @@ const pageTitle = results.title || results.suite;
 document.title = `${pageTitle} · mgmoments`;
 document.querySelector('main').replaceChildren(element('div', {},
     element('h1', {}, pageTitle),
-    remark('Moments of uniformly random multigraphs with fixed degrees · ',
+    remark('Moments of random graphs with fixed degrees · ', `${modelNames.join(', ')} · `,
         `mgmoments ${results.program_version} · ${machineText(results.machine)}`),
     results.cases.length > 1 && [summarySection(), acrossSection(readTables(0))],
     element('section', {id: 'case'})));

@@ -3,8 +3,8 @@
 const scatter = (rows) => ({size: rows.length < 60 ? 40 : 22, opacity: 0.8});
 const TRUTH_POINTS = {...TRUTH_STYLE, colour: '#a3aab2'};
 
-/** A relation that omega1 assumes. */
-const modelStyle = (label) => ({...lineStyle(estimatorStyle('omega1')), label});
+/** A relation that an estimator assumes. */
+const modelStyle = (label, name = 'omega1') => ({...lineStyle(estimatorStyle(name)), label});
 
 /** The tooltip of a point that stands for the pairs drawn on top of it. */
 const pairTip = (...fields) => (row) => [
@@ -43,15 +43,16 @@ function betaPlot(tables, log) {
   });
 }
 
-function chiPlot(tables, log) {
+/** In a simple graph χ is ω, and β the degree. */
+function chiPlot(tables, log, simple) {
   const rows = tables.rows('chi');
-  const product = 'βᵢ βⱼ / Σβ';
-  const model = modelStyle(`χ = ${product}`);
+  const [chi, product] = simple ? ['ω', 'dᵢ dⱼ / Σd'] : ['χ', 'βᵢ βⱼ / Σβ'];
+  const model = modelStyle(`${chi} = ${product}`, simple ? 'omega0' : 'omega1');
   return plot({
-    title: `χ against ${product}`, x: {title: product, log}, y: {title: 'χ', log},
+    title: `${chi} against ${product}`, x: {title: product, log}, y: {title: chi, log},
     layers: [
       points(rows, {x: 'beta_product', y: 'chi', style: TRUTH_POINTS, ...scatter(rows),
-        tip: pairTip([product, 'beta_product'], ['χ', 'chi'])}),
+        tip: pairTip([product, 'beta_product'], [chi, 'chi'])}),
       diagonal(rows, 'beta_product', model),
     ],
     legend: [TRUTH_POINTS, model],
@@ -88,7 +89,16 @@ function sigmaPlot(tables, log) {
   });
 }
 
-function momentsFigure(tables) {
+const MULTIGRAPH_CAPTION = 'For the weight W between two nodes, ω is its mean, χ the chance ' +
+    'that it is positive and σ its standard deviation; βᵢ is the sum of χ over node i’s pairs. ' +
+    'In (d) to (f) a point is a pair of degrees, and those that would overlap are drawn once. ' +
+    'The curves in (d) and (e) are what omega1 assumes. After Figure 2 of the paper.';
+const SIMPLE_CAPTION = 'In a simple graph, ω is the chance that two nodes are joined, and σ is ' +
+    '√(ω (1 − ω)). In (c) and (d) a point is a pair of degrees, and those that would overlap ' +
+    'are drawn once. The line in (c) is what omega0 assumes.';
+
+function momentsFigure(each, tables) {
+  const simple = each.law === 'simple';
   const degreePlot = (log) => tailPlot({
     title: 'Degrees', rows: tables.rows('degrees'), things: 'Nodes', format: count,
     x: {title: 'Degree', log, whole: true}, log,
@@ -97,14 +107,12 @@ function momentsFigure(tables) {
     name: 'moments', topic: 'Moments', title: 'The network and its moments', tables,
     data: ['degrees', 'weights', 'omegas', 'beta', 'chi', 'omega', 'sigma'],
     switches: {Axes: ['log', 'linear']},
-    caption: 'For the weight W between two nodes, ω is its mean, χ the chance that it is ' +
-        'positive and σ its standard deviation; βᵢ is the sum of χ over node i’s pairs. In (d) ' +
-        'to (f) a point is a pair of degrees, and those that would overlap are drawn once. The ' +
-        'curves in (d) and (e) are what omega1 assumes. After Figure 2 of the paper.',
+    caption: simple ? SIMPLE_CAPTION : MULTIGRAPH_CAPTION,
     spec({Axes}) {
       const log = Axes === 'log';
-      const others = [weightPlot, betaPlot, chiPlot, omegaPlot, sigmaPlot];
-      return panels([degreePlot(log), ...others.map((make) => make(tables, log))]);
+      const others = simple ? [weightPlot, chiPlot, sigmaPlot] :
+          [weightPlot, betaPlot, chiPlot, omegaPlot, sigmaPlot];
+      return panels([degreePlot(log), ...others.map((make) => make(tables, log, simple))]);
     },
   });
 }

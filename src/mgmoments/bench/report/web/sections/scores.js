@@ -28,6 +28,7 @@ function summaryRow(each, index) {
   const {truth, estimators = {}} = each;
   const lead = [
     [element('a', {href: `#case-${index + 1}`}, each.name),
+      modelNames.length > 1 && element('div', {class: 'muted'}, each.model),
       truth && each.status !== 'done' && element('div', {class: 'warning'}, STATUSES[each.status])],
     count(each.nodes),
     count(each.edges),
@@ -88,7 +89,7 @@ function caseScores(each) {
   const size = `${count(each.nodes)} nodes, ${count(each.edges)} edges, ` +
       `${degrees} ${count(each.max_degree)}`;
   const about = [
-    each.nodes != null && element('p', {}, size),
+    element('p', {}, `${size}. Model: ${each.model}.`),
     source.reading && remark('Input: ', source.reading),
     source.credit && remark('Data: ', source.credit),
     each.error && warning(caseFailure(each)),

@@ -36,4 +36,5 @@ function groupRows(rows, key) {
   return [...groups.values()];
 }
 
+const modelNames = distinct(column(results.cases, 'model'));
 const estimatorNames = distinct(results.cases.flatMap((each) => Object.keys(each.estimators ?? {})));

@@ -1,0 +1,84 @@
+#include "mgmoments/bench/case_truth.hpp"
+
+#include <utility>
+
+#include "mgmoments/bench/scoring/scores.hpp"
+#include "mgmoments/core/stopwatch.hpp"
+#include "mgmoments/estimators/exact.hpp"
+#include "mgmoments/io/results/result_file.hpp"
+#include "mgmoments/runs/sample_file.hpp"
+
+namespace mgmoments::bench {
+namespace {
+
+/// In the counter's steps. Sampling to the default accuracy seldom takes less time.
+constexpr std::int64_t kTruthCount = 4 * estimators::kCheapCount;
+
+std::optional<Result> saved_count(const Case& current, const std::filesystem::path& path) {
+  if (!current.may_count || !std::filesystem::exists(path)) return std::nullopt;
+  try {
+    const io::ResultFile file(path);
+    if (file.read_record().sampling) return std::nullopt;
+    return read_truth(path, current.source.network.space);
+  } catch (const InputError&) {
+    return std::nullopt;  // resuming it says what is wrong
+  }
+}
+
+bool holds_own_run(const Case& current, const std::filesystem::path& path,
+                   const samplers::Registry& samplers) {
+  try {
+    runs::check_resumable(current.source.network, current.sampling, path, samplers);
+    return std::filesystem::exists(path);
+  } catch (const InputError&) {
+    return false;
+  }
+}
+
+std::optional<Result> count_if_cheap(const Network& network, const Monitor& monitor) {
+  const Stopwatch stopwatch;
+  auto counted = estimators::exact_if_cheap(network.space, kTruthCount, monitor);
+  if (!counted) return std::nullopt;
+  Result truth = submission_by_class(network, std::move(counted->moments)).result;
+  truth.method = "exact";
+  truth.indicators = std::move(counted->indicators);
+  truth.wall_seconds = stopwatch.wall_seconds();
+  truth.cpu_seconds = stopwatch.cpu_seconds();
+  return truth;
+}
+
+}  // namespace
+
+void check_truth_file(const Case& current, const std::filesystem::path& path,
+                      const samplers::Registry& samplers) {
+  if (saved_count(current, path)) return;
+  runs::check_resumable(current.source.network, current.sampling, path, samplers);
+}
+
+CaseTruth case_truth(const Case& current, const std::filesystem::path& path,
+                     const RunOptions& options, const samplers::Registry& samplers,
+                     const Monitor& monitor) {
+  const Network& network = current.source.network;
+  std::optional<Result> counted = saved_count(current, path);
+  bool reused = counted.has_value();
+  if (!counted && current.may_count && !holds_own_run(current, path, samplers)) {
+    counted = count_if_cheap(network, monitor);
+  }
+  if (counted) {
+    // The same degrees may have come with other names or another credit.
+    counted->labels = network.labels;
+    counted->provenance = network.provenance;
+    io::write_result({path, reused || options.force}, *counted);
+    return {std::move(*counted), reused};
+  }
+  runs::SampleOptions sampling = current.sampling;
+  sampling.threads = options.threads;
+  sampling.ranks = options.ranks;
+  Result sampled = runs::sample_to_file(
+      network, sampling, path,
+      {.resume = true, .force = options.force, .on_reuse = [&] { reused = true; }}, samplers,
+      monitor);
+  return {std::move(sampled), reused};
+}
+
+}  // namespace mgmoments::bench
