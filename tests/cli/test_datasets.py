@@ -57,7 +57,7 @@ def test_runs_on_a_single_graph_merge(mgmoments):
     assert (merged["converged"], merged["max_se"], merged["max_rhat"]) == (True, 0, 1)
 
 
-@pytest.mark.parametrize("degrees", [[4, 3, 2, 2, 1]])
+@pytest.mark.parametrize("degrees", [[4, 3, 2, 2, 1], [5, 2, 2, 2, 2, 1]])
 def test_a_simple_model_is_kept_by_every_command_and_never_mixed(mgmoments, tmp_path, degrees):
     write_degrees(tmp_path, degrees)
     sample = ["sample", "d.txt", *LOOSE, "--resume"]

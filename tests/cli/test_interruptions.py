@@ -51,6 +51,9 @@ def test_every_sampler_resumes_to_the_same_bits_after_any_stop(mgmoments, tmp_pa
     chance = random.Random(1)
     for sampler in sampler_names(mgmoments):
         options = [*ACCURACY, "--sampler", sampler]
+        if sampler in ("rewire", "curveball"):
+            write_degrees(tmp_path, [0, 20, 14, 10] + [1, 2, 3, 4, 6] * 6)
+            options = ["--mean-error", 0.0005, "--sampler", sampler, "--model", "simple"]
         statuses = []
         for stop in [signal.SIGKILL, signal.SIGINT, signal.SIGKILL, signal.SIGTERM] * 2:
             status = stop_at_random(mgmoments, options, stop, chance)

@@ -11,20 +11,23 @@ DEGREES = [2 + 70 // rank for rank in range(1, 61)] + [1] * 40 + [0]
 
 # If one of these must change, raise that sampler's stream_version with it.
 FINGERPRINTS = {
-    ("swap", 1): "3743192f30072a17",
-    ("lanes", 1): "4bcc0372c9183aec",
-    ("sparse", 1): "ab6e94e82226519c",
+    ("swap", "multigraph", 2): "8115fe856449acc0",
+    ("lanes", "multigraph", 2): "fcd0792ce0e0832a",
+    ("sparse", "multigraph", 2): "bf3a51ebc169d2ca",
+    ("swap", "simple", 2): "66c8d6f15182d0e5",
+    ("rewire", "simple", 1): "34a3d8e4026fef1d",
+    ("curveball", "simple", 1): "70daad00098f6dce",
 }
 
 
-@pytest.mark.parametrize("sampler", ["swap", "lanes", "sparse"])
+@pytest.mark.parametrize(("sampler", "law"), [key[:2] for key in FINGERPRINTS])
 @pytest.mark.parametrize("tunables", ["", "glibc.cpu.hwcaps=-FMA,-AVX2"])
-def test_a_seed_gives_the_bits_of_its_stream_version(mgmoments, tmp_path, sampler, tunables):
+def test_a_seed_gives_the_bits_of_its_stream_version(mgmoments, tmp_path, sampler, law, tunables):
     write_degrees(tmp_path, DEGREES)
-    options = ["--sampler", sampler, "--draws", 20, "--chains", 32]
+    options = ["--sampler", sampler, "--model", law, "--draws", 20, "--chains", 32]
     environment = {**os.environ, "GLIBC_TUNABLES": tunables}
     summary = mgmoments.json("sample", "d.txt", "-o", "t.h5", *options, env=environment)
     content = bits(tmp_path / "t.h5")
     matrices = b"".join(content[name] for name in sorted(content) if name.startswith("by_degree/"))
     fingerprint = hashlib.sha256(matrices).hexdigest()[:16]
-    assert fingerprint == FINGERPRINTS[sampler, summary["stream_version"]]
+    assert fingerprint == FINGERPRINTS[sampler, law, summary["stream_version"]]

@@ -3,11 +3,10 @@
 #include <map>
 
 #include "mgmoments/core/random.hpp"
-#include "mgmoments/estimators/exact.hpp"
 #include "mgmoments/runs/run.hpp"
-#include "mgmoments/samplers/measure_edges.hpp"
 #include "mgmoments/samplers/sparse/sparse.hpp"
 #include "runs/scores.hpp"
+#include "support/all_graphs.hpp"
 #include "support/fixtures.hpp"
 #include "support/sampling.hpp"
 
@@ -35,6 +34,7 @@ class ImpatientChain final : public samplers::Block {
       const auto [i, k, j, l] =
           std::array{ends_[first], ends_[first ^ 1], ends_[second], ends_[second ^ 1]};
       if (i == j || i == l || k == j || k == l) continue;
+      if (problem_.space.model().is_simple() && weights_(i, j) + weights_(k, l) > 0) continue;
       const auto draw = static_cast<Degree>(random_.below(weights_(i, k) * weights_(j, l)));
       if (draw >= (weights_(i, j) + 1) * (weights_(k, l) + 1)) continue;
       ++weights_(i, j);
@@ -46,12 +46,6 @@ class ImpatientChain final : public samplers::Block {
     }
   }
 
-  void measure(samplers::Tally& tally) override {
-    add_plain_sums(edges(0), problem_.classes, 0, tally);
-  }
-  void probe(samplers::Tally& tally) const override {
-    add_plain_sums(edges(0), problem_.bands, 0, tally);
-  }
   std::vector<std::span<std::byte>> state() override { return {}; }
 
   std::vector<Edge> edges(std::size_t /*chain*/) const override {
@@ -66,20 +60,6 @@ class ImpatientChain final : public samplers::Block {
   RandomStream random_;
   SymmetricMatrix<Degree> weights_;
   std::vector<NodeId> ends_;
-};
-
-class ImpatientPlan final : public samplers::Plan {
- public:
-  explicit ImpatientPlan(const Problem& problem) : Plan({}), problem_(problem) {}
-
-  std::unique_ptr<samplers::Block> make_block(std::uint64_t seed, std::uint64_t chain,
-                                              const samplers::StartingGraph& start) const override {
-    return std::make_unique<ImpatientChain>(problem_, RandomStream(seed, chain, Purpose::kTest),
-                                            start(chain));
-  }
-
- private:
-  const Problem& problem_;
 };
 
 /// Tiny graphs would be all core, so `sparse` also runs with fringes of every size.
@@ -99,7 +79,7 @@ samplers::Registry conforming_samplers() {
 
 double largest_score(const samplers::Registry& registry, const std::string& sampler,
                      const test::ExactCase& exact) {
-  const Result result = sample(network_from_degrees(exact.space.degrees()),
+  const Result result = sample(network_from_degrees(exact.space.degrees(), exact.space.model()),
                                test::sampling(sampler, {0.006, 0.02}), registry);
   EXPECT_TRUE(result.converged);
   test::Scores scores;
@@ -109,52 +89,62 @@ double largest_score(const samplers::Registry& registry, const std::string& samp
 
 /// The chi-square of how often each graph is drawn, as a share of its limit.
 double frequency_misfit(const samplers::Registry& registry, const std::string& sampler,
-                        const std::vector<Degree>& degrees) {
-  const Network network = network_from_degrees(degrees);
-  const double graphs = estimators::exact(network.space).indicators.at("graphs");
+                        const GraphSpace& space) {
+  const Network network = network_from_degrees(space.degrees(), space.model());
+  const auto listed = test::all_graphs(samplers::rank_by_degree(space).sorted_degrees);
+  const auto graphs = static_cast<double>(listed.size());
   runs::Run run(network, test::sampling(sampler, {}), registry);
   while (run.warming_up()) run.step();
 
   std::map<std::vector<Edge>, double> seen;
+  for (const std::vector<Edge>& graph : listed) seen[graph] = 0;
   double draws = 0;
   while (draws < 4000 + 20 * graphs) {
     run.ensemble().advance({.draws = static_cast<std::uint64_t>(3 * run.autocorrelation_time())});
     for (std::size_t chain = 0; chain < run.setup().chains; ++chain, ++draws) {
       const std::size_t per_block = run.setup().tally.chains;
       const auto edges = run.ensemble().block(chain / per_block).edges(chain % per_block);
-      ++seen[Multigraph(degrees.size(), edges).edges()];
+      ++seen[Multigraph(space.node_count(), edges).edges()];
     }
   }
-  EXPECT_LE(seen.size(), graphs);
+  EXPECT_EQ(seen.size(), listed.size());
   double squares = 0;
   for (const auto& [graph, count] : seen) squares += count * count;
   return (squares * graphs / draws - draws) / test::chi_square_limit(graphs - 1);
 }
 
-class Conformance : public ::testing::TestWithParam<std::string> {};
+class Conformance : public ::testing::TestWithParam<test::Claim> {};
 
 TEST_P(Conformance, MeetsEveryExactCaseSlow) {
-  for (const test::ExactCase& exact : test::exact_cases()) {
-    EXPECT_LT(largest_score(conforming_samplers(), GetParam(), exact), test::kLargestScore)
+  for (const test::ExactCase& exact : test::exact_cases(GetParam().model)) {
+    EXPECT_LT(largest_score(conforming_samplers(), GetParam().sampler, exact), test::kLargestScore)
         << ::testing::PrintToString(exact.space.degrees());
   }
 }
 
 TEST_P(Conformance, DrawsEveryGraphEquallyOftenSlow) {
-  for (const std::vector<Degree>& degrees : std::vector<std::vector<Degree>>{{1, 1, 1, 1},
-                                                                             {2, 2, 2, 2},
-                                                                             {2, 2, 5, 5},
-                                                                             {1, 2, 3, 4, 6},
-                                                                             {2, 3, 3, 4, 4},
-                                                                             {1, 2, 2, 3, 3, 3}}) {
-    EXPECT_LT(frequency_misfit(conforming_samplers(), GetParam(), degrees), 1)
+  const auto& [sampler, model] = GetParam();
+  std::vector<std::vector<Degree>> sequences{{1, 1, 1, 1}, {2, 2, 2, 2}, {1, 2, 2, 3, 3, 3}};
+  if (model.is_simple()) {
+    sequences.push_back({2, 2, 2, 2, 2, 2});  // two triangles allow more swaps than a ring
+    for (const test::ExactCase& exact : test::exact_cases(model)) {
+      if (exact.graphs > 1) sequences.push_back(exact.space.degrees());
+    }
+  } else {
+    sequences.insert(sequences.end(), {{2, 2, 5, 5}, {1, 2, 3, 4, 6}, {2, 3, 3, 4, 4}});
+  }
+  for (const std::vector<Degree>& degrees : sequences) {
+    EXPECT_LT(frequency_misfit(conforming_samplers(), sampler, GraphSpace(degrees, model)), 1)
         << ::testing::PrintToString(degrees);
   }
 }
 
 TEST_P(Conformance, GivesTheSameBitsOnAnyThreadsAndAfterARestore) {
-  const Network network = network_from_degrees({0, 9, 1, 2, 2, 3, 4, 5, 7, 11, 14});
-  SampleOptions options = test::sampling(GetParam(), {});
+  const Network network =
+      GetParam().model.is_simple()
+          ? network_from_degrees({0, 7, 1, 2, 2, 3, 4, 5, 3, 6, 5}, kSimpleGraphs)
+          : network_from_degrees({0, 9, 1, 2, 2, 3, 4, 5, 7, 11, 14});
+  SampleOptions options = test::sampling(GetParam().sampler, {});
   options.draws = 5;
   options.chains = kLeastChains;
   options.threads = 1;
@@ -180,16 +170,25 @@ TEST_P(Conformance, GivesTheSameBitsOnAnyThreadsAndAfterARestore) {
   }
 }
 
-INSTANTIATE_TEST_SUITE_P(Samplers, Conformance, ::testing::ValuesIn(conforming_samplers().names()),
-                         [](const auto& instance) { return instance.param; });
+INSTANTIATE_TEST_SUITE_P(Samplers, Conformance,
+                         ::testing::ValuesIn(test::claims_of(conforming_samplers())),
+                         [](const auto& instance) { return instance.param.name(); });
 
 TEST(PlantedFault, AChainThatSkipsRejectedMovesDoesNotConformSlow) {
   samplers::Registry registry("sampler");
-  registry.add({"impatient", "", 1, {}, [](const Problem& problem) {
-                  return std::make_unique<ImpatientPlan>(problem);
-                }});
+  registry.add({"impatient",
+                "",
+                1,
+                {},
+                [](const Problem& problem) {
+                  return std::make_unique<samplers::SingleChainPlan<ImpatientChain>>(
+                      problem, samplers::Design{});
+                },
+                {kMultigraphs, kSimpleGraphs}});
   EXPECT_GT(largest_score(registry, "impatient", test::exact_cases().front()), test::kLargestScore);
-  EXPECT_GT(frequency_misfit(registry, "impatient", {2, 2, 2, 2}), 1);
+  EXPECT_GT(frequency_misfit(registry, "impatient", GraphSpace({2, 2, 2, 2})), 1);
+  EXPECT_GT(frequency_misfit(registry, "impatient", GraphSpace({2, 2, 2, 2, 2, 2}, kSimpleGraphs)),
+            1);
 }
 
 }  // namespace

@@ -9,6 +9,7 @@
 #include <numeric>
 
 #include "support/fixtures.hpp"
+#include "support/sampling.hpp"
 
 namespace mgmoments::runs {
 namespace {
@@ -35,8 +36,9 @@ double evenness_p_value(const std::vector<Outcome>& outcomes, double cells) {
 }
 
 TEST(Draws, SuccessiveDrawsOfAChainAreUniformAndIndependentSlow) {
-  const GraphSpace space({2, 2, 2, 2, 2});  // 22 graphs
-  for (const std::string& sampler : samplers::builtin_samplers().names()) {
+  for (const auto& [sampler, model] : test::claims_of(samplers::builtin_samplers())) {
+    const GraphSpace space({2, 2, 2, 2, 2}, model);
+    const double count = model.is_simple() ? 12 : 22;
     std::vector<std::vector<Edge>> graphs;
     const auto keep = [&](std::uint64_t, const Multigraph& graph) {
       graphs.push_back(graph.edges());
@@ -49,13 +51,13 @@ TEST(Draws, SuccessiveDrawsOfAChainAreUniformAndIndependentSlow) {
         steps.emplace_back(graphs[index], graphs[index + record.chains]);
       }
     }
-    EXPECT_GT(evenness_p_value(graphs, 22), 1e-4) << sampler;
-    EXPECT_GT(evenness_p_value(steps, 22 * 22), 1e-4) << sampler;
+    EXPECT_GT(evenness_p_value(graphs, count), 1e-4) << sampler;
+    EXPECT_GT(evenness_p_value(steps, count * count), 1e-4) << sampler;
     // The same test sees a chain that stands still one time in twenty.
     for (std::size_t index = 0; index < steps.size(); index += 20) {
       steps[index].second = steps[index].first;
     }
-    EXPECT_LT(evenness_p_value(steps, 22 * 22), 1e-4) << sampler;
+    EXPECT_LT(evenness_p_value(steps, count * count), 1e-4) << sampler;
   }
 }
 
@@ -98,6 +100,8 @@ TEST(Draws, DependOnTheSeedAloneAndExtendEachOther) {
 TEST(Draws, ASingleGraphIsDrawnEveryTime) {
   EXPECT_EQ(collect_draws(GraphSpace({3, 0, 1, 2}), {.count = 3}),
             std::vector(3, Multigraph(4, {{0, 2, 1}, {0, 3, 2}})));
+  EXPECT_EQ(collect_draws(GraphSpace({1, 3, 0, 2, 2}, kSimpleGraphs), {.count = 2}),
+            std::vector(2, Multigraph(5, {{0, 1, 1}, {1, 3, 1}, {1, 4, 1}, {3, 4, 1}})));
 }
 
 TEST(Draws, RefuseBadOptionsAndStopWhenAsked) {

@@ -16,10 +16,11 @@ using ::testing::Gt;
 using ::testing::Lt;
 
 /// From (degree, how many nodes have it).
-Network network_of(std::initializer_list<std::pair<Degree, std::size_t>> classes) {
+Network network_of(std::initializer_list<std::pair<Degree, std::size_t>> classes,
+                   Model model = kMultigraphs) {
   std::vector<Degree> degrees;
   for (const auto& [degree, size] : classes) degrees.insert(degrees.end(), size, degree);
-  return network_from_degrees(degrees);
+  return network_from_degrees(degrees, model);
 }
 
 Result truth_of(const Network& network, const SampleOptions& options) {
@@ -31,13 +32,17 @@ bool is_calibrated(const test::Scores& scores) {
          scores.largest < test::kLargestScore;
 }
 
-class ErrorBars : public ::testing::TestWithParam<std::string> {};
+class ErrorBars : public ::testing::TestWithParam<test::Claim> {};
 
 TEST_P(ErrorBars, HoldOverManySeedsSlow) {
   // The hubs' pair and the leaves' pair give one score a seed, which sets the root mean square's
   // spread at 1 / sqrt(2 * 150) = 0.06 about 1.03.
   constexpr int kSeeds = 150;
-  const Network network = network_of({{1, 2}, {2, 1}, {3, 3}, {4, 2}, {7, 1}, {14, 1}, {18, 1}});
+  const Model model = GetParam().model;
+  const Network network =
+      model.is_simple()
+          ? network_of({{1, 2}, {2, 4}, {3, 3}, {4, 2}, {5, 1}, {7, 1}, {9, 1}}, model)
+          : network_of({{1, 2}, {2, 1}, {3, 3}, {4, 2}, {7, 1}, {14, 1}, {18, 1}});
   const Moments exact = estimators::exact(network.space).moments;
   const std::size_t top = network.space.class_count() - 1;
   std::array<test::Scores, 3> by_moment;
@@ -45,7 +50,7 @@ TEST_P(ErrorBars, HoldOverManySeedsSlow) {
   test::Scores leaves;
   test::Scores overconfident;
   for (int seed = 1; seed <= kSeeds; ++seed) {
-    SampleOptions options = test::sampling(GetParam(), {0.05, 0.2}, seed);
+    SampleOptions options = test::sampling(GetParam().sampler, {0.05, 0.2}, seed);
     options.chains = kLeastChains;
     const Result result = truth_of(network, options);
     for (std::size_t moment = 0; moment < by_moment.size(); ++moment) {
@@ -66,7 +71,7 @@ TEST_P(ErrorBars, HoldOverManySeedsSlow) {
   EXPECT_FALSE(is_calibrated(overconfident));  // the planted fault
 }
 
-TEST_P(ErrorBars, HoldFromAnExtremeStartSlow) {
+TEST(GroundTruth, HoldsFromAnExtremeStartSlow) {
   // All chains share one start, where the hubs are joined by all their edges or by none.
   const Network network = network_of({{2, 20}, {6, 2}, {16, 2}});
   const Moments exact = estimators::exact(network.space).moments;
@@ -79,18 +84,20 @@ TEST_P(ErrorBars, HoldFromAnExtremeStartSlow) {
   for (NodeId node = 10; node < 20; node += 2) hubs_apart.push_back({node, node + 1, 2});
 
   for (const std::vector<Edge>& start : {matching, hubs_apart}) {
-    runs::Run run(network, test::sampling(GetParam(), {0.01, 0.03}), samplers::builtin_samplers(),
-                  [&](std::uint64_t) { return start; });
-    while (!run.finished()) run.step();
-    test::Scores scores;
-    scores.add(run.result(), exact);
-    EXPECT_LT(scores.largest, test::kLargestScore);
+    for (const char* sampler : {"swap", "lanes", "sparse"}) {
+      runs::Run run(network, test::sampling(sampler, {0.01, 0.03}), samplers::builtin_samplers(),
+                    [&](std::uint64_t) { return start; });
+      while (!run.finished()) run.step();
+      test::Scores scores;
+      scores.add(run.result(), exact);
+      EXPECT_LT(scores.largest, test::kLargestScore) << sampler;
+    }
   }
 }
 
 INSTANTIATE_TEST_SUITE_P(Samplers, ErrorBars,
-                         ::testing::ValuesIn(samplers::builtin_samplers().names()),
-                         [](const auto& instance) { return instance.param; });
+                         ::testing::ValuesIn(test::claims_of(samplers::builtin_samplers())),
+                         [](const auto& instance) { return instance.param.name(); });
 
 TEST(GroundTruth, OfThePapersDataMeetsTheReferenceSlow) {
   const Result result =
@@ -107,15 +114,44 @@ TEST(GroundTruth, OfThePapersDataMeetsTheReferenceSlow) {
 TEST(GroundTruth, OfEverySamplerAgreesWithSwapSlow) {
   // Beyond counting: sixty nodes, with hubs, a heavy corner and a fringe.
   std::vector<Degree> degrees(60);
-  for (int node = 0; node < 60; ++node) degrees[node] = 2 + 70 / (1 + node);
-  degrees[0] += std::accumulate(degrees.begin(), degrees.end(), Degree{0}) % 2;
-  const Network network = network_from_degrees(degrees);
-  const Result plain = truth_of(network, test::sampling("swap", {0.003, 0.02}));
-  for (const std::string& sampler : samplers::builtin_samplers().names()) {
-    test::Scores scores;
-    scores.add(truth_of(network, test::sampling(sampler, {0.003, 0.02}, 2)), plain.moments,
-               &plain.sampling->standard_errors);
-    EXPECT_LT(scores.largest, test::kLargestScore) << sampler;
+  for (const Model& model : kModels) {
+    for (int node = 0; node < 60; ++node)
+      degrees[node] = 2 + (model.is_simple() ? 40 : 70) / (1 + node);
+    degrees[0] += std::accumulate(degrees.begin(), degrees.end(), Degree{0}) % 2;
+    const Network network = network_from_degrees(degrees, model);
+    const Result plain = truth_of(network, test::sampling("swap", {0.003, 0.02}));
+    for (const test::Claim& claim : test::claims_of(samplers::builtin_samplers())) {
+      if (claim.model != model) continue;
+      test::Scores scores;
+      scores.add(truth_of(network, test::sampling(claim.sampler, {0.003, 0.02}, 2)), plain.moments,
+                 &plain.sampling->standard_errors);
+      EXPECT_LT(scores.largest, test::kLargestScore) << claim;
+    }
+  }
+}
+
+TEST(GroundTruth, OfPolblogsMeetsTheReferenceSlow) {
+  const Network network =
+      network_from_degrees(test::real_sequence("polblogs").degrees(), kSimpleGraphs);
+  const auto [moments, errors] = test::polblogs_reference();
+  for (const char* sampler : {"rewire", "curveball"}) {
+    const Result result = truth_of(network, test::sampling(sampler, {}));
+    EXPECT_TRUE(result.converged);
+    test::Scores all;
+    test::Scores hubs;
+    test::Scores rare;
+    network.space.pairs().for_each([&](std::size_t a, std::size_t b) {
+      const double truth = moments.omega(a, b);
+      for (test::Scores* scores : {&all, truth > 0.4 ? &hubs : truth < 0.002 ? &rare : nullptr}) {
+        if (scores == nullptr) continue;
+        scores->add(result.moments.omega(a, b), result.sampling->standard_errors.omega(a, b), truth,
+                    errors.omega(a, b));
+      }
+    });
+    for (const test::Scores& scores : {all, hubs, rare}) {
+      EXPECT_TRUE(is_calibrated(scores)) << sampler << ": " << scores.root_mean_square() << " "
+                                         << scores.largest << " of " << scores.count;
+    }
   }
 }
 

@@ -77,26 +77,6 @@ TEST(Diagnostics, RhatMeasuresAGapBetweenChains) {
   EXPECT_NEAR(rhat(means, mean_square, 64, 400), std::sqrt(2.0), 0.03);
 }
 
-TEST(ControlledMean, UsesAControlAsFarAsItHelps) {
-  constexpr int kGroups = 4000;
-  Autoregression noise(0, 0);
-  const auto variance_ratio = [&](double slope, double own_noise, bool whole) {
-    std::vector<double> plain;
-    std::vector<double> control;
-    for (int group = 0; group < kGroups; ++group) {
-      plain.push_back(5 + noise.next());
-      control.push_back(slope * (5 - plain.back()) + own_noise * noise.next());
-    }
-    const Controlled best = controlled_mean(plain, control);
-    EXPECT_EQ(best.whole, whole);
-    EXPECT_NEAR(best.estimate.mean, 5, 4 * std::sqrt(best.estimate.variance));
-    return best.estimate.variance / mean_with_error(plain).variance;
-  };
-  EXPECT_NEAR(variance_ratio(1, 0.1, true), 0.01, 0.002);
-  EXPECT_NEAR(variance_ratio(30, 30, false), 0.5, 0.06);  // of the wrong scale: regressed
-  EXPECT_EQ(variance_ratio(0, 50, false), 1);             // pure noise: left out
-}
-
 Mixing judge_series(double phi, const std::function<double(int chain, int draw)>& offset) {
   constexpr int kChains = 32;
   constexpr int kWindow = 25;
@@ -104,14 +84,13 @@ Mixing judge_series(double phi, const std::function<double(int chain, int draw)>
   chains.reserve(kChains);
   for (int chain = 0; chain < kChains; ++chain) chains.emplace_back(phi, chain);
   ProbeLog log(1, kChains);
-  Tally tally({.parts = 1, .chains = kChains});
+  std::vector<double> probes(std::size_t{2} * kChains);
   for (int draw = 0; draw < 6 * kWindow; ++draw) {
     if (draw % kWindow == 0) log.next_window();
     for (int chain = 0; chain < kChains; ++chain) {
-      tally.cell(0, 0)[tally.slot(kWeight, chain)] =
-          1e9 + chains[chain].next() + offset(chain, draw);
+      probes[chain] = 1e9 + chains[chain].next() + offset(chain, draw);
     }
-    log.add(tally);
+    log.add(probes);
   }
   return judge_mixing({&log, 1});
 }

@@ -1,124 +1,233 @@
 #include <gtest/gtest.h>
 
 #include <algorithm>
-#include <functional>
+#include <numeric>
 
+#include "mgmoments/samplers/controls/measure_edges.hpp"
+#include "mgmoments/samplers/controls/simple_terms.hpp"
 #include "mgmoments/samplers/lanes/kernels.hpp"
-#include "mgmoments/samplers/measure_edges.hpp"
 #include "mgmoments/samplers/starts.hpp"
+#include "support/all_graphs.hpp"
 #include "support/sampling.hpp"
 
 namespace mgmoments::samplers {
 namespace {
 
 using Weights = SymmetricMatrix<Degree>;
+using Three = std::array<double, kSumCount>;
 
-Weights weights_of(const Multigraph& graph) {
-  Weights weights(graph.node_count());
-  for (const auto& [i, j, weight] : graph.edges()) weights(i, j) = weight;
+Weights weights_of(const std::vector<Edge>& edges, NodeId nodes) {
+  Weights weights(nodes);
+  for (const auto& [i, j, weight] : edges) weights(i, j) += weight;
   return weights;
 }
 
-/// The plain twin of all measuring: each swap is counted, one by one.
-void add_by_counting(const Weights& w, const Partition& parts, std::size_t chain, Tally& tally) {
-  const auto n = static_cast<NodeId>(w.side());
-  for (NodeId i = 0; i < n; ++i) {
-    for (NodeId j = 0; j < n; ++j) {
-      if (w(i, j) > 0 && i % kColours != j % kColours)
-        tally.crossings(parts.part_of(i))[chain] += 1;
-      if (j >= i) continue;
-      double raising = 0;
-      double lowering = 0;
-      for (NodeId k = 0; k < n; ++k) {
-        for (NodeId l = 0; l < n; ++l) {
-          if (k == i || k == j || l == i || l == j || k % kColours == l % kColours) continue;
-          raising += w(i, k) > 0 && w(j, l) > 0 ? 1 : 0;
-          lowering += w(i, j) > 0 && w(k, l) > 0 ? 1 : 0;
+/// The plain twin of a multigraph's controls: each swap of `step` edges is counted, one by one.
+Three step_controls(const Weights& w, NodeId i, NodeId j, Degree step, NodeId first,
+                    std::size_t colours) {
+  double raising = 0;
+  double lowering = 0;
+  for (NodeId k = first; k < w.side(); ++k) {
+    for (NodeId l = first; l < w.side(); ++l) {
+      if (k == i || k == j || l == i || l == j || k % colours == l % colours) continue;
+      raising += w(i, k) >= step && w(j, l) >= step ? 1 : 0;
+      lowering += w(i, j) >= step && w(k, l) >= step ? 1 : 0;
+    }
+  }
+  const auto now = static_cast<double>(w(i, j) - w(i, j) % step);
+  const double raised = now + static_cast<double>(step);
+  return {raising * raised - lowering * now, w(i, j) % step == 0 ? raising - lowering : 0,
+          raising * raised * raised - lowering * now * now};
+}
+
+/// Likewise of a simple graph's.
+double simple_control(const Weights& w, NodeId i, NodeId j) {
+  double control = 0;
+  for (NodeId k = 0; k < w.side(); ++k) {
+    for (NodeId l = 0; l < w.side(); ++l) {
+      if (k == i || k == j || l == i || l == j || k == l) continue;
+      control += static_cast<double>((1 - w(i, j)) * (1 - w(k, l)) * w(i, k) * w(j, l) -
+                                     w(i, j) * w(k, l) * (1 - w(i, k)) * (1 - w(j, l)));
+    }
+  }
+  return control;
+}
+
+/// Holds one draw of a tally to terms(i, j, chain), summed over each cell, up to floats' rounding.
+template <typename Terms>
+void expect_tally_of(const Tally& tally, const Terms& terms) {
+  const Problem& problem = tally.model().problem;
+  const Partition& classes = problem.classes;
+  problem.space.pairs().for_each([&](std::size_t a, std::size_t b) {
+    std::vector<Three> sums(tally.shape().chains);
+    Three sizes{1, 1, 1};
+    for (std::size_t chain = 0; chain < sums.size(); ++chain) {
+      for (NodeId i = classes.first(a); i < classes.end(a); ++i) {
+        for (NodeId j = classes.first(b); j < std::min(i, classes.end(b)); ++j) {
+          const Three own = terms(i, j, chain);
+          for (std::size_t sum = 0; sum < kSumCount; ++sum) {
+            sums[chain][sum] += own[sum];
+            sizes[sum] += std::abs(own[sum]);
+          }
         }
       }
-      const std::size_t a = parts.part_of(i);
-      const std::size_t b = parts.part_of(j);
-      const auto v = static_cast<double>(w(i, j) - parts.least_weight(a, b));
-      const auto add = [&](Sum sum, double term) {
-        tally.cell(a, b)[tally.slot(sum, chain)] += term;
-      };
-      add(kWeight, v);
-      add(kPresence, w(i, j) > 0 ? 1 : 0);
-      add(kSquare, v * v);
-      add(kPresenceControl, raising - lowering);
-      add(kWeightControl, raising * (v + 1) - lowering * v);
-      add(kSquareControl, raising * (v + 1) * (v + 1) - lowering * v * v);
     }
-  }
-}
-
-bool same_sums(Tally& first, Tally& second) {
-  const auto sums = [](Tally& tally) {
-    return std::span(tally.cell(0, 0), tally.bytes().size() / sizeof(double));
-  };
-  return std::ranges::equal(sums(first), sums(second));
-}
-
-template <typename Weight>
-void expect_fast_paths_to_count_alike(const std::vector<Degree>& degrees, bool paired) {
-  const Problem problem = test::problem_of(GraphSpace(degrees));
-  const Tally::Shape shape{problem.class_count(), lanes::kLanes, true, paired};
-  Tally counted(shape);
-  Tally by_edges(shape);
-  LargeVector<Weight> cells(triangle_size(problem.node_count()) * lanes::kLanes);
-  for (std::size_t chain = 0; chain < lanes::kLanes; ++chain) {
-    const Multigraph graph(problem.node_count(), dispersed_start(problem, 1, chain));
-    const Weights weights = weights_of(graph);
-    add_by_counting(weights, problem.classes, chain, counted);
-    add_controlled_sums(graph.edges(), problem.classes, chain, by_edges);
-    for (std::size_t cell = 0; cell < weights.cells().size(); ++cell) {
-      cells[cell * lanes::kLanes + chain] = static_cast<Weight>(weights.cells()[cell]);
+    for (const Sum sum : {kWeight, kPresence, kSquare}) {
+      std::vector<double> found(tally.shape().groups[sum]);
+      if (found.empty()) continue;
+      tally.read(sum, a, b, found.data());
+      for (std::size_t chain = 0; chain < sums.size(); ++chain) {
+        found[chain % found.size()] -= sums[chain][sum];
+      }
+      for (const double gap : found) {
+        ASSERT_NEAR(gap, 0, 1e-5 * sizes[sum]) << a << " " << b << " " << sum;
+      }
     }
-  }
-  EXPECT_TRUE(same_sums(by_edges, counted));
-  test::on_every_target([&](const char* target) {
-    Tally by_lanes(shape);
-    lanes::add_controlled_sums(cells.data(), problem.classes, by_lanes);
-    EXPECT_TRUE(same_sums(by_lanes, counted)) << target;
   });
 }
 
-TEST(Measuring, FastPathsEqualCountingEachSwap) {
-  const std::vector<Degree> mixed{1, 1, 1, 2, 2, 3, 3, 3, 4, 5, 7, 7, 9, 12, 20, 30};
-  expect_fast_paths_to_count_alike<std::uint16_t>(mixed, false);
-  expect_fast_paths_to_count_alike<std::uint16_t>(mixed, true);
-  expect_fast_paths_to_count_alike<std::int32_t>({1, 1, 2, 2, 3, 4, 5, 6, 8, 70000, 70000}, false);
+void expect_step_terms(Tally& tally, const std::vector<Weights>& graphs, std::size_t colours) {
+  const ControlModel& model = tally.model();
+  const Partition& classes = model.problem.classes;
+  std::vector<std::vector<float>> halves(model.level_count());
+  for (std::size_t level = 0; level < halves.size(); ++level) {
+    tally.find_lowering(level, colours, halves[level]);
+  }
+  expect_tally_of(tally, [&](NodeId i, NodeId j, std::size_t chain) {
+    const std::size_t a = classes.part_of(i);
+    const std::size_t b = classes.part_of(j);
+    const CellTerms& cell = model.terms(a, b);
+    const Weights& w = graphs[chain];
+    const double offset = static_cast<double>(w(i, j) - cell.least) - cell.weight;
+    Three terms{offset, (w(i, j) > 0 ? 1.0 : 0.0) - cell.presence, offset * offset - cell.square};
+    if (cell.gain == 0) return terms;
+    const Three controls = step_controls(w, i, j, Degree{1} << cell.level,
+                                         classes.first(model.first_class(cell.level)), colours);
+    const double lowering = halves[cell.level][a * graphs.size() + chain] +
+                            halves[cell.level][b * graphs.size() + chain];
+    for (const Sum sum : {kWeight, kPresence, kSquare}) {
+      terms[sum] += (sum == kPresence ? cell.presence_gain : cell.gain) * controls[sum] / lowering;
+    }
+    return terms;
+  });
+}
+
+template <typename Weight>
+void expect_fast_paths_to_count_alike(const std::vector<Degree>& degrees,
+                                      const std::array<std::size_t, kSumCount>& groups) {
+  const Problem problem = test::problem_of(GraphSpace(degrees));
+  const NodeId nodes = problem.node_count();
+  const ControlModel model(problem, {.controls = true, .colours = lanes::kColours});
+  const auto has_long_step = [](const CellTerms& cell) { return cell.level > 0 && cell.gain > 0; };
+  ASSERT_TRUE(std::ranges::any_of(model.terms.cells(), has_long_step));
+  const Tally::Shape shape{problem.class_count(), lanes::kLanes, groups};
+
+  std::vector<std::vector<Edge>> lists;
+  std::vector<Weights> graphs;
+  LargeVector<Weight> cells(triangle_size(nodes) * lanes::kLanes);
+  Probes by_edges(problem.bands, lanes::kLanes);
+  for (std::size_t chain = 0; chain < lanes::kLanes; ++chain) {
+    lists.push_back(Multigraph(nodes, dispersed_start(problem, 1, chain)).edges());
+    sort_by_target(lists.back(), nodes);
+    by_edges.add(lists.back(), chain);
+    graphs.push_back(weights_of(lists.back(), nodes));
+    for (std::size_t cell = 0; cell < triangle_size(nodes); ++cell) {
+      cells[cell * lanes::kLanes + chain] = static_cast<Weight>(graphs.back().cells()[cell]);
+    }
+  }
+  Tally of_lists(shape, model);
+  add_step_terms(lists, of_lists);
+  expect_step_terms(of_lists, graphs, kEdgeColours);
+
+  Tally of_lanes(shape, model);
+  lanes::add_step_terms(cells.data(), of_lanes);
+  expect_step_terms(of_lanes, graphs, lanes::kColours);
+  test::on_every_target([&](const char* target) {
+    Tally again(shape, model);
+    lanes::add_step_terms(cells.data(), again);
+    EXPECT_TRUE(std::ranges::equal(again.bytes(), of_lanes.bytes(), std::ranges::equal)) << target;
+    Probes by_lanes(problem.bands, lanes::kLanes);
+    lanes::add_probes(cells.data(), by_lanes);
+    EXPECT_TRUE(std::ranges::equal(by_lanes.values(), by_edges.values())) << target;
+  });
+}
+
+TEST(Measuring, FastPathsEqualCountingEachSwapSlow) {
+  const std::vector<Degree> mixed{1, 1, 1, 2, 2, 3, 3, 3, 14, 25, 37, 37, 59, 62, 70, 90};
+  expect_fast_paths_to_count_alike<std::uint16_t>(mixed, {16, 16, 16});
+  expect_fast_paths_to_count_alike<std::uint16_t>(mixed, {16, 8, 8});
+  expect_fast_paths_to_count_alike<std::uint16_t>(mixed, {2, 1, 1});
+  expect_fast_paths_to_count_alike<std::int32_t>(
+      {1, 1, 2, 200, 300, 400, 500, 600, 800, 70000, 70000}, {16, 16, 16});
+}
+
+TEST(Measuring, SimpleTermsEqualCountingEachSwapSlow) {
+  // Enough classes that nodes take each of the ways to count their paths.
+  std::vector<Degree> degrees(90, 1);
+  for (Degree node = 0; node < 60; ++node) degrees[node] = node < 30 ? 2 + node : 2 + node % 3;
+  degrees[0] += std::reduce(degrees.begin(), degrees.end()) % 2;
+  const Problem problem = test::problem_of(GraphSpace(degrees, kSimpleGraphs));
+  const ControlModel model(problem, {.controls = true});
+  for (const std::uint64_t chain : {0, 1}) {
+    const std::vector<Edge> edges = dispersed_start(problem, 1, chain);
+    const Weights w = weights_of(edges, problem.node_count());
+    Tally tally({problem.class_count(), 1, {1, 0, 0}}, model);
+    add_simple_terms(edges, 0, tally);
+    expect_tally_of(tally, [&](NodeId i, NodeId j, std::size_t) {
+      const CellTerms& cell = model.terms(problem.classes.part_of(i), problem.classes.part_of(j));
+      return Three{static_cast<double>(w(i, j) - cell.least) - cell.weight +
+                   cell.gain * simple_control(w, i, j)};
+    });
+    test::on_every_target([&](const char* target) {
+      Tally again(tally.shape(), model);
+      add_simple_terms(edges, 0, again);
+      EXPECT_TRUE(std::ranges::equal(again.bytes(), tally.bytes(), std::ranges::equal)) << target;
+    });
+  }
+}
+
+/// Each pair's controls, summed over all the graphs, and the sum of their sizes.
+template <typename Controls>
+void expect_to_sum_to_zero(const GraphSpace& space, const Controls& controls) {
+  const auto nodes = static_cast<NodeId>(space.node_count());
+  SymmetricMatrix<Three> totals(nodes);
+  double size = 0;
+  for (const std::vector<Edge>& edges : test::all_graphs(space)) {
+    const Weights w = weights_of(edges, nodes);
+    for (NodeId i = 0; i < nodes; ++i) {
+      for (NodeId j = 0; j < i; ++j) {
+        const Three own = controls(w, i, j);
+        std::ranges::transform(totals(i, j), own, totals(i, j).begin(), std::plus());
+        size += std::abs(own[kWeight]);
+      }
+    }
+  }
+  EXPECT_GT(size, 0);
+  for (const Three& total : totals.cells()) EXPECT_EQ(total, Three{});
 }
 
 TEST(Measuring, ControlsSumToZeroOverAllGraphsSlow) {
-  // More nodes than colours, so that some swaps are left out.
-  const Problem problem = test::problem_of(GraphSpace({1, 1, 1, 1, 1, 1, 1, 2, 3, 4}));
-  Tally tally({problem.class_count(), 1, true, false});
-  std::vector<Degree> left = problem.space.degrees();
-  std::vector<Edge> edges;
-  const std::function<void(NodeId, NodeId)> fill = [&](NodeId i, NodeId j) {
-    if (i == left.size()) return add_controlled_sums(edges, problem.classes, 0, tally);
-    if (left[i] == 0) return fill(i + 1, i + 2);
-    if (j >= left.size()) return;
-    fill(i, j + 1);
-    for (Degree weight = 1; weight <= std::min(left[i], left[j]); ++weight) {
-      edges.push_back({i, j, weight});
-      left[i] -= weight;
-      left[j] -= weight;
-      fill(i, j + 1);
-      left[i] += weight;
-      left[j] += weight;
-      edges.pop_back();
+  for (const Degree step : {1, 2, 4}) {
+    for (const NodeId first : {0, 1}) {
+      expect_to_sum_to_zero(
+          GraphSpace({1, 2, 5, 6, 7, 9}), [&](const Weights& w, NodeId i, NodeId j) {
+            return j < first ? Three{} : step_controls(w, i, j, step, first, lanes::kColours);
+          });
     }
-  };
-  fill(0, 1);
-  EXPECT_GT(tally.cell(0, 0)[tally.slot(kWeight, 0)], 0);
-  for (std::size_t a = 0; a < problem.class_count(); ++a) {
-    for (std::size_t b = 0; b <= a; ++b) {
-      for (const Sum sum : {kPresenceControl, kWeightControl, kSquareControl}) {
-        EXPECT_EQ(tally.cell(a, b)[tally.slot(sum, 0)], 0) << a << " " << b << " " << sum;
-      }
-    }
+  }
+  expect_to_sum_to_zero(
+      GraphSpace({1, 1, 2, 2, 3, 3, 4, 4}, kSimpleGraphs),
+      [](const Weights& w, NodeId i, NodeId j) { return Three{simple_control(w, i, j)}; });
+}
+
+TEST(Tally, KeepsALargeTableUnder300BytesACell) {
+  std::vector<Degree> degrees(200);
+  std::iota(degrees.begin(), degrees.end(), 1);
+  const Problem problem = test::problem_of(GraphSpace(degrees));
+  for (const std::size_t blocks : {2, 4, 8, 16}) {
+    const Tally::Shape shape = Tally::Shape::choose(problem, lanes::kLanes, blocks);
+    EXPECT_LE(shape.bytes() * blocks, 300 * triangle_size(200));
+    EXPECT_GE(shape.groups[kWeight] * blocks, 32U);
   }
 }
 

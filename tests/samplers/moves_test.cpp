@@ -129,23 +129,47 @@ GraphSpace random_degrees(RandomStream& random, Degree largest) {
   }
 }
 
+/// Of a graph in which heavy nodes are nearly sure to be joined and light ones nearly sure not to.
+GraphSpace random_simple_degrees(RandomStream& random) {
+  while (true) {
+    std::vector<Degree> degrees(4 + random.below(140));
+    const std::uint64_t noise = 1 + random.below(3 * degrees.size());
+    const std::uint64_t threshold = random.below(2 * degrees.size() + noise);
+    for (std::size_t i = 0; i < degrees.size(); ++i) {
+      for (std::size_t j = 0; j < i; ++j) {
+        if (i + j + random.below(noise) < threshold) continue;
+        ++degrees[i];
+        ++degrees[j];
+      }
+    }
+    if (GraphSpace space(degrees, kSimpleGraphs); !space.has_single_graph()) return space;
+  }
+}
+
 TEST(Samplers, StartAndStayOnTheDegreesSlow) {
   RandomStream random(1, 0, Purpose::kTest);
   const Registry registry = builtin_samplers();
-  for (int trial = 0; trial < 150; ++trial) {
-    const Problem problem = test::problem_of(random_degrees(random, trial % 10 == 0 ? 70000 : 60));
+  for (int trial = 0; trial < 225; ++trial) {
+    const Problem problem =
+        test::problem_of(trial % 3 == 2 ? random_simple_degrees(random)
+                                        : random_degrees(random, trial % 10 == 0 ? 70000 : 60));
     const auto degrees_of = [&](const std::vector<Edge>& edges) {
       return Multigraph(problem.node_count(), edges).degrees();
     };
     const auto start = [&](std::uint64_t chain) { return dispersed_start(problem, 1, chain); };
     ASSERT_EQ(degrees_of(start(trial)), problem.space.degrees());
     for (const Sampler& sampler : registry.entries()) {
+      if (!sampler.supports(problem.space.model())) continue;
       const auto plan = sampler.plan(problem);
       const auto block = plan->make_block(1, 0, start);
       for (int draw = 0; draw < 3; ++draw) block->advance();
       const std::vector<Edge> edges = block->edges(plan->design().chains_per_block - 1);
       ASSERT_EQ(degrees_of(edges), problem.space.degrees()) << sampler.name;
       ASSERT_EQ(Multigraph(problem.node_count(), edges).edges().size(), edges.size());
+      for (const auto& [i, j, weight] : edges) {
+        ASSERT_LE(weight, problem.space.most_weight(problem.classes.part_of(i),
+                                                    problem.classes.part_of(j)));
+      }
     }
   }
 }
@@ -159,6 +183,8 @@ TEST(Samplers, AutoSuitsTheShapeSlow) {
   EXPECT_EQ(chosen(test::real_sequence("threads-ask-ubuntu")), "sparse");
   EXPECT_EQ(chosen(GraphSpace(std::vector<Degree>(1000, 4))), "sparse");
   EXPECT_EQ(chosen(GraphSpace(std::vector<Degree>(1000, 1000))), "lanes");
+  EXPECT_EQ(chosen(test::real_sequence("polblogs", kSimpleGraphs)), "rewire");
+  EXPECT_EQ(chosen(GraphSpace(std::vector<Degree>(200, 180), kSimpleGraphs)), "curveball");
   std::vector<Degree> core_and_fringe(3000, 2);
   core_and_fringe.resize(3050, 5000);
   EXPECT_EQ(chosen(GraphSpace(core_and_fringe)), "sparse");

@@ -40,19 +40,28 @@ std::vector<std::string> real_sequence_names() {
   return names;
 }
 
-GraphSpace real_sequence(std::string_view name) {
+GraphSpace real_sequence(std::string_view name, Model model) {
   std::vector<Degree> degrees;
   for (const auto& line : uncommented_lines(source_path("data/degrees") / name += ".txt")) {
     degrees.push_back(std::stoll(line));
   }
-  return GraphSpace(degrees);
+  return GraphSpace(degrees, model);
 }
 
-std::vector<ExactCase> exact_cases() {
-  std::vector<ExactCase> cases;
+std::vector<ExactCase> exact_cases(Model model) {
+  auto entries = nlohmann::json::array();
+  if (model == kMultigraphs)
+    entries = nlohmann::json::parse(std::ifstream(source_path("tests/data/exact.json")));
   for (const auto& entry :
-       nlohmann::json::parse(std::ifstream(source_path("tests/data/exact.json")))) {
-    const GraphSpace space(entry["degrees"].get<std::vector<Degree>>());
+       nlohmann::json::parse(std::ifstream(source_path("tests/data/models.json")))) {
+    if (entry["shape"] == model.shape_name() && entry["law"] == model.law_name() &&
+        entry["loops"] == false && entry["graphs"] > 0) {
+      entries.push_back(entry);
+    }
+  }
+  std::vector<ExactCase> cases;
+  for (const auto& entry : entries) {
+    const GraphSpace space(entry["degrees"].get<std::vector<Degree>>(), model);
     Moments moments = blank_moments(space.class_count());
     for (const auto& [name, matrix] : kMomentFields) {
       for (std::size_t i = 0; i < space.node_count(); ++i) {
@@ -86,6 +95,23 @@ ReferenceMoments high_school_reference() {
         moments.sigma(a, b);
   }
   return {moments, errors};
+}
+
+ReferenceMoments polblogs_reference() {
+  const GraphSpace space = real_sequence("polblogs", kSimpleGraphs);
+  ReferenceMoments reference;
+  reference.moments.omega = reference.standard_errors.omega = space.pairs().table(kNoPair);
+  const auto lines = uncommented_lines(source_path("tests/data/polblogs.tsv"));
+  for (std::size_t line = 1; line < lines.size(); ++line) {
+    std::istringstream fields(lines[line]);
+    std::size_t i = 0;
+    std::size_t j = 0;
+    std::uint64_t pairs = 0;
+    fields >> i >> j >> pairs;
+    fields >> reference.moments.omega(space.class_of(i), space.class_of(j)) >>
+        reference.standard_errors.omega(space.class_of(i), space.class_of(j));
+  }
+  return reference;
 }
 
 std::filesystem::path ScratchFolder::write(std::string_view name, std::string_view bytes) const {

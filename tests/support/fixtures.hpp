@@ -15,15 +15,16 @@ std::filesystem::path source_path(std::string_view relative);
 
 /// The names under data/degrees/, and one of those sequences.
 std::vector<std::string> real_sequence_names();
-GraphSpace real_sequence(std::string_view name);
+GraphSpace real_sequence(std::string_view name, Model model = kMultigraphs);
 
-/// A case of tests/data/exact.json: moments found by counting.
+/// Moments found by counting.
 struct ExactCase {
   GraphSpace space;
   double graphs = 0;
   Moments moments;
 };
-std::vector<ExactCase> exact_cases();
+/// The model's cases in tests/data/exact.json and models.json that have a graph.
+std::vector<ExactCase> exact_cases(Model model = kMultigraphs);
 
 /// tests/data/high-school-subset.tsv, from a separate sampler. It has no error for sigma.
 struct ReferenceMoments {
@@ -31,6 +32,8 @@ struct ReferenceMoments {
   Moments standard_errors;
 };
 ReferenceMoments high_school_reference();
+/// tests/data/polblogs.tsv, likewise. It has omega alone.
+ReferenceMoments polblogs_reference();
 
 struct ScratchFolder : TemporaryFolder {
   std::filesystem::path write(std::string_view name, std::string_view bytes) const;

@@ -4,11 +4,13 @@
 
 #include <cmath>
 #include <cstdint>
+#include <ostream>
+#include <string>
 #include <utility>
 #include <vector>
 
 #include "mgmoments/estimators/omega1.hpp"
-#include "mgmoments/samplers/problem.hpp"
+#include "mgmoments/samplers/registry.hpp"
 
 namespace mgmoments::test {
 
@@ -16,6 +18,26 @@ inline samplers::Problem problem_of(const GraphSpace& space) {
   GraphSpace sorted = samplers::rank_by_degree(space).sorted_degrees;
   ClassMatrix fitted = estimators::omega1(sorted).omega;
   return {std::move(sorted), std::move(fitted)};
+}
+
+/// A sampler, and a model that it claims.
+struct Claim {
+  std::string sampler;
+  Model model;
+
+  std::string name() const { return sampler + "_" + std::string(model.law_name()); }
+};
+
+inline std::vector<Claim> claims_of(const samplers::Registry& registry) {
+  std::vector<Claim> claims;
+  for (const samplers::Sampler& sampler : registry.entries()) {
+    for (const Model& model : sampler.models) claims.push_back({sampler.name, model});
+  }
+  return claims;
+}
+
+inline std::ostream& operator<<(std::ostream& stream, const Claim& claim) {
+  return stream << claim.name();
 }
 
 /// Passed by chance once in a million (Wilson and Hilferty's approximation).

@@ -8,7 +8,9 @@
 
 #include "mgmoments/core/error.hpp"
 #include "mgmoments/core/parallel.hpp"
-#include "mgmoments/runs/run.hpp"
+#include "mgmoments/core/stopwatch.hpp"
+#include "mgmoments/runs/warm_up.hpp"
+#include "mgmoments/samplers/simple/nested_graph.hpp"
 
 namespace mgmoments::runs {
 namespace {
@@ -19,6 +21,7 @@ constexpr double kSpacingInAutocorrelationTimes = 2;
 constexpr double kEdgesPerBatch = 4e6;
 
 Multigraph the_only_graph(const GraphSpace& space) {
+  if (space.model().is_simple()) return {space.node_count(), samplers::nested_graph(space, true)};
   std::vector<NodeId> hubs;  // every edge touches one of the two largest nodes
   for (NodeId node = 0; node < space.node_count(); ++node) {
     hubs.push_back(node);
@@ -49,27 +52,28 @@ class WarmChains {
  public:
   WarmChains(const GraphSpace& space, const DrawOptions& options,
              const samplers::Registry& samplers, const Monitor& monitor)
-      : network_{{}, space, std::nullopt, {}},
-        run_(network_, warm_up_options(options), samplers),
+      : nodes_(space.node_count()),
+        setup_(space, warm_up_options(options), samplers, Use::kDraws),
+        ensemble_(setup_, options.threads, alone_),
         monitor_(monitor) {
-    while (run_.warming_up()) {
+    if (!setup_.has_chains()) only_graph_ = the_only_graph(space);
+    while (!only_graph_ && !warm_up_.done()) {
       if (monitor.stop_requested()) throw Interrupted();
-      monitor.progress(run_.progress());
-      run_.step();
+      monitor.progress(warm_up_.progress());
+      warm_up_.advance(ensemble_, std::min(warm_up_.draws_left_in_window(), steps_at_once()));
     }
-    if (!setup().has_chains()) only_graph_ = the_only_graph(space);
   }
 
-  const Setup& setup() const { return run_.setup(); }
+  const Setup& setup() const { return setup_; }
 
   std::uint64_t spacing() const {
     if (only_graph_) return 0;
     return static_cast<std::uint64_t>(
-        std::ceil(kSpacingInAutocorrelationTimes * run_.autocorrelation_time()));
+        std::ceil(kSpacingInAutocorrelationTimes * warm_up_.autocorrelation_time()));
   }
 
   std::uint64_t graphs_per_batch() const {
-    const double edges = only_graph_ ? static_cast<double>(network_.space.node_count())
+    const double edges = only_graph_ ? static_cast<double>(only_graph_->edges().size() + 1)
                                      : setup().problem->distinct_edges;
     return 1 + static_cast<std::uint64_t>(kEdgesPerBatch / edges);
   }
@@ -77,8 +81,8 @@ class WarmChains {
   void advance() {
     for (std::uint64_t left = spacing(); left > 0;) {
       if (monitor_.stop_requested()) throw Interrupted();
-      const std::uint64_t steps = std::min(left, 1 + graphs_per_batch() / setup().chains);
-      run_.ensemble().advance({.draws = steps});
+      const std::uint64_t steps = std::min(left, steps_at_once());
+      ensemble_.advance({.draws = steps});
       left -= steps;
     }
   }
@@ -87,16 +91,21 @@ class WarmChains {
   Multigraph graph(std::uint64_t chain) {
     if (only_graph_) return *only_graph_;
     const std::size_t per_block = setup().plan->design().chains_per_block;
-    std::vector<Edge> edges = run_.ensemble().block(chain / per_block).edges(chain % per_block);
+    std::vector<Edge> edges = ensemble_.block(chain / per_block).edges(chain % per_block);
     for (Edge& edge : edges) {
       edge = {setup().input_node[edge.source], setup().input_node[edge.target], edge.weight};
     }
-    return {network_.space.node_count(), std::move(edges)};
+    return {nodes_, std::move(edges)};
   }
 
  private:
-  Network network_;
-  Run run_;
+  std::uint64_t steps_at_once() const { return 1 + graphs_per_batch() / setup_.chains; }
+
+  std::size_t nodes_;
+  Setup setup_;
+  Ranks alone_;
+  Ensemble ensemble_;
+  WarmUp warm_up_;
   const Monitor& monitor_;
   std::optional<Multigraph> only_graph_;
 };

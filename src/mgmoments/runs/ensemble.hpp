@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <functional>
 #include <memory>
+#include <optional>
 #include <span>
 #include <string_view>
 #include <vector>
@@ -31,7 +32,9 @@ class Ensemble {
 
   /// Adds the present graphs to the tallies with no heavy corner, moving no chain.
   void measure_in_place();
-  void clear_tallies();
+
+  /// The tallies take no memory until something is measured, or after this.
+  void drop_tallies() { tallies_.clear(); }
   void next_probe_window();
 
   /// Those of all blocks on rank 0, and none elsewhere.
@@ -39,8 +42,10 @@ class Ensemble {
   std::span<const samplers::ProbeLog> gather_probes();
 
   /// The visitor is called on rank 0 alone.
-  void save(const StateVisitor& write);
-  void restore(const StateVisitor& read);
+  void save(const StateVisitor& write, bool with_tallies);
+  void restore(const StateVisitor& read, bool with_tallies);
+
+  Ranks& ranks() const { return ranks_; }
 
   /// One of this rank's blocks.
   samplers::Block& block(std::size_t index) { return *blocks_[index - first_block_]; }
@@ -51,13 +56,15 @@ class Ensemble {
   void for_own_blocks(const std::function<void(std::size_t)>& task) const;
   template <typename Sums>
   std::span<const Sums> gather(std::vector<Sums>& sums, const std::function<Sums()>& make);
-  void visit_state(bool saving, const StateVisitor& visit);
+  void make_tallies();
+  void visit_state(bool saving, bool with_tallies, const StateVisitor& visit);
 
   const Setup& setup_;
   int threads_;
   Ranks& ranks_;
   std::size_t first_block_ = 0;
   std::vector<std::unique_ptr<samplers::Block>> blocks_;
+  std::optional<samplers::ControlModel> model_;
   /// Of this rank's blocks, followed on rank 0 by copies of the others'.
   std::vector<samplers::Tally> tallies_;
   std::vector<samplers::ProbeLog> probes_;

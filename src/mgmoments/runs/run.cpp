@@ -6,6 +6,7 @@
 #include <cmath>
 #include <utility>
 
+#include "mgmoments/core/error.hpp"
 #include "mgmoments/runs/truth.hpp"
 #include "mgmoments/samplers/statistics/diagnostics.hpp"
 
@@ -15,9 +16,8 @@ namespace {
 using samplers::bytes_of_value;
 using samplers::Detail;
 
-/// The probes are judged on the last ProbeLog::kWindows windows, about half of the warm-up.
-constexpr std::uint64_t kLeastWindows = samplers::ProbeLog::kWindows + 2;
-
+/// Of the arrays that save() writes. Raise it whenever their meaning changes.
+constexpr std::uint64_t kStateVersion = 2;
 /// A warm-up longer than this measures too, so that stopping in it gives more than one draw.
 constexpr std::uint64_t kProvisionalFrom = 64;
 
@@ -36,8 +36,6 @@ Run::Run(const Network& network, SampleOptions options, const samplers::Registry
       ranks_(options_.ranks != nullptr ? *options_.ranks : alone_),
       setup_(network.space, options_, samplers),
       ensemble_(setup_, options_.threads, ranks_, start) {
-  if (setup_.has_chains()) summarizer_.emplace(*setup_.problem, setup_.plan->design());
-  position_.warming_up = setup_.has_chains() ? 1 : 0;
   spent_.phases.warm_up = charge(since_construction_);
 }
 
@@ -52,26 +50,25 @@ bool Run::finished() const {
 void Run::step(std::uint64_t limit) {
   const std::uint64_t draws = choose_step(limit);
   const Stopwatch stopwatch;
-  const bool measure = !warming_up() || position_.warm_up_draws >= kProvisionalFrom;
-  const double move_share = ensemble_.advance({draws, warming_up(), measure});
+  if (warming_up()) {
+    warm_up(draws);
+    seconds_per_draw_ = stopwatch.wall_seconds() / static_cast<double>(draws);
+    spent_.phases.warm_up += charge(stopwatch);
+    return;
+  }
+  const double move_share = ensemble_.advance({.draws = draws, .measure = true});
   seconds_per_draw_ = stopwatch.wall_seconds() / static_cast<double>(draws);
   const double seconds = charge(stopwatch);
-
-  if (warming_up()) {
-    position_.warm_up_draws += draws;
-    spent_.phases.warm_up += seconds;
-    if (total_draws() == position_.stage_end) end_window();
-  } else {
-    position_.draws += draws;
-    spent_.phases.moves += seconds * move_share;
-    spent_.phases.measuring += seconds * (1 - move_share);
-    if (total_draws() == position_.stage_end) end_round();
-  }
+  spent_.phases.moves += seconds * move_share;
+  spent_.phases.measuring += seconds * (1 - move_share);
+  position_.draws += draws;
+  if (position_.draws == position_.round_end) end_round();
 }
 
 std::uint64_t Run::choose_step(std::uint64_t limit) {
   constexpr double kStepSeconds = 0.1;
-  limit = std::min(limit, position_.stage_end);
+  limit = std::min(limit, total_draws() + (warming_up() ? position_.warm_up.draws_left_in_window()
+                                                        : position_.round_end - position_.draws));
   if (total_draws() < kProvisionalFrom && warming_up()) limit = std::min(limit, kProvisionalFrom);
   if (options_.draws && !warming_up() && position_.draws < *options_.draws) {
     limit = total_draws() + std::min(limit - total_draws(), *options_.draws - position_.draws);
@@ -82,49 +79,28 @@ std::uint64_t Run::choose_step(std::uint64_t limit) {
   return draws;
 }
 
-void Run::end_window() {
-  const Stopwatch stopwatch;
-  const bool measured = provisional_draws() > 0;
-  if (++position_.windows >= kLeastWindows) {
-    if (const auto probes = ensemble_.gather_probes(); ranks_.leads()) {
-      const samplers::Mixing mixing = samplers::judge_mixing(probes);
-      position_.warming_up = mixing.mixed ? 0 : 1;
-      position_.autocorrelation_time = mixing.autocorrelation_time;
-      position_.latest.max_rhat = mixing.max_rhat;
-    }
-    ranks_.broadcast(bytes_of_value(position_));
-  }
-  if (warming_up()) {
-    ensemble_.next_probe_window();
-    position_.stage_end += std::max<std::uint64_t>(2, total_draws() / 5);
-  } else {
-    if (measured) ensemble_.clear_tallies();
-    position_.stage_end += first_round_draws(*setup_.problem, position_.autocorrelation_time);
-  }
-  spent_.phases.warm_up += charge(stopwatch);
+void Run::warm_up(std::uint64_t draws) {
+  position_.warm_up.advance(ensemble_, draws, total_draws() >= kProvisionalFrom);
+  if (warming_up()) return;
+  ensemble_.drop_tallies();
+  position_.round_end = first_round_draws(*setup_.problem, autocorrelation_time());
 }
 
 void Run::end_round() {
   const Stopwatch stopwatch;
-  if (const auto tallies = ensemble_.gather_tallies(); ranks_.leads()) {
-    const samplers::Summary summary =
-        summarizer_->summarize(tallies, position_.draws, Detail::kOmega, options_.threads);
+  if (const samplers::Summary summary = summarize(Detail::kOmega); ranks_.leads()) {
     spent_.phases.reducing += charge(stopwatch);
     position_.latest = record_of(summary);
     history_.add(position_.latest, summary);
   }
   ++position_.rounds;
-  position_.stage_end += std::max<std::uint64_t>(4, position_.draws / 4);
+  position_.round_end += std::max<std::uint64_t>(4, position_.draws / 4);
   ranks_.broadcast(bytes_of_value(position_));
 }
 
 Progress Run::progress() const {
   const RoundRecord& latest = position_.latest;
-  if (warming_up()) {
-    std::string detail = fmt::format("{} draws", position_.warm_up_draws);
-    if (latest.max_rhat > 0) detail += fmt::format(", R-hat {:.2f}", latest.max_rhat);
-    return {"warm-up", std::move(detail), {}, {}};
-  }
+  if (warming_up()) return position_.warm_up.progress();
   Progress progress{"sampling", fmt::format("{} draws", position_.draws), {}, {}};
   if (position_.rounds > 0) {
     progress.detail =
@@ -133,10 +109,10 @@ Progress Run::progress() const {
   }
   const double shortfall = std::max(latest.accuracy.mean_error / options_.accuracy.mean_error,
                                     latest.accuracy.max_error / options_.accuracy.max_error);
-  const double needed =
-      options_.draws ? static_cast<double>(*options_.draws)
-                     : std::max(static_cast<double>(latest.draws) * shortfall * shortfall,
-                                static_cast<double>(position_.stage_end - position_.warm_up_draws));
+  const double needed = options_.draws
+                            ? static_cast<double>(*options_.draws)
+                            : std::max(static_cast<double>(latest.draws) * shortfall * shortfall,
+                                       static_cast<double>(position_.round_end));
   if (std::isfinite(needed) && (options_.draws || position_.rounds > 0)) {
     const auto done = static_cast<double>(position_.draws);
     progress.fraction = done / needed;
@@ -150,7 +126,7 @@ Result Run::result() {
   Result result = blank_truth(network_, setup_);
   if (!setup_.has_chains()) {
     fill_single_graph(result);
-  } else if (samplers::Summary summary = summarize_now(); ranks_.leads()) {
+  } else if (samplers::Summary summary = summarize(Detail::kEverything); ranks_.leads()) {
     spent_.phases.reducing += charge(stopwatch);
     History history = history_;
     if (history.rounds() == 0 || history.last().draws != position_.draws) {
@@ -163,7 +139,7 @@ Result Run::result() {
   }
   ranks_.broadcast(bytes_of_value(result.converged));
   result.sampling->streams = {
-      {setup_.seed, setup_.chains, position_.rounds, position_.draws, position_.warm_up_draws}};
+      {setup_.seed, setup_.chains, position_.rounds, position_.draws, position_.warm_up.draws()}};
   result.sampling->phases = spent_.phases;
   result.wall_seconds = spent_.wall_seconds;
   result.cpu_seconds = spent_.cpu_seconds;
@@ -172,42 +148,45 @@ Result Run::result() {
 
 void Run::save(const StateVisitor& write) {
   if (ranks_.leads()) {
+    std::uint64_t version = kStateVersion;
+    write("version", bytes_of_value(version));
     write("position", bytes_of_value(position_));
     write("history", bytes_of_value(history_));
     write("spent", bytes_of_value(spent_));
   }
-  ensemble_.save(write);
+  ensemble_.save(write, measured_draws() > 0);
 }
 
 void Run::restore(const StateVisitor& read) {
   if (ranks_.leads()) {
+    std::uint64_t version = kStateVersion;
+    read("version", bytes_of_value(version));
+    if (version != kStateVersion)
+      throw InputError("the saved run has a state of version {}, and this build resumes version {}",
+                       version, kStateVersion);
     read("position", bytes_of_value(position_));
     read("history", bytes_of_value(history_));
     read("spent", bytes_of_value(spent_));
   }
   ranks_.broadcast(bytes_of_value(position_));
-  ensemble_.restore(read);
+  ensemble_.restore(read, measured_draws() > 0);
 }
 
-std::uint64_t Run::provisional_draws() const {
-  return warming_up() ? std::max(position_.warm_up_draws, kProvisionalFrom) - kProvisionalFrom : 0;
+std::uint64_t Run::measured_draws() const {
+  return warming_up() ? std::max(total_draws(), kProvisionalFrom) - kProvisionalFrom
+                      : position_.draws;
 }
 
-samplers::Summary Run::summarize_now() {
-  const auto summarize = [&](const samplers::Summarizer& summarizer, std::uint64_t draws) {
-    const auto tallies = ensemble_.gather_tallies();
-    return ranks_.leads()
-               ? summarizer.summarize(tallies, draws, Detail::kEverything, options_.threads)
-               : samplers::Summary{};
-  };
-  if (const std::uint64_t draws = position_.draws + provisional_draws(); draws > 0) {
-    return summarize(*summarizer_, draws);
+samplers::Summary Run::summarize(Detail detail) {
+  const std::uint64_t draws = measured_draws();
+  if (draws == 0) ensemble_.measure_in_place();
+  samplers::Summary summary;
+  if (const auto tallies = ensemble_.gather_tallies(); ranks_.leads()) {
+    samplers::Sums sums{tallies, 1, {}};
+    if (draws > 0) sums = {tallies, draws, sums.model().corner};
+    summary = samplers::summarize(sums, detail, options_.threads);
   }
-  samplers::Design design = setup_.plan->design();
-  design.heavy = {};
-  ensemble_.measure_in_place();
-  samplers::Summary summary = summarize({*setup_.problem, design}, 1);
-  ensemble_.clear_tallies();
+  if (draws == 0) ensemble_.drop_tallies();
   return summary;
 }
 

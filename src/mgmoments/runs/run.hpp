@@ -7,6 +7,7 @@
 #include "mgmoments/core/stopwatch.hpp"
 #include "mgmoments/runs/ensemble.hpp"
 #include "mgmoments/runs/history.hpp"
+#include "mgmoments/runs/warm_up.hpp"
 
 namespace mgmoments::runs {
 
@@ -28,14 +29,14 @@ class Run {
   const SampleOptions& options() const { return options_; }
   Ranks& ranks() const { return ranks_; }
 
-  bool warming_up() const { return position_.warming_up != 0; }
+  bool warming_up() const { return setup_.has_chains() && !position_.warm_up.done(); }
   /// Whether the options' accuracy, or number of draws, has been reached.
   bool finished() const;
   /// Of each chain, warm-up included.
-  std::uint64_t total_draws() const { return position_.warm_up_draws + position_.draws; }
+  std::uint64_t total_draws() const { return position_.warm_up.draws() + position_.draws; }
   std::uint64_t rounds() const { return position_.rounds; }
   /// In draws, of the slowest probe, once warmed up.
-  double autocorrelation_time() const { return position_.autocorrelation_time; }
+  double autocorrelation_time() const { return position_.warm_up.autocorrelation_time(); }
 
   /// Works for about a tenth of a second: at least one draw, and at most to the end of a round or
   /// until total_draws() is `limit`, which must lie ahead.
@@ -58,14 +59,11 @@ class Run {
  private:
   /// What all ranks share. Rank 0 moves it on, at the end of each window or round.
   struct Position {
-    std::uint64_t warming_up = 1;
-    std::uint64_t warm_up_draws = 0;
-    std::uint64_t windows = 0;
+    WarmUp warm_up;
     std::uint64_t draws = 0;
     std::uint64_t rounds = 0;
-    std::uint64_t stage_end = 2;  ///< the total_draws() at which this window or round ends
-    double autocorrelation_time = 1;
-    RoundRecord latest;  ///< of the last round; during warm-up, only its max_rhat
+    std::uint64_t round_end = 0;  ///< in `draws`
+    RoundRecord latest;
   };
 
   /// Since the run was first started.
@@ -76,10 +74,12 @@ class Run {
   };
 
   std::uint64_t choose_step(std::uint64_t limit);
-  void end_window();
+  void warm_up(std::uint64_t draws);
   void end_round();
-  std::uint64_t provisional_draws() const;
-  samplers::Summary summarize_now();
+  /// Those in the tallies.
+  std::uint64_t measured_draws() const;
+  /// On rank 0, and empty elsewhere.
+  samplers::Summary summarize(samplers::Detail detail);
   RoundRecord record_of(const samplers::Summary& summary) const;
   /// Adds the time since `stopwatch` started, and returns its CPU seconds on all ranks.
   double charge(const Stopwatch& stopwatch);
@@ -91,7 +91,6 @@ class Run {
   Ranks& ranks_;
   Setup setup_;
   Ensemble ensemble_;
-  std::optional<samplers::Summarizer> summarizer_;
   Position position_;
   History history_;
   Spent spent_;

@@ -107,8 +107,7 @@ Result save_run(SharedRun& run, const io::OutputFile& output) {
 
 void require_room_for_sums(const Setup& setup, const io::OutputFile& output) {
   if (!setup.has_chains()) return;
-  output.require_space(static_cast<double>(samplers::Tally::bytes_needed(setup.tally)) *
-                       static_cast<double>(setup.block_count()));
+  output.require_space(setup.tally_bytes());
 }
 
 }  // namespace

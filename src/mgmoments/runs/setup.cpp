@@ -25,15 +25,26 @@ void check_ranges(const SampleOptions& options) {
   }
 }
 
-double tally_bytes(const Setup& setup) {
-  return static_cast<double>(samplers::Tally::bytes_needed(setup.tally)) *
-         static_cast<double>(setup.block_count());
+/// Rank 0 holds the sums of all chains, and the graphs of its own.
+void require_memory(const Setup& setup, int ranks, Use use) {
+  // The fit, the controls' coefficients, and the matrices of a summary and of a result.
+  constexpr double kBytesPerCell = 8 + 36 + 80;
+  double needed = setup.plan->design().chain_bytes * static_cast<double>(setup.chains) / ranks;
+  if (use == Use::kTruth) {
+    needed += setup.tally_bytes() +
+              kBytesPerCell * static_cast<double>(setup.problem->fitted.cells().size());
+  }
+  if (const double memory = usable_memory(); needed > memory) {
+    throw InputError(
+        "{} chains of {} on {} distinct degrees need {:.1f} GB, and this process may use {:.1f}",
+        setup.chains, setup.sampler, setup.problem->class_count(), needed / 1e9, memory / 1e9);
+  }
 }
 
 }  // namespace
 
 Setup::Setup(const GraphSpace& space, const SampleOptions& options,
-             const samplers::Registry& samplers)
+             const samplers::Registry& samplers, Use use)
     : seed(options.seed) {
   check_ranges(options);
   const bool named = options.sampler != samplers::kAutoSampler;
@@ -56,22 +67,9 @@ Setup::Setup(const GraphSpace& space, const SampleOptions& options,
       std::max(kLeastChains, options.chains.value_or(design.default_chains));
   chains =
       (wanted + design.chains_per_block - 1) / design.chains_per_block * design.chains_per_block;
-  tally = {problem->class_count(), design.chains_per_block, design.controls, false};
-  // Pairing leaves chi and sigma half the groups, so it needs chains to spare or memory to save.
-  constexpr double kLargeTally = 4e8;
-  tally.paired =
-      tally.chains % 2 == 0 && (chains >= 2 * kLeastChains || tally_bytes(*this) > kLargeTally);
-
-  const double memory = usable_memory();
-  // Rank 0 holds the sums of all chains, and the graphs of its own.
-  const int ranks = options.ranks != nullptr ? options.ranks->size() : 1;
-  const double needed =
-      tally_bytes(*this) + design.chain_bytes * static_cast<double>(chains) / ranks;
-  if (needed > memory) {
-    throw InputError(
-        "{} chains of {} on {} distinct degrees need {:.1f} GB, and this process may use {:.1f}",
-        chains, sampler, problem->class_count(), needed / 1e9, memory / 1e9);
-  }
+  tally = samplers::Tally::Shape::choose(*problem, design.chains_per_block,
+                                         chains / design.chains_per_block);
+  require_memory(*this, options.ranks != nullptr ? options.ranks->size() : 1, use);
 }
 
 }  // namespace mgmoments::runs

@@ -12,14 +12,21 @@ namespace mgmoments::runs {
 /// Fewer would make a standard error too small whenever a run stops on it.
 inline constexpr std::uint64_t kLeastChains = 32;
 
+/// Draws need no sums, and no error bars.
+enum class Use { kTruth, kDraws };
+
 /// All that the input and the options settle before any chain moves.
 struct Setup {
   /// Throws InputError for options that cannot be met. Costs one fit of omega1.
-  Setup(const GraphSpace& space, const SampleOptions& options, const samplers::Registry& samplers);
+  Setup(const GraphSpace& space, const SampleOptions& options, const samplers::Registry& samplers,
+        Use use = Use::kTruth);
 
   /// False where the degrees allow a single graph, and `problem` and `plan` are null.
   bool has_chains() const { return plan != nullptr; }
   std::size_t block_count() const { return has_chains() ? chains / tally.chains : 0; }
+
+  /// Of all the blocks.
+  double tally_bytes() const { return static_cast<double>(tally.bytes() * block_count()); }
 
   std::string sampler;  ///< never "auto"
   std::uint64_t stream_version = 0;

@@ -15,21 +15,10 @@ namespace {
 
 constexpr double kFixedSamples = std::numeric_limits<double>::infinity();
 
-template <typename Value>
-ClassMatrix matrix_of(const GraphSpace& space, const Value& value) {
-  ClassMatrix matrix(space.class_count());
-  for (std::size_t a = 0; a < matrix.side(); ++a) {
-    for (std::size_t b = 0; b <= a; ++b) {
-      matrix(a, b) = space.pair_count(a, b) > 0 ? value(a, b) : kNoPair;
-    }
-  }
-  return matrix;
-}
-
 ClassMatrix with_isolated(ClassMatrix matrix, const GraphSpace& space, double value) {
   if (matrix.side() == space.class_count()) return matrix;
-  return matrix_of(
-      space, [&](std::size_t a, std::size_t b) { return b == 0 ? value : matrix(a - 1, b - 1); });
+  return space.pairs().tabulate(
+      [&](std::size_t a, std::size_t b) { return b == 0 ? value : matrix(a - 1, b - 1); });
 }
 
 }  // namespace
@@ -51,14 +40,13 @@ Result blank_truth(const Network& network, const Setup& setup) {
 void fill_single_graph(Result& result) {
   const GraphSpace& space = result.space;
   const auto constant = [&](double value) {
-    return matrix_of(space, [=](std::size_t, std::size_t) { return value; });
+    return space.pairs().tabulate([=](std::size_t, std::size_t) { return value; });
   };
   Moments& moments = result.moments;
-  moments.omega = matrix_of(space, [&](std::size_t a, std::size_t b) {
-    return static_cast<double>(space.least_weight(a, b));
-  });
-  moments.chi = matrix_of(
-      space, [&](std::size_t a, std::size_t b) { return std::min(1.0, moments.omega(a, b)); });
+  moments.omega = space.pairs().tabulate(
+      [&](std::size_t a, std::size_t b) { return static_cast<double>(space.least_weight(a, b)); });
+  moments.chi = space.pairs().tabulate(
+      [&](std::size_t a, std::size_t b) { return std::min(1.0, moments.omega(a, b)); });
   moments.sigma = constant(0);
   moments.beta = row_sums(space, moments.chi);
   Sampling& sampling = *result.sampling;

@@ -4,11 +4,9 @@
 
 namespace mgmoments::samplers {
 
-Partition::Partition(const DegreeSequence& degrees, std::vector<NodeId> firsts)
-    : bounds_(std::move(firsts)), edge_count_(degrees.edge_count()) {
-  bounds_.push_back(static_cast<NodeId>(degrees.node_count()));
+Partition::Partition(std::size_t nodes, std::vector<NodeId> firsts) : bounds_(std::move(firsts)) {
+  bounds_.push_back(static_cast<NodeId>(nodes));
   for (std::uint32_t part = 0; part + 1 < bounds_.size(); ++part) {
-    least_degree_.push_back(degrees.degrees()[first(part)]);
     part_of_.resize(end(part), part);
   }
 }
@@ -20,7 +18,7 @@ Partition partition_by_class(const DegreeSequence& degrees) {
     firsts.push_back(first);
     first += static_cast<NodeId>(entry.size);
   }
-  return {degrees, std::move(firsts)};
+  return {degrees.node_count(), std::move(firsts)};
 }
 
 Partition partition_by_band(const DegreeSequence& degrees) {
@@ -29,7 +27,7 @@ Partition partition_by_band(const DegreeSequence& degrees) {
   for (NodeId above = 2; above < nodes; above *= above < 4 ? 2 : 4) firsts.push_back(nodes - above);
   firsts.push_back(0);
   std::ranges::reverse(firsts);
-  return {degrees, std::move(firsts)};
+  return {degrees.node_count(), std::move(firsts)};
 }
 
 }  // namespace mgmoments::samplers

@@ -14,25 +14,17 @@ namespace mgmoments::samplers {
 class Partition {
  public:
   /// `firsts` holds each part's first node, ascending from 0.
-  Partition(const DegreeSequence& degrees, std::vector<NodeId> firsts);
+  Partition(std::size_t nodes, std::vector<NodeId> firsts);
 
-  std::size_t size() const { return least_degree_.size(); }
+  std::size_t size() const { return bounds_.size() - 1; }
   NodeId node_count() const { return bounds_.back(); }
   NodeId first(std::size_t part) const { return bounds_[part]; }
   NodeId end(std::size_t part) const { return bounds_[part + 1]; }
   std::size_t part_of(NodeId node) const { return part_of_[node]; }
 
-  /// The weight that the degrees force on every pair. Sums are taken about it, which keeps the
-  /// spread of a huge, nearly fixed entry from being rounded away.
-  Degree least_weight(std::size_t a, std::size_t b) const {
-    return std::max<Degree>(0, least_degree_[a] + least_degree_[b] - edge_count_);
-  }
-
  private:
   std::vector<NodeId> bounds_;
   std::vector<std::uint32_t> part_of_;
-  std::vector<Degree> least_degree_;
-  Degree edge_count_;
 };
 
 /// One part for each degree.

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <utility>
 
+#include "mgmoments/core/entry_law.hpp"
+
 namespace mgmoments::samplers {
 
 Problem::Problem(GraphSpace sorted_degrees, ClassMatrix mean_weights)
@@ -11,33 +13,34 @@ Problem::Problem(GraphSpace sorted_degrees, ClassMatrix mean_weights)
       bands(partition_by_band(space)),
       fitted(std::move(mean_weights)),
       rows(class_count()) {
-  std::vector<double> presence_variance(class_count());
+  const EntryLaw law(space.model());
+  const ClassPairs pairs = space.pairs();
   for (std::size_t a = 0; a < class_count(); ++a) {
-    if (space.pair_count(a, a) == 0) fitted(a, a) = 0;
-    for (std::size_t b = 0; b <= a; ++b) {
-      const double mean = fitted(a, b);
-      const double presence = mean / (1 + mean);
-      const auto add = [&](std::size_t row, double count) {
-        rows[row].neighbours += count * presence;
-        rows[row].weight_variance += count * mean * (1 + mean);
-        presence_variance[row] += count * presence * (1 - presence);
-      };
-      add(a, partners(a, b));
-      if (b < a) add(b, partners(b, a));
-      distinct_edges += static_cast<double>(space.pair_count(a, b)) * presence;
-    }
+    if (pairs.count(a, a) == 0) fitted(a, a) = 0;
   }
-  for (std::size_t a = 0; a < class_count(); ++a) {
-    RowFit& row = rows[a];
-    // The fixed degree explains part of the variance of the neighbour count.
-    row.neighbour_spread = std::max(
-        0.0, presence_variance[a] / (row.neighbours * row.neighbours) - 1 / row.weight_variance);
-  }
+  pairs.for_each([&](std::size_t a, std::size_t b) {
+    const double mean = fitted(a, b);
+    const double presence = law.presence(mean);
+    const auto add = [&](std::size_t row, double count) {
+      rows[row].neighbours += count * presence;
+      rows[row].weight_variance += count * law.variance(mean);
+    };
+    add(a, pairs.partners(a, b));
+    if (a != b) add(b, pairs.partners(b, a));
+    distinct_edges += static_cast<double>(pairs.count(a, b)) * presence;
+  });
 }
 
-bool Problem::has_fixed_means() const {
+std::optional<double> Problem::fixed_mean(std::size_t a, std::size_t b) const {
   const std::vector<DegreeClass>& all = space.classes();
-  return all.size() == 1 || (all.size() == 2 && (all[0].size == 1 || all[1].size == 1));
+  if (all.size() > 2) return std::nullopt;
+  const auto degree = [&](std::size_t c) { return static_cast<double>(all[c].degree); };
+  const ClassPairs pairs = space.pairs();
+  if (all.size() == 1) return degree(0) / pairs.partners(0, 0);
+  if (all[0].size > 1 && all[1].size > 1) return std::nullopt;
+  const std::size_t alone = all[0].size == 1 ? 0 : 1;
+  const double with_it = degree(alone) / pairs.partners(alone, 1 - alone);
+  return a != b ? with_it : (degree(a) - with_it) / pairs.partners(a, a);
 }
 
 Ranking rank_by_degree(const GraphSpace& space) {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstddef>
+#include <optional>
 #include <vector>
 
 #include "mgmoments/core/graph_space.hpp"
@@ -11,9 +12,8 @@ namespace mgmoments::samplers {
 
 /// What the fitted model expects of one node's row.
 struct RowFit {
-  double neighbours = 0;        ///< distinct ones: beta
-  double weight_variance = 0;   ///< summed over the row
-  double neighbour_spread = 0;  ///< the squared relative spread of `neighbours`
+  double neighbours = 0;       ///< distinct ones: beta
+  double weight_variance = 0;  ///< summed over the row
 };
 
 /// What a sampler samples: positive degrees in ascending order, with more than one graph.
@@ -25,13 +25,8 @@ struct Problem {
   NodeId node_count() const { return classes.node_count(); }
   std::size_t class_count() const { return classes.size(); }
 
-  /// How many nodes of class `b` one node of class `a` can be joined to.
-  double partners(std::size_t a, std::size_t b) const {
-    return static_cast<double>(space.classes()[b].size - (a == b ? 1 : 0));
-  }
-
-  /// Whether the row sums leave no freedom in any class pair's total weight.
-  bool has_fixed_means() const;
+  /// Omega, where the row sums alone settle it.
+  std::optional<double> fixed_mean(std::size_t a, std::size_t b) const;
 
   GraphSpace space;
   Partition classes;

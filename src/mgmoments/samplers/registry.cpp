@@ -3,6 +3,8 @@
 #include <limits>
 
 #include "mgmoments/samplers/lanes/lanes.hpp"
+#include "mgmoments/samplers/simple/curveball.hpp"
+#include "mgmoments/samplers/simple/rewire.hpp"
 #include "mgmoments/samplers/sparse/sparse.hpp"
 #include "mgmoments/samplers/swap/swap.hpp"
 
@@ -13,6 +15,8 @@ Registry builtin_samplers() {
   registry.add(swap_sampler());
   registry.add(lanes_sampler());
   registry.add(sparse_sampler());
+  registry.add(rewire_sampler());
+  registry.add(curveball_sampler());
   return registry;
 }
 

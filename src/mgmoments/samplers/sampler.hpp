@@ -10,13 +10,15 @@
 #include <vector>
 
 #include "mgmoments/core/multigraph.hpp"
+#include "mgmoments/core/random.hpp"
+#include "mgmoments/samplers/probes.hpp"
 #include "mgmoments/samplers/problem.hpp"
 #include "mgmoments/samplers/tally.hpp"
 
 namespace mgmoments::samplers {
 
-/// A fixed number of independent chains, each of which keeps the uniform law on the loopless,
-/// vertex-labelled multigraphs of a Problem. One thread works on a block at a time.
+/// A fixed number of independent chains, each of which keeps the law of a Problem's model. One
+/// thread works on a block at a time.
 class Block {
  public:
   virtual ~Block() = default;
@@ -24,36 +26,25 @@ class Block {
   /// Makes the moves that lie between two draws.
   virtual void advance() = 0;
 
-  /// Adds one draw to a tally over Problem::classes, as the plan's Design describes.
-  virtual void measure(Tally& tally) = 0;
-
-  /// Adds the current graphs to a tally over Problem::bands, which has no controls.
-  virtual void probe(Tally& tally) const = 0;
-
   /// One chain's distinct edges, in any order.
   virtual std::vector<Edge> edges(std::size_t chain) const = 0;
 
   /// All that changes as the chains run. Copying these bytes out and back resumes them.
   virtual std::vector<std::span<std::byte>> state() = 0;
-};
 
-/// The classes from `first_class` up, whose pairs with each other the controls do little for. Each
-/// draw stirs them among themselves and adds their plain sums again, `repeats` more times.
-struct HeavyCorner {
-  std::size_t first_class = 0;
-  std::size_t repeats = 0;
+  /// These add the present graphs. By default they go through edges(), and add no controls.
+  virtual void measure(Tally& tally) const;
+  virtual void probe(Probes& probes) const;
 
-  bool holds(std::size_t a, std::size_t b) const {
-    return repeats > 0 && a >= first_class && b >= first_class;
-  }
+  /// Stirs the tally's HeavyCorner once and adds its pairs again, if Measuring says that it can.
+  virtual void repeat_corner(Tally& /*tally*/) {}
 };
 
 /// What the driver must know of a plan.
 struct Design {
   std::size_t chains_per_block = 1;
   std::size_t default_chains = 32;
-  bool controls = false;  ///< whether measure() adds them
-  HeavyCorner heavy;
+  Measuring measuring = {};
   double chain_bytes = 0;  ///< roughly, so that a run too large for the machine is refused
 };
 
@@ -73,6 +64,22 @@ class Plan {
 
  private:
   Design design_;
+};
+
+/// For a Block that is one chain, made from the problem, its random stream and its start.
+template <typename Chain>
+class SingleChainPlan final : public Plan {
+ public:
+  SingleChainPlan(const Problem& problem, const Design& design) : Plan(design), problem_(problem) {}
+
+  std::unique_ptr<Block> make_block(std::uint64_t seed, std::uint64_t chain,
+                                    const StartingGraph& start) const override {
+    return std::make_unique<Chain>(problem_, RandomStream(seed, chain, Purpose::kMoves),
+                                   start(chain));
+  }
+
+ private:
+  const Problem& problem_;
 };
 
 struct Sampler {

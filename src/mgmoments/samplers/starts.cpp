@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "mgmoments/core/random.hpp"
+#include "mgmoments/samplers/simple/nested_graph.hpp"
 
 namespace mgmoments::samplers {
 namespace {
@@ -64,6 +65,7 @@ void remove_loops(std::vector<Edge>& edges) {
 }  // namespace
 
 std::vector<Edge> dispersed_start(const Problem& problem, std::uint64_t seed, std::uint64_t chain) {
+  if (problem.space.model().is_simple()) return nested_graph(problem.space, chain % 2 == 0);
   RandomStream random(seed, chain, Purpose::kStart);
   const double reach = boost::random::uniform_int_distribution(75, 130)(random) / 100.0;
 

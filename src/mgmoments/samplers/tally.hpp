@@ -3,77 +3,84 @@
 #include <array>
 #include <cstddef>
 #include <span>
+#include <vector>
 
 #include "mgmoments/core/large_vector.hpp"
-#include "mgmoments/core/symmetric_matrix.hpp"
+#include "mgmoments/samplers/controls/control_model.hpp"
 
 namespace mgmoments::samplers {
 
-/// Node v has colour v % kColours. The controls count only the swaps whose third and fourth nodes
-/// differ in colour, so those never coincide and no common neighbours need counting.
-inline constexpr std::size_t kColours = 8;
+/// The three terms of CellTerms. A simple graph needs the first alone.
+enum Sum : std::size_t { kWeight, kPresence, kSquare, kSumCount };
 
-/// What is summed over the pairs of a cell. V is the weight less Partition::least_weight and
-/// X = [W > 0]. A counts the swaps that raise the pair, and Y X those that lower it, so each
-/// control A g(V + 1) - Y X g(V) has mean zero. docs/methods.md derives them.
-enum Sum : std::size_t {
-  kWeight,           ///< V
-  kPresence,         ///< X
-  kSquare,           ///< V^2
-  kWeightControl,    ///< g(v) = v
-  kPresenceControl,  ///< g(v) = 1
-  kSquareControl,    ///< g(v) = v^2
-  kSumCount,
-};
-
-/// The running sums of one block of chains, for each pair of parts.
+/// The running sums of one block of chains, for each pair of classes and group of chains.
 ///
-/// Every term is an integer. They are held in doubles, where they are exact up to 2^53 and, unlike
-/// 64-bit integers, cannot overflow at degree 10^9. Each sum belongs to one block, which adds in a
-/// fixed order, so not even that rounding depends on threads or vector width.
+/// They are floats, added in a fixed order by the one block that owns them, so their rounding does
+/// not depend on threads or vector width. It stays far below the noise until a chain has made a
+/// million draws, which only a small table can: that one moves its floats into doubles as it goes.
 class Tally {
  public:
   struct Shape {
-    std::size_t parts = 0;
+    std::size_t classes = 0;
     std::size_t chains = 0;
-    bool controls = false;
-    /// Halves the sums that only chi and sigma need: chain c shares them with c + chains / 2.
-    bool paired = false;
+    /// Of each Sum: a divisor of `chains`, or 0. Chain c adds to group c % groups.
+    std::array<std::size_t, kSumCount> groups{};
+    bool settles = false;  ///< into doubles
+
+    /// For each of `blocks` blocks. A large table has 32 groups in all for omega, or one for each
+    /// block if that is more, and half as many for chi and sigma.
+    static Shape choose(const Problem& problem, std::size_t chains, std::size_t blocks);
+
+    std::size_t bytes() const;
   };
 
-  explicit Tally(const Shape& shape);
-
-  /// The memory that a tally of this shape takes.
-  static std::size_t bytes_needed(const Shape& shape);
+  /// `model` must outlive this.
+  Tally(const Shape& shape, const ControlModel& model);
 
   const Shape& shape() const { return shape_; }
+  const ControlModel& model() const { return *model_; }
 
-  /// How many separate copies of a sum a cell has. Chain c adds to copy c % groups(sum).
-  std::size_t groups(Sum sum) const { return groups_[sum]; }
-  /// Where in a cell a chain adds.
-  std::size_t slot(Sum sum, std::size_t chain) const { return first_[sum] + chain % groups_[sum]; }
+  /// The groups of one sum of the cell (a, b <= a). Those of (a, b + 1) lie stride() further on.
+  float* sums(Sum sum, std::size_t a, std::size_t b) { return &recent_[place(sum, a, b)]; }
+  std::size_t stride() const { return stride_; }
 
-  double* cell(std::size_t a, std::size_t b) { return &sums_[triangle_index(a, b) * stride_]; }
-  const double* cell(std::size_t a, std::size_t b) const {
-    return &sums_[triangle_index(a, b) * stride_];
+  /// Writes each group's whole sum.
+  void read(Sum sum, std::size_t a, std::size_t b, double* groups) const {
+    const std::size_t first = place(sum, a, b);
+    const std::size_t count = shape_.groups[sum];
+    for (std::size_t group = 0; group < count; ++group) groups[group] = recent_[first + group];
+    if (!shape_.settles) return;
+    for (std::size_t group = 0; group < count; ++group) groups[group] += settled_[first + group];
   }
 
-  /// With controls, for each chain: the neighbours of another colour, summed over a part's nodes.
-  double* crossings(std::size_t part) { return &sums_[crossings_ + part * shape_.chains]; }
-  const double* crossings(std::size_t part) const {
-    return &sums_[crossings_ + part * shape_.chains];
+  /// For each chain, over all draws: the pairs that reach a level's step and join unlike colours,
+  /// summed over the nodes of a class.
+  double* crossings(std::size_t level, std::size_t a) {
+    return &counts_[1 + (level * shape_.classes + a) * shape_.chains];
   }
 
-  void clear();
-  std::span<std::byte> bytes() { return std::as_writable_bytes(std::span(sums_)); }
+  /// Once this draw's crossings are in. For each class and chain, half of the swaps that lower a
+  /// pair of it, on average, as the other chains have seen them: so no control is scaled by its own
+  /// noise.
+  void find_lowering(std::size_t level, std::size_t colours, std::vector<float>& halves);
+
+  /// Follows each draw.
+  void end_draw();
+
+  std::vector<std::span<std::byte>> bytes();
 
  private:
+  std::size_t place(Sum sum, std::size_t a, std::size_t b) const {
+    return (triangle_size(a) + b) * stride_ + first_[sum];
+  }
+
   Shape shape_;
-  std::array<std::size_t, kSumCount> groups_{};
+  const ControlModel* model_;
   std::array<std::size_t, kSumCount> first_{};
   std::size_t stride_ = 0;
-  std::size_t crossings_ = 0;
-  LargeVector<double> sums_;
+  LargeVector<float> recent_;
+  LargeVector<double> settled_;
+  LargeVector<double> counts_;  ///< the draws, and then the crossings
 };
 
 }  // namespace mgmoments::samplers

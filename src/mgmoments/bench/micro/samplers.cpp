@@ -50,7 +50,8 @@ void moves(benchmark::State& state, const char* sampler, const char* input, int 
 void accumulate(benchmark::State& state, const char* sampler, const char* input, int copies = 1) {
   const runs::Setup setup = setup_for(sampler, input, copies);
   const auto block = stirred_block(setup);
-  samplers::Tally tally(setup.tally);
+  const samplers::ControlModel model(*setup.problem, setup.plan->design().measuring);
+  samplers::Tally tally(setup.tally, model);
   for ([[maybe_unused]] auto _ : state) block->measure(tally);
   state.counters["draws"] = per_second(static_cast<double>(setup.tally.chains));
 }
@@ -58,14 +59,14 @@ void accumulate(benchmark::State& state, const char* sampler, const char* input,
 void summarize(benchmark::State& state, const char* sampler, const char* input, int copies = 1) {
   const runs::Setup setup = setup_for(sampler, input, copies);
   const auto block = stirred_block(setup);
-  std::vector<samplers::Tally> tallies(setup.block_count(), samplers::Tally(setup.tally));
+  const samplers::ControlModel model(*setup.problem, setup.plan->design().measuring);
+  std::vector<samplers::Tally> tallies(setup.block_count(), samplers::Tally(setup.tally, model));
   for (samplers::Tally& tally : tallies) {
     block->advance();
     block->measure(tally);
   }
-  const samplers::Summarizer summarizer(*setup.problem, setup.plan->design());
   for ([[maybe_unused]] auto _ : state) {
-    benchmark::DoNotOptimize(summarizer.summarize(tallies, 1, samplers::Detail::kOmega, 1));
+    benchmark::DoNotOptimize(samplers::summarize({tallies, 1, {}}, samplers::Detail::kOmega, 1));
   }
 }
 

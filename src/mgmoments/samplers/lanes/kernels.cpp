@@ -1,9 +1,9 @@
 #include "mgmoments/samplers/lanes/kernels.hpp"
 
+#include <algorithm>
 #include <vector>
 
-// Each target costs compile time, and few processors have SSSE3 but not SSE4.
-#define HWY_DISABLED_TARGETS HWY_SSSE3
+#include "mgmoments/samplers/vector_targets.hpp"
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "mgmoments/samplers/lanes/kernels.cpp"
@@ -24,19 +24,23 @@ void turn_narrow(std::span<const Stretch> stretches, std::uint16_t* weights, Eng
 void turn_wide(std::span<const Stretch> stretches, std::int32_t* weights, Engines& engines) {
   turn_lines<std::int32_t>(stretches, weights, engines);
 }
-void plain_narrow(const std::uint16_t* weights, const Partition& parts, std::size_t first_part,
-                  Tally& tally) {
-  add_plain_sums(weights, parts, first_part, tally);
+void steps_narrow(const std::uint16_t* weights, Tally& tally) {
+  add_step_terms<std::uint16_t>(weights, tally);
 }
-void plain_wide(const std::int32_t* weights, const Partition& parts, std::size_t first_part,
-                Tally& tally) {
-  add_plain_sums(weights, parts, first_part, tally);
+void steps_wide(const std::int32_t* weights, Tally& tally) {
+  add_step_terms<std::int32_t>(weights, tally);
 }
-void controlled_narrow(const std::uint16_t* weights, const Partition& parts, Tally& tally) {
-  add_controlled_sums(weights, parts, tally);
+void plain_narrow(const std::uint16_t* weights, std::size_t first_class, Tally& tally) {
+  add_plain_terms<std::uint16_t>(weights, first_class, tally);
 }
-void controlled_wide(const std::int32_t* weights, const Partition& parts, Tally& tally) {
-  add_controlled_sums(weights, parts, tally);
+void plain_wide(const std::int32_t* weights, std::size_t first_class, Tally& tally) {
+  add_plain_terms<std::int32_t>(weights, first_class, tally);
+}
+void probes_narrow(const std::uint16_t* weights, Probes& probes) {
+  add_probes<std::uint16_t>(weights, probes);
+}
+void probes_wide(const std::int32_t* weights, Probes& probes) {
+  add_probes<std::int32_t>(weights, probes);
 }
 
 }  // namespace mgmoments::samplers::lanes::HWY_NAMESPACE
@@ -48,10 +52,12 @@ namespace mgmoments::samplers::lanes {
 HWY_EXPORT(generate);
 HWY_EXPORT(turn_narrow);
 HWY_EXPORT(turn_wide);
+HWY_EXPORT(steps_narrow);
+HWY_EXPORT(steps_wide);
 HWY_EXPORT(plain_narrow);
 HWY_EXPORT(plain_wide);
-HWY_EXPORT(controlled_narrow);
-HWY_EXPORT(controlled_wide);
+HWY_EXPORT(probes_narrow);
+HWY_EXPORT(probes_wide);
 
 void generate(Engines& engines, std::span<std::uint64_t> output) {
   HWY_DYNAMIC_DISPATCH(generate)(engines, output);
@@ -62,19 +68,23 @@ void turn_lines(std::span<const Stretch> stretches, std::uint16_t* weights, Engi
 void turn_lines(std::span<const Stretch> stretches, std::int32_t* weights, Engines& engines) {
   HWY_DYNAMIC_DISPATCH(turn_wide)(stretches, weights, engines);
 }
-void add_plain_sums(const std::uint16_t* weights, const Partition& parts, std::size_t first_part,
-                    Tally& tally) {
-  HWY_DYNAMIC_DISPATCH(plain_narrow)(weights, parts, first_part, tally);
+void add_step_terms(const std::uint16_t* weights, Tally& tally) {
+  HWY_DYNAMIC_DISPATCH(steps_narrow)(weights, tally);
 }
-void add_plain_sums(const std::int32_t* weights, const Partition& parts, std::size_t first_part,
-                    Tally& tally) {
-  HWY_DYNAMIC_DISPATCH(plain_wide)(weights, parts, first_part, tally);
+void add_step_terms(const std::int32_t* weights, Tally& tally) {
+  HWY_DYNAMIC_DISPATCH(steps_wide)(weights, tally);
 }
-void add_controlled_sums(const std::uint16_t* weights, const Partition& parts, Tally& tally) {
-  HWY_DYNAMIC_DISPATCH(controlled_narrow)(weights, parts, tally);
+void add_plain_terms(const std::uint16_t* weights, std::size_t first_class, Tally& tally) {
+  HWY_DYNAMIC_DISPATCH(plain_narrow)(weights, first_class, tally);
 }
-void add_controlled_sums(const std::int32_t* weights, const Partition& parts, Tally& tally) {
-  HWY_DYNAMIC_DISPATCH(controlled_wide)(weights, parts, tally);
+void add_plain_terms(const std::int32_t* weights, std::size_t first_class, Tally& tally) {
+  HWY_DYNAMIC_DISPATCH(plain_wide)(weights, first_class, tally);
+}
+void add_probes(const std::uint16_t* weights, Probes& probes) {
+  HWY_DYNAMIC_DISPATCH(probes_narrow)(weights, probes);
+}
+void add_probes(const std::int32_t* weights, Probes& probes) {
+  HWY_DYNAMIC_DISPATCH(probes_wide)(weights, probes);
 }
 
 }  // namespace mgmoments::samplers::lanes

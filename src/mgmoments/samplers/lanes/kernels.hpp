@@ -4,7 +4,7 @@
 #include <cstdint>
 #include <span>
 
-#include "mgmoments/samplers/partition.hpp"
+#include "mgmoments/samplers/probes.hpp"
 #include "mgmoments/samplers/sweep.hpp"
 #include "mgmoments/samplers/tally.hpp"
 
@@ -15,8 +15,7 @@ namespace mgmoments::samplers::lanes {
 
 inline constexpr std::size_t kLanes = 16;
 
-/// Counts of swaps are exact in floats up to this many nodes.
-inline constexpr std::size_t kMostNodes = 4096;
+inline constexpr std::size_t kColours = 4;
 
 /// Eight RandomStreams side by side: words[w][e] is word w of the state of engine e.
 struct alignas(64) Engines {
@@ -31,14 +30,15 @@ void generate(Engines& engines, std::span<std::uint64_t> output);
 void turn_lines(std::span<const Stretch> stretches, std::uint16_t* weights, Engines& engines);
 void turn_lines(std::span<const Stretch> stretches, std::int32_t* weights, Engines& engines);
 
-/// Adds the plain sums of the pairs among the parts from `first_part` up.
-void add_plain_sums(const std::uint16_t* weights, const Partition& parts, std::size_t first_part,
-                    Tally& tally);
-void add_plain_sums(const std::int32_t* weights, const Partition& parts, std::size_t first_part,
-                    Tally& tally);
+/// Adds the terms of all pairs, with their controls.
+void add_step_terms(const std::uint16_t* weights, Tally& tally);
+void add_step_terms(const std::int32_t* weights, Tally& tally);
 
-/// Adds the plain sums and the controls of all pairs.
-void add_controlled_sums(const std::uint16_t* weights, const Partition& parts, Tally& tally);
-void add_controlled_sums(const std::int32_t* weights, const Partition& parts, Tally& tally);
+/// Adds those of the pairs among the classes from `first_class` up, without controls.
+void add_plain_terms(const std::uint16_t* weights, std::size_t first_class, Tally& tally);
+void add_plain_terms(const std::int32_t* weights, std::size_t first_class, Tally& tally);
+
+void add_probes(const std::uint16_t* weights, Probes& probes);
+void add_probes(const std::int32_t* weights, Probes& probes);
 
 }  // namespace mgmoments::samplers::lanes

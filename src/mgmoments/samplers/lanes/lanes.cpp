@@ -2,11 +2,11 @@
 
 #include <algorithm>
 #include <limits>
+#include <optional>
 
 #include "mgmoments/core/error.hpp"
 #include "mgmoments/samplers/lanes/kernels.hpp"
 #include "mgmoments/samplers/row_edges.hpp"
-#include "mgmoments/samplers/statistics/control_model.hpp"
 
 namespace mgmoments::samplers {
 namespace {
@@ -16,6 +16,7 @@ using lanes::kLanes;
 /// The cost of measuring a pair with its controls, in lines turned.
 constexpr double kMeasuringCost = 3;
 constexpr double kMostSweeps = 64;
+constexpr NodeId kMostLaneNodes = 1 << 15;
 
 /// Enough for an edge to be replaced between draws, more often than not.
 double sweeps_per_draw(const Sweep& sweep) {
@@ -31,15 +32,11 @@ struct LanesSchedule {
   explicit LanesSchedule(const Problem& source)
       : problem(source),
         all(problem, 0, 0),
-        sweeps(static_cast<std::size_t>(std::min(sweeps_per_draw(all) + 0.5, kMostSweeps))),
-        corner(choose_heavy_corner(problem, 0, lines_per_draw(problem, all))),
-        heavy(problem, problem.classes.first(corner.first_class), 0) {}
+        sweeps(static_cast<std::size_t>(std::min(sweeps_per_draw(all) + 0.5, kMostSweeps))) {}
 
   const Problem& problem;
   Sweep all;
   std::size_t sweeps;
-  HeavyCorner corner;
-  Sweep heavy;
 };
 
 template <typename Weight>
@@ -70,17 +67,15 @@ class LanesBlock final : public Block {
     for (std::size_t sweep = 0; sweep < schedule_.sweeps; ++sweep) run(schedule_.all);
   }
 
-  void measure(Tally& tally) override {
-    const Partition& classes = schedule_.problem.classes;
-    lanes::add_controlled_sums(weights_.data(), classes, tally);
-    for (std::size_t repeat = 0; repeat < schedule_.corner.repeats; ++repeat) {
-      run(schedule_.heavy);
-      lanes::add_plain_sums(weights_.data(), classes, schedule_.corner.first_class, tally);
-    }
-  }
+  void measure(Tally& tally) const override { lanes::add_step_terms(weights_.data(), tally); }
+  void probe(Probes& probes) const override { lanes::add_probes(weights_.data(), probes); }
 
-  void probe(Tally& tally) const override {
-    lanes::add_plain_sums(weights_.data(), schedule_.problem.bands, 0, tally);
+  void repeat_corner(Tally& tally) override {
+    const std::size_t first_class = tally.model().corner.first_class;
+    if (!corner_)
+      corner_.emplace(schedule_.problem, schedule_.problem.classes.first(first_class), 0);
+    run(*corner_);
+    lanes::add_plain_terms(weights_.data(), first_class, tally);
   }
 
   std::vector<Edge> edges(std::size_t chain) const override {
@@ -106,24 +101,30 @@ class LanesBlock final : public Block {
   const LanesSchedule& schedule_;
   RandomStream line_random_;
   LargeVector<Weight> weights_;
+  std::optional<Sweep> corner_;
 };
+
+/// No weight passes the second largest degree, and no line's length passes it by more than one.
+bool is_narrow(const Problem& problem) {
+  return problem.space.degrees()[problem.node_count() - 2] <
+         std::numeric_limits<std::uint16_t>::max();
+}
 
 class LanesPlan final : public Plan {
  public:
   explicit LanesPlan(LanesSchedule schedule)
       : Plan({.chains_per_block = kLanes,
               .default_chains = default_chains(lines_per_draw(schedule.problem, schedule.all)),
-              .controls = true,
-              .heavy = schedule.corner,
-              .chain_bytes =
-                  2.0 * static_cast<double>(triangle_size(schedule.problem.node_count()))}),
+              .measuring = {.controls = true,
+                            .colours = lanes::kColours,
+                            .draw_cost = lines_per_draw(schedule.problem, schedule.all)},
+              .chain_bytes = (is_narrow(schedule.problem) ? 2.0 : 4.0) *
+                             static_cast<double>(triangle_size(schedule.problem.node_count()))}),
         schedule_(std::move(schedule)) {}
 
   std::unique_ptr<Block> make_block(std::uint64_t seed, std::uint64_t first_chain,
                                     const StartingGraph& start) const override {
-    // No weight passes the second largest degree, and no line's length passes it by more than one.
-    const std::vector<Degree>& degrees = schedule_.problem.space.degrees();
-    if (degrees[degrees.size() - 2] < std::numeric_limits<std::uint16_t>::max()) {
+    if (is_narrow(schedule_.problem)) {
       return std::make_unique<LanesBlock<std::uint16_t>>(schedule_, seed, first_chain, start);
     }
     return std::make_unique<LanesBlock<std::int32_t>>(schedule_, seed, first_chain, start);
@@ -139,15 +140,15 @@ class LanesPlan final : public Plan {
 };
 
 double lanes_cost(const Problem& problem) {
-  if (problem.node_count() > lanes::kMostNodes) return std::numeric_limits<double>::infinity();
+  if (problem.node_count() > kMostLaneNodes) return std::numeric_limits<double>::infinity();
   constexpr double kNanosecondsPerLine = 0.6;
   return kNanosecondsPerLine * lines_per_draw(problem, Sweep(problem, 0, 0));
 }
 
 std::unique_ptr<Plan> plan_lanes(const Problem& problem) {
-  if (problem.node_count() > lanes::kMostNodes) {
+  if (problem.node_count() > kMostLaneNodes) {
     throw InputError("lanes holds every pair, and {} nodes are more than its limit of {}",
-                     problem.node_count(), lanes::kMostNodes);
+                     problem.node_count(), kMostLaneNodes);
   }
   return std::make_unique<LanesPlan>(LanesSchedule(problem));
 }
@@ -157,7 +158,7 @@ std::unique_ptr<Plan> plan_lanes(const Problem& problem) {
 Sampler lanes_sampler() {
   return {.name = "lanes",
           .description = "chains in vector lanes, for dense networks",
-          .stream_version = 1,
+          .stream_version = 2,
           .cost = lanes_cost,
           .plan = plan_lanes};
 }

@@ -3,18 +3,18 @@
 #include <algorithm>
 #include <limits>
 #include <numeric>
+#include <optional>
 
 #include "mgmoments/core/error.hpp"
-#include "mgmoments/samplers/measure_edges.hpp"
+#include "mgmoments/samplers/controls/measure_edges.hpp"
 #include "mgmoments/samplers/sparse/fringe_moves.hpp"
-#include "mgmoments/samplers/statistics/control_model.hpp"
 #include "mgmoments/samplers/sweep.hpp"
 
 namespace mgmoments::samplers {
 namespace {
 
 constexpr double kMostStubs = 1e9;
-constexpr std::size_t kSparseChainsPerBlock = 2;  // so that a Tally can pair them
+constexpr std::size_t kSparseChainsPerBlock = 2;  // each scales its controls by the other's counts
 constexpr std::size_t kPassesPerDraw = 2;
 constexpr std::size_t kCoreSweepsPerPass = 2;
 
@@ -66,8 +66,7 @@ struct SparseSchedule {
       : problem(source),
         layout(problem, core_class),
         core(problem, layout.first_core_node(), layout.first_core_node()),
-        corner(choose_heavy_corner(problem, core_class, sparse_draw_cost(problem, core_class))),
-        heavy(problem, problem.classes.first(corner.first_class), layout.first_core_node()),
+        measuring{true, kEdgeColours, sparse_draw_cost(problem, core_class), core_class},
         has_heavy_fringe(leaves_heavy_fringe(problem, core_class)) {
     std::vector<double> neighbours;
     std::vector<double> squares;
@@ -85,8 +84,7 @@ struct SparseSchedule {
   const Problem& problem;
   StubLayout layout;
   Sweep core;
-  HeavyCorner corner;
-  Sweep heavy;
+  Measuring measuring;
   bool has_heavy_fringe;  ///< as in a near-star with too many nodes for the core
   fringe::CoreOdds odds;
   std::size_t exchanges = 0;  ///< proposed between the fringe and the core in each pass
@@ -117,33 +115,11 @@ class SparseChain {
     }
   }
 
-  void measure(std::size_t chain, Tally& tally) {
-    const Partition& classes = schedule_.problem.classes;
-    add_controlled_sums(edges(), classes, chain, tally);
-    const NodeId first_member =
-        classes.first(schedule_.corner.first_class) - schedule_.layout.first_core_node();
-    for (std::size_t repeat = 0; repeat < schedule_.corner.repeats; ++repeat) {
-      run(schedule_.heavy);
-      graph_.list_core_edges(first_member, listing());
-      add_plain_sums(listing(), classes, chain, tally);
-    }
-  }
-
-  /// Valid until this thread next lists a graph.
-  const std::vector<Edge>& edges() const {
-    graph_.list_edges(listing());
-    return listing();
-  }
+  const StubGraph& graph() const { return graph_; }
 
   std::vector<std::span<std::byte>> state() {
     return {bytes_of_value(random_), bytes_of(graph_.mate), bytes_of(graph_.in_use),
             bytes_of(graph_.core)};
-  }
-
- private:
-  static std::vector<Edge>& listing() {
-    thread_local std::vector<Edge> edges;
-    return edges;
   }
 
   void run(const Sweep& sweep) {
@@ -152,6 +128,7 @@ class SparseChain {
     });
   }
 
+ private:
   const SparseSchedule& schedule_;
   StubGraph graph_;
   RandomStream random_;
@@ -161,7 +138,7 @@ class SparseBlock final : public Block {
  public:
   SparseBlock(const SparseSchedule& schedule, std::uint64_t seed, std::uint64_t first_chain,
               const StartingGraph& start)
-      : bands_(schedule.problem.bands) {
+      : schedule_(schedule) {
     for (std::uint64_t chain = first_chain; chain < first_chain + kSparseChainsPerBlock; ++chain) {
       chains_.emplace_back(schedule, RandomStream(seed, chain, Purpose::kMoves), start(chain));
     }
@@ -171,18 +148,30 @@ class SparseBlock final : public Block {
     for (SparseChain& chain : chains_) chain.advance();
   }
 
-  void measure(Tally& tally) override {
-    for (std::size_t chain = 0; chain < chains_.size(); ++chain)
-      chains_[chain].measure(chain, tally);
+  void measure(Tally& tally) const override { add_step_terms(list_graphs(), tally); }
+
+  void probe(Probes& probes) const override {
+    const auto graphs = list_graphs();
+    for (std::size_t chain = 0; chain < graphs.size(); ++chain) probes.add(graphs[chain], chain);
   }
 
-  void probe(Tally& tally) const override {
+  void repeat_corner(Tally& tally) override {
+    const std::size_t first_class = tally.model().corner.first_class;
+    const NodeId first = schedule_.problem.classes.first(first_class);
+    const NodeId origin = schedule_.layout.first_core_node();
+    if (!corner_) corner_.emplace(schedule_.problem, first, origin);
     for (std::size_t chain = 0; chain < chains_.size(); ++chain) {
-      add_plain_sums(chains_[chain].edges(), bands_, chain, tally);
+      chains_[chain].run(*corner_);
+      chains_[chain].graph().list_core_edges(first - origin, corner_edges_);
+      add_plain_terms(corner_edges_, chain, tally, first_class);
     }
   }
 
-  std::vector<Edge> edges(std::size_t chain) const override { return chains_[chain].edges(); }
+  std::vector<Edge> edges(std::size_t chain) const override {
+    std::vector<Edge> list;
+    chains_[chain].graph().list_edges(list);
+    return list;
+  }
 
   std::vector<std::span<std::byte>> state() override {
     std::vector<std::span<std::byte>> all;
@@ -191,8 +180,18 @@ class SparseBlock final : public Block {
   }
 
  private:
-  const Partition& bands_;
+  /// Valid until this thread next lists them.
+  std::span<const std::vector<Edge>> list_graphs() const {
+    thread_local std::array<std::vector<Edge>, kSparseChainsPerBlock> graphs;
+    for (std::size_t chain = 0; chain < graphs.size(); ++chain)
+      chains_[chain].graph().list_edges(graphs[chain]);
+    return graphs;
+  }
+
+  const SparseSchedule& schedule_;
   LargeVector<SparseChain> chains_;
+  std::optional<Sweep> corner_;
+  std::vector<Edge> corner_edges_;
 };
 
 class SparsePlan final : public Plan {
@@ -201,8 +200,7 @@ class SparsePlan final : public Plan {
       : Plan(
             {.chains_per_block = kSparseChainsPerBlock,
              .default_chains = 32,
-             .controls = true,
-             .heavy = schedule.corner,
+             .measuring = schedule.measuring,
              .chain_bytes = 4.0 * static_cast<double>(schedule.layout.stub_count() +
                                                       triangle_size(schedule.layout.core_size()))}),
         schedule_(std::move(schedule)) {}
@@ -238,7 +236,7 @@ std::unique_ptr<Plan> plan_sparse(const Problem& problem, std::size_t core_class
 Sampler sparse_sampler() {
   return {.name = "sparse",
           .description = "a dense core of hubs and lists for the rest, for large sparse networks",
-          .stream_version = 1,
+          .stream_version = 2,
           .cost = sparse_cost,
           .plan = [](const Problem& problem) {
             return plan_sparse(problem, choose_core_class(problem));

@@ -1,31 +1,33 @@
 #include "mgmoments/samplers/statistics/diagnostics.hpp"
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 #include <limits>
 
 namespace mgmoments::samplers {
-namespace {
-
-template <typename Value>
-MeanWithError mean_over_groups(std::size_t groups, const Value& value) {
-  // About the first value, so that equal values have a variance of exactly 0.
-  const double origin = value(0);
-  double sum = 0;
-  double squares = 0;
-  for (std::size_t group = 1; group < groups; ++group) {
-    const double offset = value(group) - origin;
-    sum += offset;
-    squares += offset * offset;
-  }
-  const auto count = static_cast<double>(groups);
-  return {origin + sum / count, std::max(0.0, squares - sum * sum / count) / (count * (count - 1))};
-}
-
-}  // namespace
 
 MeanWithError mean_with_error(std::span<const double> values) {
-  return mean_over_groups(values.size(), [&](std::size_t group) { return values[group]; });
+  // About the first value, so that equal values have a variance of exactly 0, and in four parts,
+  // which need not wait for each other.
+  constexpr std::size_t kParts = 4;
+  std::array<double, kParts> sums{};
+  std::array<double, kParts> squares{};
+  const double origin = values[0];
+  const auto add = [&](std::size_t index, std::size_t part) {
+    const double offset = values[index] - origin;
+    sums[part] += offset;
+    squares[part] += offset * offset;
+  };
+  std::size_t first = 0;
+  for (; first + kParts <= values.size(); first += kParts) {
+    for (std::size_t part = 0; part < kParts; ++part) add(first + part, part);
+  }
+  for (; first < values.size(); ++first) add(first, 0);
+  const double sum = (sums[0] + sums[1]) + (sums[2] + sums[3]);
+  const double square = (squares[0] + squares[1]) + (squares[2] + squares[3]);
+  const auto count = static_cast<double>(values.size());
+  return {origin + sum / count, std::max(0.0, square - sum * sum / count) / (count * (count - 1))};
 }
 
 double rhat(const MeanWithError& chain_means, double mean_square, double chains, double draws) {
@@ -46,32 +48,6 @@ double autocorrelation_time(const MeanWithError& chain_means, double mean_square
 double effective_samples(const MeanWithError& estimate, double variance) {
   return estimate.variance > 0 ? variance / estimate.variance
                                : std::numeric_limits<double>::infinity();
-}
-
-MeanWithError mean_of_sums(std::span<const double> plain, std::span<const double> control) {
-  return mean_over_groups(plain.size(),
-                          [&](std::size_t group) { return plain[group] + control[group]; });
-}
-
-Controlled controlled_mean(std::span<const double> plain, std::span<const double> control) {
-  const MeanWithError alone = mean_with_error(plain);
-  const MeanWithError whole = mean_of_sums(plain, control);
-  if (whole.variance < alone.variance / 2) return {whole, true};
-
-  const MeanWithError controls = mean_with_error(control);
-  const auto count = static_cast<double>(plain.size());
-  const double squares = controls.variance * count * (count - 1);
-  const double products =
-      (whole.variance - alone.variance - controls.variance) / 2 * count * (count - 1);
-  const MeanWithError regressed = mean_over_groups(plain.size(), [&](std::size_t group) {
-    const double own_control = (control[group] - controls.mean) * count / (count - 1);
-    const double other_squares = squares - own_control * (control[group] - controls.mean);
-    const double other_products = products - own_control * (plain[group] - alone.mean);
-    const bool varies = other_squares > 1e-6 * squares;
-    return plain[group] - (varies ? other_products / other_squares : 0) * control[group];
-  });
-  // A slight gain is as likely to be luck, which would understate the error.
-  return {regressed.variance < 0.8 * alone.variance ? regressed : alone, false};
 }
 
 }  // namespace mgmoments::samplers

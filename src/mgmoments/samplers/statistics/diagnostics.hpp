@@ -29,17 +29,4 @@ double autocorrelation_time(const MeanWithError& chain_means, double mean_square
 /// How many independent draws of a quantity with that variance would give the estimate's error.
 double effective_samples(const MeanWithError& estimate, double variance);
 
-/// A plain mean, corrected by a control of mean zero that is scaled to cancel its noise. The
-/// control is added whole if that halves the variance. Otherwise each group's is scaled by a
-/// regression on the other groups, which adds no bias, or left out: the result is never worse than
-/// the plain mean.
-struct Controlled {
-  MeanWithError estimate;
-  bool whole = false;
-};
-Controlled controlled_mean(std::span<const double> plain, std::span<const double> control);
-
-/// With the control added whole, for an event too rare for its variance to have been seen.
-MeanWithError mean_of_sums(std::span<const double> plain, std::span<const double> control);
-
 }  // namespace mgmoments::samplers

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "mgmoments/core/symmetric_matrix.hpp"
 #include "mgmoments/samplers/statistics/diagnostics.hpp"
 
 namespace mgmoments::samplers {
@@ -57,21 +58,15 @@ void ProbeLog::next_window() {
   std::fill(kept, series_.end(), Series{});
 }
 
-void ProbeLog::add(const Tally& draw) {
+void ProbeLog::add(std::span<const double> values) {
   Series* series = &series_[(kWindows - 1) * probes_ * chains_];
-  for (std::size_t a = 0; a < draw.shape().parts; ++a) {
-    for (std::size_t b = 0; b <= a; ++b) {
-      for (const Sum sum : {kWeight, kPresence}) {
-        for (const double value : std::span(draw.cell(a, b) + draw.slot(sum, 0), chains_)) {
-          if (series->count == 0) series->origin = value;
-          const double offset = value - series->origin;
-          series->count += 1;
-          series->sum += offset;
-          series->squares += offset * offset;
-          ++series;
-        }
-      }
-    }
+  for (const double value : values) {
+    if (series->count == 0) series->origin = value;
+    const double offset = value - series->origin;
+    series->count += 1;
+    series->sum += offset;
+    series->squares += offset * offset;
+    ++series;
   }
 }
 

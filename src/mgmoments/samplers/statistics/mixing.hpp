@@ -6,7 +6,7 @@
 #include <span>
 #include <vector>
 
-#include "mgmoments/samplers/tally.hpp"
+#include "mgmoments/core/large_vector.hpp"
 
 namespace mgmoments::samplers {
 
@@ -31,15 +31,15 @@ class ProbeLog {
 
   /// Forgets the oldest window and opens a new one.
   void next_window();
-  /// Adds a tally of one draw to the newest window.
-  void add(const Tally& draw);
+  /// Adds the Probes::values() of one draw to the newest window.
+  void add(std::span<const double> values);
 
   /// Window 0 is the oldest.
   const Series& series(std::size_t window, std::size_t probe, std::size_t chain) const {
     return series_[(window * probes_ + probe) * chains_ + chain];
   }
 
-  std::span<std::byte> bytes() { return std::as_writable_bytes(std::span(series_)); }
+  std::vector<std::span<std::byte>> bytes() { return {std::as_writable_bytes(std::span(series_))}; }
 
  private:
   std::size_t chains_;

@@ -4,34 +4,40 @@
 #include <span>
 #include <vector>
 
-#include "mgmoments/samplers/statistics/control_model.hpp"
 #include "mgmoments/samplers/tally.hpp"
 
 namespace mgmoments::samplers {
 
-/// What the controls of each class share, for every chain, so that a cell needs only its own sums.
-///
-/// A chance excess in a node's count of neighbours inflates the controls of its whole row. The row
-/// must sum to the degree, so that excess can be solved for and taken out again. It is a fixed
-/// linear function of the controls, so it has mean zero as they do.
+/// The sums of all blocks, and what they are sums of.
+struct Sums {
+  std::span<const Tally> tallies;
+  std::uint64_t draws = 0;
+  HeavyCorner corner;  ///< as it was measured
+
+  const ControlModel& model() const { return tallies.front().model(); }
+  const Tally::Shape& shape() const { return tallies.front().shape(); }
+  std::size_t chains() const { return tallies.size() * shape().chains; }
+  std::size_t groups(Sum sum) const { return tallies.size() * shape().groups[sum]; }
+
+  /// How often each chain has measured each pair of a cell.
+  double visits(std::size_t a, std::size_t b) const {
+    return static_cast<double>(draws * (corner.holds(a, b) ? 1 + corner.repeats : 1));
+  }
+};
+
+/// A chance excess in a node's count of swaps inflates the controls of its whole row. The row must
+/// sum to the degree, so that excess can be solved for and taken out again. It is a fixed linear
+/// function of the controls, so it has mean zero as they do.
 class RowCorrection {
  public:
-  RowCorrection(const Problem& problem, const ControlModel& model, std::span<const Tally> tallies,
-                std::uint64_t draws, int threads);
+  RowCorrection(const Sums& sums, int threads);
 
-  /// The mean Y of a cell, as the other chains saw it, is lowering(a)[chain] + lowering(b)[chain].
-  const double* lowering(std::size_t a) const { return &lowering_[a * chains_]; }
-  /// The relative excess of a class's neighbours in each chain.
-  const double* excess(std::size_t a) const { return &excess_[a * chains_]; }
+  /// The relative excess of a class in each group of chains.
+  const float* excess(std::size_t a) const { return &excess_[a * groups_]; }
 
  private:
-  void find_lowering(const Problem& problem, std::span<const Tally> tallies, std::uint64_t draws);
-  void find_excess(const Problem& problem, const ControlModel& model, const Tally& tally,
-                   std::size_t first_chain, std::uint64_t draws);
-
-  std::size_t chains_;
-  std::vector<double> lowering_;
-  std::vector<double> excess_;
+  std::size_t groups_;
+  std::vector<float> excess_;
 };
 
 }  // namespace mgmoments::samplers

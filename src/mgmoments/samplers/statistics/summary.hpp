@@ -1,11 +1,7 @@
 #pragma once
 
-#include <cstdint>
-#include <optional>
-#include <span>
-
 #include "mgmoments/core/result.hpp"
-#include "mgmoments/samplers/statistics/control_model.hpp"
+#include "mgmoments/samplers/statistics/row_correction.hpp"
 
 namespace mgmoments::samplers {
 
@@ -24,19 +20,7 @@ enum class Detail {
   kEverything,  ///< the same bits for those, and the rest
 };
 
-/// Turns the tallies of all blocks into moments, with errors from the spread between chains.
-class Summarizer {
- public:
-  /// `problem` must outlive this. With `design.controls` off, the means are plain ones.
-  Summarizer(const Problem& problem, const Design& design);
-
-  Summary summarize(std::span<const Tally> tallies, std::uint64_t draws, Detail detail,
-                    int threads) const;
-
- private:
-  const Problem& problem_;
-  HeavyCorner heavy_;
-  std::optional<ControlModel> model_;
-};
+/// The moments, with errors from the spread between groups of chains.
+Summary summarize(const Sums& sums, Detail detail, int threads);
 
 }  // namespace mgmoments::samplers

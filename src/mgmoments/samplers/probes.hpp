@@ -1,0 +1,46 @@
+#pragma once
+
+#include <cstddef>
+#include <span>
+#include <vector>
+
+#include "mgmoments/core/multigraph.hpp"
+#include "mgmoments/samplers/partition.hpp"
+
+namespace mgmoments::samplers {
+
+/// For each chain of a block, the total weight and the distinct edges between each two bands.
+class Probes {
+ public:
+  /// `bands` must outlive this.
+  Probes(const Partition& bands, std::size_t chains)
+      : bands_(bands), chains_(chains), values_(2 * triangle_size(bands.size()) * chains) {}
+
+  const Partition& bands() const { return bands_; }
+  std::size_t chains() const { return chains_; }
+
+  /// One value for each chain.
+  double* weights(std::size_t a, std::size_t b) {
+    return &values_[2 * triangle_index(a, b) * chains_];
+  }
+  double* edges(std::size_t a, std::size_t b) { return weights(a, b) + chains_; }
+
+  /// Adds one chain's distinct edges.
+  void add(std::span<const Edge> graph, std::size_t chain) {
+    for (const auto& [i, j, weight] : graph) {
+      double* const sums = weights(bands_.part_of(i), bands_.part_of(j)) + chain;
+      sums[0] += static_cast<double>(weight);
+      sums[chains_] += 1;
+    }
+  }
+
+  /// Probe by probe.
+  std::span<double> values() { return values_; }
+
+ private:
+  const Partition& bands_;
+  std::size_t chains_;
+  std::vector<double> values_;
+};
+
+}  // namespace mgmoments::samplers
