@@ -12,9 +12,9 @@ TEST(Configs, SlowlyPassEveryCheckAndCoverTheRealSequences) {
   for (const auto& entry : std::filesystem::directory_iterator(test::source_path("configs"))) {
     const Suite suite = read_suite(entry.path(), {}, methods);
     EXPECT_FALSE(suite.title.empty()) << entry.path();
-    if (suite.name == "real") real_cases = suite.cases.size();
+    if (suite.name == "real" || suite.name == "simple") real_cases += suite.cases.size();
   }
-  EXPECT_EQ(real_cases + 2, test::real_sequence_names().size());
+  EXPECT_EQ(real_cases, test::real_sequence_names().size());
 }
 
 }  // namespace

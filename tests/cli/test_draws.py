@@ -133,6 +133,7 @@ def test_an_undefined_statistic_is_shown_as_such(mgmoments, tmp_path):
         tmp_path / "square.csv", [("a", "b", 1), ("b", "c", 1), ("c", "d", 1), ("d", "a", 1)]
     )
     command = ("test", "square.csv", "-n", 20, "--statistic", "assortativity,max_weight")
+    command += ("--model", "multigraph")
     tests = mgmoments.json(*command)["statistics"]
     assert list(tests) == ["assortativity", "max_weight"]
     assert tests["assortativity"]["p_value"] is None

@@ -54,6 +54,12 @@ degrees = [3, 1, 1, 1]
 [[case]]
 name = "regular"
 generator = {{ kind = "regular", nodes = [6, 12], degree = 3 }}
+
+[[case]]
+name = "simple"
+degrees = [9, 6, 5, 4, 4, 3, 3, 3, 2, 1]
+model = "simple"
+sampler = "auto"
 """
 
 
@@ -184,6 +190,7 @@ def test_the_page_carries_its_licences(folder):
         (0, [*CASE_FIGURES, "profile", "costs"]),
         (2, [*CASE_FIGURES, "modularity", "adjacency"]),
         (3, ["error-map", "moments"]),
+        (6, CASE_FIGURES),
     ],
 )
 def test_every_figure_is_drawn_and_links_to_its_data(folder, page, index, figures):
@@ -208,6 +215,25 @@ def test_the_tables_give_errors_and_mark_those_not_resolved(folder, page):
         omega0, exact = (browser.each(selector)[cell] for cell in cells)
         assert omega0 == f"{100 * scores['omega0']['mean_error']:.1f}%"
         assert exact == "not resolved"
+
+
+def test_the_page_names_each_cases_model(page):
+    for index, model in [(0, "uniform loopless multigraph"), (6, "uniform simple graph")]:
+        browser = page(index)
+        assert browser.each("#case > p")[0].endswith(f"Model: {model}.")
+        assert model in browser.each("#summary tbody tr")[index]
+
+
+def test_a_folder_that_names_no_model_is_of_multigraphs(mgmoments, copy):
+    results = json.loads((copy / "results.json").read_text())
+    results["cases"] = [
+        {key: value for key, value in case.items() if key not in ("model", "shape", "law", "loops")}
+        for case in results["cases"][:2]
+    ]
+    (copy / "results.json").write_text(json.dumps(results))
+    mgmoments("report", "out")
+    rows = read_csv(copy / "figures/all-cases/truths.csv")
+    assert [row["model"] for row in rows] == ["uniform loopless multigraph"] * 2
 
 
 def test_tooltips_give_the_numbers_under_the_pointer(folder, page):

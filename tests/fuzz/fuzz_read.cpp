@@ -50,6 +50,7 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
   if (size % 11 == 0) io::set_read_option(options, "columns", "time,source,target,weight");
   if (size % 13 == 0) io::set_read_option(options, "weight", size % 4 < 2 ? "none" : "w");
   if (size % 17 == 0) io::set_read_option(options, "to_time", size % 4 < 2 ? "9" : "2020-01-01");
+  if (size % 19 == 0) io::set_read_option(options, "model", "simple");
   check_reading(text, options);
   return 0;
 }

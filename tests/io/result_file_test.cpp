@@ -43,12 +43,12 @@ std::string every_field(const Result& result) {
                        of.beta);
   };
   const auto& [labels, degrees, provenance, method, means, converged, wall, cpu, version,
-               indicators, notes, sampling] = result;
+               indicators, notes, sampling, bounds] = result;
   const auto& [name, checksum, reading, credit, loops] = provenance;
   std::string text = fmt::format("{}\n", std::tie(labels, degrees.degrees(), name, checksum,
                                                   reading, credit, loops, method, converged, wall,
                                                   cpu, version, indicators, notes)) +
-                     moments(means);
+                     moments(means) + moments(bounds);
   if (!sampling) return text;
   // These bindings stop compiling when a struct gains a field that files would lose.
   const auto& [errors, rhat, effective, accuracy, stream_version, streams, history, traces,

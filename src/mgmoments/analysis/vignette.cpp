@@ -93,7 +93,8 @@ class Vignette {
                         options_.planted ? Json(findings.null.modularity(graph_, *options_.planted))
                                          : Json()}});
     }
-    return {{"groups", std::move(groups)},
+    return {{"model", network_.space.model().words()},
+            {"groups", std::move(groups)},
             {"starts", findings_[0].starts},
             {"planted_groups", options_.planted ? Json(group_count(*options_.planted)) : Json()},
             {"nulls", std::move(nulls)}};

@@ -1,5 +1,7 @@
 #include <gmock/gmock.h>
 
+#include <algorithm>
+#include <array>
 #include <map>
 #include <random>
 
@@ -12,6 +14,58 @@ namespace {
 
 Network read_with(const std::string& text, const std::string& options = "") {
   return io::parse_network("f", text, reading_options(options));
+}
+
+Law law_of(const std::string& text, const std::string& options = "") {
+  return read_with(text, options).space.model().law;
+}
+
+TEST(ReadModel, IsSimpleByDefaultWhereNoEdgesAreParallel) {
+  const std::string nodes = "node [ id 0 ] node [ id 1 ] edge [ source 0 target 1 ] ]";
+  for (const std::string& text : std::vector<std::string>{
+           "a b\nb c\n", "a b 1\nb c 1\nc c 5\n", "a b\nb a\nb c\nc b\n", ",a,b\na,0,1\nb,1,0\n",
+           "% sym unweighted\n1 2\n2 3\n", "graph [ multigraph 0 " + nodes}) {
+    EXPECT_EQ(law_of(text), Law::kSimple) << text;
+    EXPECT_EQ(law_of(text, "model multigraph"), Law::kMultigraph) << text;
+  }
+  for (const std::string& text :
+       std::vector<std::string>{"a b\na b\nb c\n", "a b 2\nb c 1\n", "a b\nb a\nb c\n",
+                                "% sym positive\n1 2\n2 3\n", "graph [ multigraph 1 " + nodes}) {
+    EXPECT_EQ(law_of(text), Law::kMultigraph) << text;
+    EXPECT_EQ(law_of(text, "model simple"), Law::kSimple) << text;
+  }
+  EXPECT_EQ(law_of("a b 2\nb c 7\n", "weight none"), Law::kSimple);
+  EXPECT_EQ(law_of("a b 20\nb c 29\n", "weight_unit 20"), Law::kSimple);
+}
+
+TEST(ReadModel, EveryWindowHasTheModelOfTheWholeFile) {
+  std::mt19937 random(4);
+  std::map<Law, int> seen;
+  for (int trial = 0; trial < 120; ++trial) {
+    std::string list = "source,target,weight,time\n";
+    std::string gml = "graph [ ";
+    for (int node = 0; node < 8; ++node) gml += fmt::format("node [ id {} ] ", node);
+    for (int time = 0; time < 5; ++time) {
+      const auto ends = std::array{random() % 8, random() % 8};
+      const int weight = random() % 12 == 0 ? 2 : 1;
+      for (std::size_t way = 0; way < (trial % 2 == 0 ? 1 : 2); ++way) {
+        list += fmt::format("{},{},{},{}\n", ends[way], ends[1 - way], weight, time);
+        gml += fmt::format("edge [ source {} target {} weight {} time {} ] ", ends[way],
+                           ends[1 - way], weight, time);
+      }
+    }
+    const std::string options = std::array{"", "weight_unit 2", "symmetrize max"}[trial % 3];
+    const Law whole = law_of(list, options);
+    ++seen[whole];
+    EXPECT_EQ(law_of(list, options + " from_time 2"), whole) << list;
+    EXPECT_EQ(law_of(gml + "]", options + " to_time 2"), whole) << list;
+  }
+  EXPECT_GT(std::min(seen[Law::kSimple], seen[Law::kMultigraph]), 20);
+
+  const Network last =
+      io::read_network(source_path("tests/data/networks/timed"), reading_options("from_time 40"));
+  EXPECT_EQ(std::ranges::max(last.graph->edges(), {}, &Edge::weight).weight, 1);
+  EXPECT_EQ(last.space.model(), kMultigraphs);
 }
 
 TEST(ReadModel, SimpleKeepsOneEdgeForEachPairAndSaysSo) {

@@ -57,7 +57,7 @@ Network network_from_edges(const EdgeArrays& edges, std::vector<std::string> lab
   }
   listing.sides = rows != columns ? oblong_sides(rows, columns)
                                   : marked_sides(listing.arcs, marks, side_names.labels());
-  return make_network(std::move(listing), options, monitor);
+  return make_network(std::move(listing), options, monitor.note);
 }
 
 Network network_from_matrix(std::span<const double> cells, std::size_t rows, std::size_t columns,
@@ -84,7 +84,7 @@ Network network_from_matrix(std::span<const double> cells, std::size_t rows, std
   } else if (rows != columns) {
     listing.sides = oblong_sides(rows, columns);
   }
-  return make_network(std::move(listing), options, monitor);
+  return make_network(std::move(listing), options, monitor.note);
 }
 
 Network network_from_degree_list(std::span<const double> degrees, std::vector<std::string> labels,

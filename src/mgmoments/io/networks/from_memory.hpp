@@ -27,7 +27,7 @@ struct EdgeArrays {
   std::optional<std::size_t> columns = {};
 };
 
-/// These follow the rules of files, through make_network(), whose notes `monitor` gets. Of the
+/// These follow the rules of files, through make_network(), and note what it changes. Of the
 /// options on edges they take weight ("none"), weight_unit and symmetrize. Without labels, nodes
 /// get index_labels.
 Network network_from_edges(const EdgeArrays& edges, std::vector<std::string> labels = {},

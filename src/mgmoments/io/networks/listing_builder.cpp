@@ -1,6 +1,7 @@
 #include "mgmoments/io/networks/listing_builder.hpp"
 
 #include <cmath>
+#include <span>
 #include <utility>
 
 #include "mgmoments/core/error.hpp"
@@ -10,10 +11,28 @@ namespace mgmoments::io {
 
 void AllRecords::add(std::string_view source, std::string_view target, double weight, bool directed,
                      std::string_view time) {
-  const NodeId from = nodes(source);
-  const NodeId to = nodes(target);
-  arcs.add(from, to, weight, directed);
-  arcs.note_time(from, to, Arcs::hash_time(time));
+  Record& record = batch_[held_++];
+  nodes.prepare(source, record.source);
+  nodes.prepare(target, record.target);
+  record.weight = weight;
+  record.directed = directed;
+  record.time_hash = Arcs::hash_time(time);
+  if (held_ == batch_.size()) add_batch();
+}
+
+void AllRecords::add_batch() {
+  for (const Record& record : std::span(batch_).first(std::exchange(held_, 0))) {
+    const NodeId source = nodes.find(record.source);
+    const NodeId target = nodes.find(record.target);
+    arcs.add(source, target, record.weight, record.directed);
+    arcs.note_time(source, target, record.time_hash);
+  }
+}
+
+Arcs AllRecords::take() && {
+  add_batch();
+  arcs.pairs.settle();
+  return std::move(arcs);
 }
 
 ListingBuilder::ListingBuilder(const ReadOptions& options, std::string description)
@@ -60,7 +79,7 @@ Listing ListingBuilder::finish(std::vector<std::string> labels) {
   if (options_.ignores_weights()) remark("weights ignored");
   listing_.labels = std::move(labels);
   listing_.arcs.pairs.settle();
-  if (all_records_) listing_.at_all_times.emplace(std::move(all_records_->arcs)).pairs.settle();
+  if (all_records_) listing_.at_all_times = std::move(*all_records_).take();
   return std::move(listing_);
 }
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -14,12 +15,31 @@ namespace mgmoments::io {
 
 /// Every record of a file that has a time window. Its nodes are numbered apart, so that those
 /// within the window keep their order.
-struct AllRecords {
+class AllRecords {
+ public:
   NodeIndex nodes;
   Arcs arcs;
 
+  /// Records wait in a batch, while their nodes are fetched from memory.
   void add(std::string_view source, std::string_view target, double weight, bool directed,
            std::string_view time);
+
+  /// All the arcs, settled.
+  Arcs take() &&;
+
+ private:
+  struct Record {
+    NodeIndex::Key source;
+    NodeIndex::Key target;
+    double weight = 0;
+    bool directed = false;
+    std::size_t time_hash = 0;
+  };
+
+  void add_batch();
+
+  std::array<Record, 32> batch_;
+  std::size_t held_ = 0;
 };
 
 /// What every reader fills a Listing through. It refuses a bad weight or time while the reader can

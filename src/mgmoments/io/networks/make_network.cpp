@@ -170,8 +170,6 @@ void require_fit(const BroughtModel& brought, const Listing& listing,
   }
 }
 
-constexpr bool kSimpleByDefault = false;
-
 Model choose_model(const Listing& listing, const std::optional<Multigraph>& graph,
                    const ReadOptions& options) {
   if (options.brought) {
@@ -181,12 +179,13 @@ Model choose_model(const Listing& listing, const std::optional<Multigraph>& grap
   if (options.law) return {.law = *options.law};
   const bool is_simple = graph && !listing.declares_multigraph && find_parallel(graph) == nullptr &&
                          !has_parallel_at_any_time(listing, options);
-  return is_simple && kSimpleByDefault ? kSimpleGraphs : kMultigraphs;
+  return is_simple ? kSimpleGraphs : kMultigraphs;
 }
 
 }  // namespace
 
-Network make_network(Listing listing, const ReadOptions& options, const Monitor& monitor) {
+Network make_network(Listing listing, const ReadOptions& options,
+                     const std::function<void(std::string_view)>& on_change) {
   require_one_side(listing.sides, options);
   std::optional<Multigraph> graph;
   bool is_changed = false;
@@ -201,7 +200,7 @@ Network make_network(Listing listing, const ReadOptions& options, const Monitor&
                              count_of(static_cast<std::uint64_t>(space.edge_count()), "edge"),
                              model.words()));
   listing.provenance.credit = options.credit;
-  if (is_changed) monitor.note(listing.provenance.reading);
+  if (is_changed && on_change) on_change(listing.provenance.reading);
   return {std::move(listing.labels), std::move(space), std::move(graph),
           std::move(listing.provenance)};
 }
