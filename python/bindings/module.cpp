@@ -8,6 +8,7 @@
 #include "conversions.hpp"
 #include "mgmoments/cli/text_table.hpp"
 #include "mgmoments/core/error.hpp"
+#include "mgmoments/core/machine.hpp"
 #include "mgmoments/core/version.hpp"
 
 namespace {
@@ -48,6 +49,7 @@ PYBIND11_MODULE(_core, module) {
   });
 
   module.attr("version") = program_version();
+  module.def("usable_memory", [] { return usable_memory(); });
   module.def("printable", cli::printable);
   python::bind_networks(module);
   python::bind_results(module);

@@ -165,9 +165,11 @@ def _from_library(graph: LibraryGraph, options: _core.ReadOptions) -> Network:
 
 
 def _from_frame(frame: Any, given: Labels | None, options: _core.ReadOptions) -> Network:
-    own = _pandas.node_labels(frame)
-    if own is None and (degrees := _pandas.by_node(frame, "degree")) is not None:
+    heading = _pandas.column_named(frame, "degree")
+    if frame.shape[1] == 1 or (heading is not None and heading not in frame.index):
+        degrees = _pandas.by_node(frame, "degree")
         return _from_array(degrees, _own_or_given(list(degrees.index), given), options)
+    own = _pandas.node_labels(frame)
     if own is None:
         if _pandas.merely_counts(frame.index):
             raise ValueError(f"a DataFrame of shape {frame.shape} is {_FRAMES}")

@@ -31,7 +31,7 @@ def column_named(frame: Any, *names: str) -> Any:
 def by_node(frame: Any, name: str) -> Any:
     """A frame's column `name`, or its only one, as a Series by label; None if it has neither."""
     labels = column_named(frame, "label", "name", "node", "vertex", "id")
-    if labels is not None:
+    if labels is not None and frame.shape[1] > 1:
         frame = frame.set_index(labels)
     values = frame.columns[0] if frame.shape[1] == 1 else column_named(frame, name)
     return None if values is None else frame[values]

@@ -96,7 +96,7 @@ class Result(Nodes[_core.Result]):
             raise AttributeError(f"this result of {self.method} has no {name}, only {offered}")
         nodes = len(self.degrees)
         # Linux would grant the memory, and then end the process as it is filled.
-        if 8 * nodes**2 > os.sysconf("SC_PHYS_PAGES") * os.sysconf("SC_PAGE_SIZE") / 2:
+        if 8 * nodes**2 > _core.usable_memory() / 2:
             raise MemoryError(
                 f"{name} for {nodes} nodes takes {8e-9 * nodes**2:.0f} GB: "
                 "use operator(), row(), pair() or by_degree()"

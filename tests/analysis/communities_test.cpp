@@ -268,6 +268,20 @@ TEST(CommunitySearch, DependsOnTheSeedAndNotOnThreads) {
   }
 }
 
+TEST(CommunitySearch, ShowsProgressAndStopsWithinOneLongStart) {
+  const Network network = random_network(13'000, 20'000, 1, 1);
+  const NullModel null = builtin_null(network, "omega0");
+  int reports = 0;
+  Monitor monitor;
+  monitor.progress = [&](const Progress& progress) {
+    reports += static_cast<int>(progress.stage == "moving nodes");
+    EXPECT_NE(progress.stage, "polishing");
+  };
+  monitor.stop_requested = [&] { return reports == 2; };
+  const SearchOptions one_start{.groups = std::nullopt, .starts = 1, .threads = 1};
+  EXPECT_THROW(detect_communities(network, null, one_start, monitor), Interrupted);
+}
+
 TEST(CommunitySearch, StopsWhenAsked) {
   const Network network = random_network(30, 90, 2, 3);
   Monitor monitor;

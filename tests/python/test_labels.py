@@ -79,6 +79,7 @@ def test_degrees_keep_their_index(club, pd):
     table = pd.DataFrame({"Node": series.index, "age": 1, "Degree": series.to_numpy()})
     for given in series, series.to_frame(), table:
         assert by_label(mg.read(given)) == degrees
+    assert by_label(mg.read(pd.DataFrame({"node": ["a", "b"], "degree": 3}))) == {"a": 3, "b": 3}
     assert by_label(mg.read(series, labels=series.index)) == degrees
     assert by_label(mg.read(pd.Series([1, 2, 1]), labels="abc")) == {"a": 1, "b": 2, "c": 1}
     with pytest.raises(ValueError, match="names the nodes already"):
@@ -100,7 +101,7 @@ def test_a_matrix_is_matched_by_label_and_drawn_with_its_labels(club, pd):
         (pd.DataFrame([[1, 0], [1, 1]], list("pq"), list("xy")), "bipartite"),
         (named.rename(columns={"n3": "other"}), "the row 'n3'"),
         (pd.DataFrame({"u": [1, 2, 3], "v": [2, 3, 1], "n": [1, 1, 2]}), "'source'"),
-        (pd.DataFrame({"u": [1, 2, 3], "v": [2, 3, 1]}), "'source'"),
+        (pd.DataFrame({"id": [1, 2, 3], "friend": [2, 3, 1]}), "'source'"),
     ]:
         with pytest.raises(ValueError, match=cause):
             mg.read(given)
