@@ -8,6 +8,7 @@
 #include <map>
 #include <numeric>
 
+#include "mgmoments/runs/setup.hpp"
 #include "support/fixtures.hpp"
 #include "support/sampling.hpp"
 
@@ -95,6 +96,40 @@ TEST(Draws, DependOnTheSeedAloneAndExtendEachOther) {
   EXPECT_NE(collect_draws(space, {150, "auto", 2, 1}), graphs);
   EXPECT_EQ(collect_draws(space, {5, "auto", 1, 2}),
             std::vector(graphs.begin(), graphs.begin() + 5));
+}
+
+TEST(Draws, AFewComeFromThePilotsAloneAndBeginALongerRunSlow) {
+  const GraphSpace space(std::vector<Degree>(1400, 3), kSimpleGraphs);
+  EXPECT_EQ(for_each_draw(space, {.count = 2}, samplers::builtin_samplers(), {}).chains, 8U);
+  const std::vector<Multigraph> graphs = collect_draws(space, {110, "auto", 1, 1});
+  for (const std::ptrdiff_t count : {2, 11, 80}) {
+    EXPECT_EQ(collect_draws(space, {static_cast<std::uint64_t>(count), "auto", 1, 3}),
+              std::vector(graphs.begin(), graphs.begin() + count));
+  }
+  // Two independent graphs share about 4.5 edges, and a chain's offspring no more with it or with
+  // each other. A correlation of 2% would add 42.
+  for (const auto& [first, second] : {std::pair(0, 8), {8, 16}, {72, 104}}) {
+    std::vector<Edge> shared;
+    std::ranges::set_intersection(graphs[first].edges(), graphs[second].edges(),
+                                  std::back_inserter(shared));
+    EXPECT_LT(shared.size(), 47U);
+  }
+}
+
+TEST(Draws, ArePlannedForAnyNumberOfDistinctDegreesSlow) {
+  const auto problem_of = [](Degree classes, Use use) {
+    std::vector<Degree> degrees(classes);
+    std::iota(degrees.begin(), degrees.end(), 1);
+    SampleOptions options;
+    options.sampler = "sparse";
+    return runs::Setup(GraphSpace(degrees), options, samplers::builtin_samplers(), use).problem;
+  };
+  const auto exact = problem_of(800, Use::kTruth);
+  const auto binned = problem_of(800, Use::kDraws);
+  for (std::size_t a = 0; a < exact->class_count(); ++a) {
+    EXPECT_NEAR(binned->rows[a].neighbours / exact->rows[a].neighbours, 1, 1.0 / 32);
+  }
+  EXPECT_EQ(problem_of(10'004, Use::kDraws)->class_count(), 10'004U);
 }
 
 TEST(Draws, ASingleGraphIsDrawnEveryTime) {

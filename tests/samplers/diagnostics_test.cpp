@@ -95,6 +95,15 @@ Mixing judge_series(double phi, const std::function<double(int chain, int draw)>
   return judge_mixing({&log, 1});
 }
 
+TEST(Mixing, SpacesDrawsByTheirCorrelation) {
+  const auto nothing = [](int, int) { return 0.0; };
+  // 0.2^3 and 0.5^6 are the first powers under 2%.
+  EXPECT_EQ(judge_series(0.2, nothing).spacing, 3U);
+  EXPECT_EQ(judge_series(0.5, nothing).spacing, 6U);
+  // A faint part that never decays leaves successive draws nearly uncorrelated.
+  EXPECT_GT(judge_series(0, [](int chain, int) { return chain % 2 * 0.6; }).spacing, 10U);
+}
+
 TEST(Mixing, PassesOnlyChainsThatAgreeAndHoldStill) {
   const auto none = [](int, int) { return 0.0; };
   EXPECT_TRUE(judge_series(0.5, none).mixed);

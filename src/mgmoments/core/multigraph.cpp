@@ -2,20 +2,33 @@
 
 #include <algorithm>
 #include <numeric>
+#include <span>
 #include <stdexcept>
 #include <utility>
+
+#include "mgmoments/core/large_vector.hpp"
 
 namespace mgmoments {
 namespace {
 
-/// One stable pass of a radix sort whose digit is a whole node id.
-void sort_edges_by(NodeId Edge::* end, std::size_t node_count, const std::vector<Edge>& edges,
-                   std::vector<Edge>& sorted) {
-  std::vector<std::size_t> next(node_count + 1);
-  for (const Edge& edge : edges) ++next[edge.*end + 1];
-  std::partial_sum(next.begin(), next.end(), next.begin());
-  sorted.resize(edges.size());
-  for (const Edge& edge : edges) sorted[next[edge.*end]++] = edge;
+/// A radix sort in two passes, whose digits are whole node ids.
+void sort_by_ends(std::size_t node_count, std::vector<Edge>& edges) {
+  std::vector<std::size_t> next_of_source(node_count + 1);
+  std::vector<std::size_t> next_of_target(node_count + 1);
+  for (const Edge& edge : edges) {
+    ++next_of_source[edge.source + 1];
+    ++next_of_target[edge.target + 1];
+  }
+  for (std::vector<std::size_t>* next : {&next_of_source, &next_of_target}) {
+    std::partial_sum(next->begin(), next->end(), next->begin());
+  }
+  LargeAllocator<Edge> allocator;  // a vector would first fill it with zeros
+  Edge* const by_target = allocator.allocate(edges.size());
+  for (const Edge& edge : edges) by_target[next_of_target[edge.target]++] = edge;
+  for (const Edge& edge : std::span(by_target, edges.size())) {
+    edges[next_of_source[edge.source]++] = edge;
+  }
+  allocator.deallocate(by_target, edges.size());
 }
 
 }  // namespace
@@ -23,27 +36,27 @@ void sort_edges_by(NodeId Edge::* end, std::size_t node_count, const std::vector
 Multigraph::Multigraph(std::size_t node_count, std::vector<Edge> edges)
     : node_count_(node_count), edges_(std::move(edges)) {
   for (Edge& edge : edges_) {
-    if (edge.source > edge.target) std::swap(edge.source, edge.target);
-    if (edge.source == edge.target || edge.target >= node_count || edge.weight < 0) {
+    // Not by swapping, whose branch would be a coin toss.
+    const NodeId both = edge.source ^ edge.target;
+    const NodeId low = edge.source < edge.target ? edge.source : edge.target;
+    if (both == 0 || (both ^ low) >= node_count || edge.weight < 0) {
       throw std::invalid_argument("an edge needs two different nodes and a weight of 0 or more");
     }
+    edge.source = low;
+    edge.target = both ^ low;
   }
-  if (!std::ranges::is_sorted(edges_)) {
-    std::vector<Edge> by_target;
-    sort_edges_by(&Edge::target, node_count, edges_, by_target);
-    sort_edges_by(&Edge::source, node_count, by_target, edges_);
-  }
-  std::size_t kept = 0;
-  for (const Edge& edge : edges_) {
+  if (!std::ranges::is_sorted(edges_)) sort_by_ends(node_count, edges_);
+  Edge* const first = edges_.data();
+  Edge* next = first;
+  for (const Edge edge : edges_) {
     if (edge.weight == 0) continue;
-    if (kept > 0 && edges_[kept - 1].source == edge.source &&
-        edges_[kept - 1].target == edge.target) {
-      edges_[kept - 1].weight += edge.weight;
+    if (next != first && ((next[-1].source ^ edge.source) | (next[-1].target ^ edge.target)) == 0) {
+      next[-1].weight += edge.weight;
     } else {
-      edges_[kept++] = edge;
+      *next++ = edge;
     }
   }
-  edges_.resize(kept);
+  edges_.resize(static_cast<std::size_t>(next - first));
 }
 
 std::vector<Degree> Multigraph::degrees() const {

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <memory>
 #include <optional>
 #include <utility>
 #include <vector>
@@ -15,8 +16,6 @@
 namespace mgmoments::runs {
 namespace {
 
-/// A correlation that decays exponentially falls to e^-4, under 2%, in two autocorrelation times.
-constexpr double kSpacingInAutocorrelationTimes = 2;
 /// Bounds the graphs held at once, and the work between two looks at the monitor.
 constexpr double kEdgesPerBatch = 4e6;
 
@@ -42,35 +41,44 @@ SampleOptions warm_up_options(const DrawOptions& options) {
   SampleOptions warm_up;
   warm_up.sampler = options.sampler;
   warm_up.seed = options.seed;
-  warm_up.chains = kLeastChains;
   warm_up.threads = options.threads;
   return warm_up;
 }
 
-/// Chains that have warmed up, and move on together from one set of draws to the next.
+/// Chains that give a draw each, round after round. A few pilots warm up and give the first. More
+/// chains then branch off them, so that a few draws wait for no more warm-up than they need.
 class WarmChains {
  public:
   WarmChains(const GraphSpace& space, const DrawOptions& options,
              const samplers::Registry& samplers, const Monitor& monitor)
       : nodes_(space.node_count()),
-        setup_(space, warm_up_options(options), samplers, Use::kDraws),
-        ensemble_(setup_, options.threads, alone_),
+        threads_(options.threads),
+        pilots_(space, warm_up_options(options), samplers, Use::kDraws),
         monitor_(monitor) {
-    if (!setup_.has_chains()) only_graph_ = the_only_graph(space);
-    while (!only_graph_ && !warm_up_.done()) {
-      if (monitor.stop_requested()) throw Interrupted();
-      monitor.progress(warm_up_.progress());
-      warm_up_.advance(ensemble_, std::min(warm_up_.draws_left_in_window(), steps_at_once()));
+    if (!pilots_.has_chains()) {
+      only_graph_ = the_only_graph(space);
+      return;
     }
+    if (options.count > pilots_.chains) offspring_ = pilots_.offspring();
+    WarmUp warm_up;
+    monitor.progress(warm_up.progress());
+    ensemble_ = std::make_unique<Ensemble>(pilots_, threads_, alone_);
+    while (!warm_up.done()) {
+      if (monitor.stop_requested()) throw Interrupted();
+      monitor.progress(warm_up.progress());
+      warm_up.advance(*ensemble_, std::min(warm_up.draws_left_in_window(), steps_at_once()));
+    }
+    // A correlation that decays exponentially is under 2% after two autocorrelation times. The
+    // pilots' longest is the largest of many noisy figures, so this is on the safe side.
+    probe_window_ = std::max<std::uint64_t>(
+        3, static_cast<std::uint64_t>(std::ceil(warm_up.autocorrelation_time())));
+    spacing_ = 2 * probe_window_;
   }
 
-  const Setup& setup() const { return setup_; }
-
-  std::uint64_t spacing() const {
-    if (only_graph_) return 0;
-    return static_cast<std::uint64_t>(
-        std::ceil(kSpacingInAutocorrelationTimes * warm_up_.autocorrelation_time()));
-  }
+  /// Of the chains that give this round's draws.
+  const Setup& setup() const { return rounds_ == 0 ? pilots_ : *offspring_; }
+  std::uint64_t round_size() const { return only_graph_ ? kMaxDraws : setup().chains; }
+  std::uint64_t spacing() const { return spacing_; }
 
   std::uint64_t graphs_per_batch() const {
     const double edges = only_graph_ ? static_cast<double>(only_graph_->edges().size() + 1)
@@ -78,36 +86,67 @@ class WarmChains {
     return 1 + static_cast<std::uint64_t>(kEdgesPerBatch / edges);
   }
 
-  void advance() {
-    for (std::uint64_t left = spacing(); left > 0;) {
-      if (monitor_.stop_requested()) throw Interrupted();
-      const std::uint64_t steps = std::min(left, steps_at_once());
-      ensemble_.advance({.draws = steps});
-      left -= steps;
+  /// The first rounds are probed, which measures the spacing far better than the warm-up could.
+  void next_round() {
+    constexpr std::uint64_t kProbedRounds = samplers::ProbeLog::kWindows / 2;
+    if (rounds_ == 0) {
+      ensemble_ = std::make_unique<Ensemble>(
+          *offspring_, threads_, alone_,
+          [&](std::uint64_t chain) { return edges(chain % pilots_.chains); });
     }
+    if (++rounds_ <= kProbedRounds) {
+      for (int half = 0; half < 2; ++half) {
+        ensemble_->next_probe_window();
+        advance(probe_window_, true);
+      }
+      return;
+    }
+    if (rounds_ == kProbedRounds + 1) {
+      spacing_ = samplers::judge_mixing(ensemble_->gather_probes()).spacing;
+    }
+    advance(spacing_, false);
   }
 
   /// Any number of threads may call this at once.
-  Multigraph graph(std::uint64_t chain) {
+  Multigraph graph(std::uint64_t chain) const {
     if (only_graph_) return *only_graph_;
-    const std::size_t per_block = setup().plan->design().chains_per_block;
-    std::vector<Edge> edges = ensemble_.block(chain / per_block).edges(chain % per_block);
-    for (Edge& edge : edges) {
-      edge = {setup().input_node[edge.source], setup().input_node[edge.target], edge.weight};
+    std::vector<Edge> list = edges(chain);
+    const NodeId* const input_node = pilots_.input_node.data();
+    for (Edge& edge : list) {
+      edge.source = input_node[edge.source];
+      edge.target = input_node[edge.target];
     }
-    return {nodes_, std::move(edges)};
+    return {nodes_, std::move(list)};
   }
 
  private:
-  std::uint64_t steps_at_once() const { return 1 + graphs_per_batch() / setup_.chains; }
+  std::uint64_t steps_at_once() const { return 1 + graphs_per_batch() / setup().chains; }
+
+  void advance(std::uint64_t steps, bool probe) {
+    while (steps > 0) {
+      if (monitor_.stop_requested()) throw Interrupted();
+      const std::uint64_t now = std::min(steps, steps_at_once());
+      ensemble_->advance({.draws = now, .probe = probe});
+      steps -= now;
+    }
+  }
+
+  std::vector<Edge> edges(std::uint64_t chain) const {
+    const std::size_t per_block = pilots_.plan->design().chains_per_block;
+    return ensemble_->block(chain / per_block).edges(chain % per_block);
+  }
 
   std::size_t nodes_;
-  Setup setup_;
+  int threads_;
+  Setup pilots_;
+  std::optional<Setup> offspring_;
   Ranks alone_;
-  Ensemble ensemble_;
-  WarmUp warm_up_;
+  std::unique_ptr<Ensemble> ensemble_;
   const Monitor& monitor_;
   std::optional<Multigraph> only_graph_;
+  std::uint64_t rounds_ = 0;
+  std::uint64_t probe_window_ = 0;
+  std::uint64_t spacing_ = 0;
 };
 
 }  // namespace
@@ -124,17 +163,19 @@ DrawRecord for_each_draw(const GraphSpace& space, const DrawOptions& options,
                          const Monitor& monitor) {
   check_draw_options(options, samplers);
   WarmChains chains(space, options, samplers, monitor);
-  const std::uint64_t round = std::max(chains.setup().chains, kLeastChains);
-  const std::uint64_t batch =
-      std::max<std::uint64_t>(chains.graphs_per_batch(), thread_count(options.threads));
+  const std::uint64_t batch = std::max<std::uint64_t>(
+      std::min(chains.graphs_per_batch(), kLeastChains), thread_count(options.threads));
   const Stopwatch stopwatch;
-  for (std::uint64_t done = 0; done < options.count;) {
-    if (done % round == 0) chains.advance();
+  for (std::uint64_t done = 0, chain = 0; done < options.count;) {
+    if (chain == chains.round_size()) {
+      chains.next_round();
+      chain = 0;
+    }
     if (monitor.stop_requested()) throw Interrupted();
     std::vector<std::optional<Multigraph>> graphs(
-        std::min({batch, round - done % round, options.count - done}));
+        std::min({batch, chains.round_size() - chain, options.count - done}));
     parallel_for(graphs.size(), options.threads, [&](std::size_t index) {
-      Multigraph graph = chains.graph(done % round + index);
+      Multigraph graph = chains.graph(chain + index);
       if (visitor.in_parallel) visitor.in_parallel(done + index, graph);
       if (visitor.in_order) graphs[index] = std::move(graph);
     });
@@ -142,6 +183,7 @@ DrawRecord for_each_draw(const GraphSpace& space, const DrawOptions& options,
       if (visitor.in_order) visitor.in_order(done, *graph);
       ++done;
     }
+    chain += graphs.size();
     const double fraction = static_cast<double>(done) / static_cast<double>(options.count);
     monitor.progress({"drawing", fmt::format("{} of {}", done, options.count), fraction,
                       stopwatch.wall_seconds() * (1 - fraction) / fraction});

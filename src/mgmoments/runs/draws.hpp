@@ -24,8 +24,8 @@ struct DrawRecord {
   std::uint64_t count = 0;
   std::uint64_t seed = 0;
   std::string sampler;
-  std::uint64_t chains = 0;   ///< draw i comes from chain i mod chains
-  std::uint64_t spacing = 0;  ///< the sampler's steps between two draws of one chain
+  std::uint64_t chains = 0;   ///< which take turns
+  std::uint64_t spacing = 0;  ///< the sampler's steps between a chain's last two draws
 };
 
 using DrawCallback = std::function<void(std::uint64_t index, const Multigraph&)>;
@@ -41,8 +41,8 @@ struct DrawVisitor {
 /// Throws InputError for a count out of range or an unknown sampler.
 void check_draw_options(const DrawOptions& options, const samplers::Registry& samplers);
 
-/// Nearly independent, uniformly random multigraphs with these degrees. Warm-up measures how long
-/// the slowest entries take to mix, and the spacing is a multiple of that. A smaller count gives
+/// Nearly independent, uniformly random graphs with these degrees, spaced by how long the slowest
+/// probes take to forget. A smaller count gives
 /// the first draws of a larger one. Throws Interrupted if a stop is requested.
 DrawRecord for_each_draw(const GraphSpace& space, const DrawOptions& options,
                          const samplers::Registry& samplers, const DrawVisitor& visitor,

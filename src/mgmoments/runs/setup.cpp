@@ -26,10 +26,10 @@ void check_ranges(const SampleOptions& options) {
 }
 
 /// Rank 0 holds the sums of all chains, and the graphs of its own.
-void require_memory(const Setup& setup, int ranks, Use use) {
+void require_memory(const Setup& setup, std::uint64_t chains, int ranks, Use use) {
   // The fit, the controls' coefficients, and the matrices of a summary and of a result.
   constexpr double kBytesPerCell = 8 + 36 + 80;
-  double needed = setup.plan->design().chain_bytes * static_cast<double>(setup.chains) / ranks;
+  double needed = setup.plan->design().chain_bytes * static_cast<double>(chains) / ranks;
   if (use == Use::kTruth) {
     needed += setup.tally_bytes() +
               kBytesPerCell * static_cast<double>(setup.problem->fitted.cells().size());
@@ -37,8 +37,31 @@ void require_memory(const Setup& setup, int ranks, Use use) {
   if (const double memory = usable_memory(); needed > memory) {
     throw InputError(
         "{} chains of {} on {} distinct degrees need {:.1f} GB, and this process may use {:.1f}",
-        setup.chains, setup.sampler, setup.problem->class_count(), needed / 1e9, memory / 1e9);
+        chains, setup.sampler, setup.problem->class_count(), needed / 1e9, memory / 1e9);
   }
+}
+
+/// The chains whose agreement ends the warm-up for draws. Fewer must run for longer to pass the
+/// same tests, but do less work in all.
+std::uint64_t pilot_chains(const samplers::Problem& problem) {
+  return problem.distinct_edges < 2000 ? kLeastChains : 8;
+}
+
+std::uint64_t in_whole_blocks(std::uint64_t chains, const samplers::Design& design) {
+  return (chains + design.chains_per_block - 1) / design.chains_per_block * design.chains_per_block;
+}
+
+ClassMatrix fit_for(const GraphSpace& sorted_degrees, Use use) {
+  constexpr std::size_t kMostUnbinnedClasses = 512;
+  if (use == Use::kTruth || sorted_degrees.class_count() <= kMostUnbinnedClasses) {
+    return estimators::omega1(sorted_degrees).omega;
+  }
+  const GraphSpace binned = samplers::bin_degrees(sorted_degrees);
+  const ClassMatrix means = estimators::omega1(binned).omega;
+  const samplers::Partition classes = samplers::partition_by_class(sorted_degrees);
+  return sorted_degrees.pairs().tabulate([&](std::size_t a, std::size_t b) {
+    return means(binned.class_of(classes.end(a) - 1), binned.class_of(classes.first(b)));
+  });
 }
 
 }  // namespace
@@ -53,8 +76,8 @@ Setup::Setup(const GraphSpace& space, const SampleOptions& options,
   if (!space.has_single_graph()) {
     auto [sorted_degrees, nodes] = samplers::rank_by_degree(space);
     input_node = std::move(nodes);
-    ClassMatrix fitted = estimators::omega1(sorted_degrees).omega;
-    problem = std::make_unique<samplers::Problem>(std::move(sorted_degrees), std::move(fitted));
+    ClassMatrix fitted = fit_for(sorted_degrees, use);
+    problem = std::make_shared<samplers::Problem>(std::move(sorted_degrees), std::move(fitted));
     chosen = &samplers::choose_sampler(samplers, options.sampler, *problem);
     plan = chosen->plan(*problem);
   }
@@ -65,11 +88,18 @@ Setup::Setup(const GraphSpace& space, const SampleOptions& options,
   const samplers::Design& design = plan->design();
   const std::uint64_t wanted =
       std::max(kLeastChains, options.chains.value_or(design.default_chains));
-  chains =
-      (wanted + design.chains_per_block - 1) / design.chains_per_block * design.chains_per_block;
+  chains = in_whole_blocks(use == Use::kTruth ? wanted : pilot_chains(*problem), design);
   tally = samplers::Tally::Shape::choose(*problem, design.chains_per_block,
                                          chains / design.chains_per_block);
-  require_memory(*this, options.ranks != nullptr ? options.ranks->size() : 1, use);
+  require_memory(*this, chains, options.ranks != nullptr ? options.ranks->size() : 1, use);
+}
+
+Setup Setup::offspring() const {
+  Setup other = *this;
+  other.seed = RandomStream(seed, kMostChains, Purpose::kStart)();  // which starts no chain
+  other.chains = in_whole_blocks(kLeastChains, plan->design());
+  require_memory(*this, chains + other.chains, 1, Use::kDraws);
+  return other;
 }
 
 }  // namespace mgmoments::runs

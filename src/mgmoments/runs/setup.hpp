@@ -12,7 +12,7 @@ namespace mgmoments::runs {
 /// Fewer would make a standard error too small whenever a run stops on it.
 inline constexpr std::uint64_t kLeastChains = 32;
 
-/// Draws need no sums, and no error bars.
+/// Draws need no sums and no error bars, and so fewer chains and a rougher fit.
 enum class Use { kTruth, kDraws };
 
 /// All that the input and the options settle before any chain moves.
@@ -20,6 +20,10 @@ struct Setup {
   /// Throws InputError for options that cannot be met. Costs one fit of omega1.
   Setup(const GraphSpace& space, const SampleOptions& options, const samplers::Registry& samplers,
         Use use = Use::kTruth);
+
+  /// For draws: kLeastChains other chains of the same plan. Throws InputError if they cannot fit in
+  /// memory beside these.
+  Setup offspring() const;
 
   /// False where the degrees allow a single graph, and `problem` and `plan` are null.
   bool has_chains() const { return plan != nullptr; }
@@ -31,10 +35,10 @@ struct Setup {
   std::string sampler;  ///< never "auto"
   std::uint64_t stream_version = 0;
   std::uint64_t seed = 0;
-  std::uint64_t chains = 0;        ///< those asked for, raised to kLeastChains and to whole blocks
+  std::uint64_t chains = 0;        ///< in whole blocks; for a truth, at least kLeastChains
   std::vector<NodeId> input_node;  ///< of each of the problem's nodes
-  std::unique_ptr<samplers::Problem> problem;
-  std::unique_ptr<samplers::Plan> plan;
+  std::shared_ptr<const samplers::Problem> problem;
+  std::shared_ptr<const samplers::Plan> plan;
   samplers::Tally::Shape tally;  ///< of each block
 };
 

@@ -1,6 +1,7 @@
 #include "mgmoments/samplers/problem.hpp"
 
 #include <algorithm>
+#include <numeric>
 #include <utility>
 
 #include "mgmoments/core/entry_law.hpp"
@@ -53,6 +54,20 @@ Ranking rank_by_degree(const GraphSpace& space) {
   std::vector<Degree> sorted(nodes.size());
   std::ranges::transform(nodes, sorted.begin(), degree_of);
   return {GraphSpace(std::move(sorted), space.model()), std::move(nodes)};
+}
+
+GraphSpace bin_degrees(const GraphSpace& sorted_degrees) {
+  constexpr std::ptrdiff_t kExactHubs = 64;
+  std::vector<Degree> degrees = sorted_degrees.degrees();
+  const auto hubs = degrees.end() - std::min(kExactHubs, std::ssize(degrees));
+  for (auto first = degrees.begin(); first != hubs;) {
+    const auto end = std::upper_bound(first, hubs, *first + *first / 32);
+    for (Degree left = std::reduce(first, end); first != end; ++first) {
+      *first = left / (end - first);
+      left -= *first;
+    }
+  }
+  return GraphSpace(std::move(degrees), sorted_degrees.model());
 }
 
 }  // namespace mgmoments::samplers

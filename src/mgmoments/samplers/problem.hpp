@@ -43,4 +43,8 @@ struct Ranking {
 };
 Ranking rank_by_degree(const GraphSpace& space);
 
+/// Ascending degrees, with those within 3% of each other evened out, but for the largest few. That
+/// leaves some hundreds of classes, and at least as many graphs.
+GraphSpace bin_degrees(const GraphSpace& sorted_degrees);
+
 }  // namespace mgmoments::samplers

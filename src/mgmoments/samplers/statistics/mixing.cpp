@@ -1,6 +1,7 @@
 #include "mgmoments/samplers/statistics/mixing.hpp"
 
 #include <algorithm>
+#include <cmath>
 
 #include "mgmoments/core/symmetric_matrix.hpp"
 #include "mgmoments/samplers/statistics/diagnostics.hpp"
@@ -14,6 +15,9 @@ struct ProbeSummary {
   std::vector<double> drifts;  ///< the newer windows' mean less the older ones'
   double mean_square = 0;
   double draws = 0;
+  double older_draws = 0;
+  double jumps = 0;
+  double jump_count = 0;
 };
 
 ProbeSummary summarize_probe(std::span<const ProbeLog> logs, std::size_t probe) {
@@ -30,7 +34,10 @@ ProbeSummary summarize_probe(std::span<const ProbeLog> logs, std::size_t probe) 
         sums[half] += series.sum + shift * series.count;
         counts[half] += series.count;
         summary.mean_square += series.squares + shift * (2 * series.sum + shift * series.count);
+        summary.jumps += series.jumps;
+        summary.jump_count += series.count - 1;
       }
+      summary.older_draws = counts[0];
       summary.draws = counts[0] + counts[1];
       summary.means.push_back((sums[0] + sums[1]) / summary.draws);
       summary.drifts.push_back(sums[1] / counts[1] - sums[0] / counts[0]);
@@ -45,6 +52,38 @@ bool tells_chains_apart(std::vector<double> means) {
   const auto middle = means.begin() + std::ssize(means) / 2;
   std::ranges::nth_element(means, middle);
   return 4 * std::ranges::count(means, *middle) <= 3 * std::ssize(means);
+}
+
+/// A few chains may drift alike by chance, so the error is at least that of independent draws.
+bool is_drifting(const ProbeSummary& summary, double variance) {
+  constexpr double kMostDrift = 4;  // standard errors; a false alarm only prolongs the warm-up
+  const MeanWithError drift = mean_with_error(summary.drifts);
+  const double if_independent =
+      variance * (1 / summary.older_draws + 1 / (summary.draws - summary.older_draws)) /
+      static_cast<double>(summary.drifts.size());
+  return drift.mean * drift.mean >
+         kMostDrift * kMostDrift * std::max(drift.variance, if_independent);
+}
+
+/// The correlation from one draw to the next, of a series that decays exponentially. The jumps
+/// measure it closely, but miss a faint slow part. The spread of the chains' means holds that part,
+/// but is noisy, so it counts by as much as chance cannot explain.
+double correlation_of(const ProbeSummary& summary, double variance, double time) {
+  const double by_jumps = 1 - summary.jumps / (2 * summary.jump_count * variance);
+  const double noise = std::sqrt(2 / static_cast<double>(summary.means.size() - 1));
+  const double least_time = time / (1 + 2 * noise);
+  return std::max(by_jumps, (least_time - 1) / (least_time + 1));
+}
+
+/// By multiplying, which gives the same bits everywhere.
+std::uint64_t draws_to_forget(double correlation, double most_draws) {
+  constexpr double kMostCorrelation = 0.02;
+  std::uint64_t draws = 1;
+  for (double left = correlation;
+       left > kMostCorrelation && static_cast<double>(draws) < most_draws; left *= correlation) {
+    ++draws;
+  }
+  return draws;
 }
 
 }  // namespace
@@ -63,6 +102,8 @@ void ProbeLog::add(std::span<const double> values) {
   for (const double value : values) {
     if (series->count == 0) series->origin = value;
     const double offset = value - series->origin;
+    series->jumps += (offset - series->last) * (offset - series->last);
+    series->last = offset;
     series->count += 1;
     series->sum += offset;
     series->squares += offset * offset;
@@ -71,21 +112,22 @@ void ProbeLog::add(std::span<const double> values) {
 }
 
 Mixing judge_mixing(std::span<const ProbeLog> logs) {
-  constexpr double kMostDrift = 4;  // standard errors; a false alarm only prolongs the warm-up
   Mixing mixing;
   for (std::size_t probe = 0; probe < logs.front().probes(); ++probe) {
     const ProbeSummary summary = summarize_probe(logs, probe);
-    const MeanWithError drift = mean_with_error(summary.drifts);
-    if (drift.mean * drift.mean > kMostDrift * kMostDrift * drift.variance) mixing.mixed = false;
+    const MeanWithError means = mean_with_error(summary.means);
+    const double variance = summary.mean_square - means.mean * means.mean;
+    if (is_drifting(summary, variance)) mixing.mixed = false;
     if (!tells_chains_apart(summary.means)) continue;
 
-    const MeanWithError means = mean_with_error(summary.means);
     const auto chains = static_cast<double>(summary.means.size());
     mixing.max_rhat =
         std::max(mixing.max_rhat, rhat(means, summary.mean_square, chains, summary.draws));
-    mixing.autocorrelation_time =
-        std::max(mixing.autocorrelation_time,
-                 autocorrelation_time(means, summary.mean_square, chains, summary.draws));
+    const double time = autocorrelation_time(means, summary.mean_square, chains, summary.draws);
+    mixing.autocorrelation_time = std::max(mixing.autocorrelation_time, time);
+    mixing.spacing =
+        std::max(mixing.spacing,
+                 draws_to_forget(correlation_of(summary, variance, time), 2 * summary.draws));
   }
   mixing.mixed = mixing.mixed && mixing.max_rhat <= kMostRhat;
   return mixing;

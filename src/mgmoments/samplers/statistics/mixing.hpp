@@ -22,6 +22,8 @@ class ProbeLog {
     double count = 0;
     double sum = 0;
     double squares = 0;
+    double last = 0;
+    double jumps = 0;  ///< the squared changes from one value to the next
   };
 
   ProbeLog(std::size_t bands, std::size_t chains);
@@ -53,9 +55,11 @@ struct Mixing {
   double max_rhat = 1;
   /// Of the slowest probe, in draws; too low unless `mixed`.
   double autocorrelation_time = 1;
+  /// The draws after which the slowest probe's correlation is under 2%.
+  std::uint64_t spacing = 1;
 };
 
-/// The logs' windows must all be filled.
+/// The logs' windows must each hold two draws or more.
 Mixing judge_mixing(std::span<const ProbeLog> logs);
 
 }  // namespace mgmoments::samplers
