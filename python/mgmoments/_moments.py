@@ -12,10 +12,11 @@ from ._result import Result
 
 
 def estimate(network: Any, estimator: str = "auto", **reading: Any) -> Result:
-    """The moments at once, without sampling.
+    """The moments at once.
 
-    `estimator` is "omega0", "omega1", "omega2", "exact" or "auto": exact where counting is cheap,
-    and omega2 elsewhere.
+    `estimator` is "omega0", "omega1", "omega2", "exact" or "auto". That aims at 2% in omega and 5%
+    in chi and sigma on every entry; where it may fall short, the result has `omega_bound`,
+    `chi_bound` and `sigma_bound`.
     """
     given = as_network(network, **reading)
     return _with_notes(Result(_core.estimate(given._core, estimator), given._labels))

@@ -60,6 +60,19 @@ class Result(Nodes[_core.Result]):
         return self._matrix("sigma_se")
 
     @cached_property
+    def omega_bound(self) -> Floats:
+        """How far `omega` may be off. Only an estimate that may miss its accuracy has bounds."""
+        return self._matrix("omega_bound")
+
+    @cached_property
+    def chi_bound(self) -> Floats:
+        return self._matrix("chi_bound")
+
+    @cached_property
+    def sigma_bound(self) -> Floats:
+        return self._matrix("sigma_bound")
+
+    @cached_property
     def beta(self) -> Floats:
         """For each node, where the method gives it."""
         by_degree = self._core.beta()

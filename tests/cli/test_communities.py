@@ -154,6 +154,24 @@ def test_edges_are_labelled_sorted_and_marked_approximate(mgmoments, karate, tmp
     assert [edge["p"] for edge in as_json["edges"]] == p
 
 
+@pytest.mark.parametrize("model", ["multigraph", "simple"])
+def test_edges_takes_its_moments_from_a_sampled_null(mgmoments, karate, model):
+    loose = ("--mean-error", 0.01, "--max-error", 0.05)
+    mgmoments("sample", "karate.csv", "--model", model, "-o", "null.h5", *loose)
+    sampled = mgmoments.json("edges", "karate.csv", "--model", model, "--null", "null.h5")
+    estimated = mgmoments.json("edges", "karate.csv", "--model", model)
+    assert sampled["model"] == estimated["model"]
+    by_pair = {(edge["source"], edge["target"]): edge for edge in estimated["edges"]}
+    for edge in sampled["edges"]:
+        other = by_pair[edge["source"], edge["target"]]
+        assert edge["omega"] == pytest.approx(other["omega"], rel=0.1)
+        assert edge["omega"] != other["omega"]
+        if model == "simple":
+            assert edge["omega"] < edge["p"] < 1.25 * edge["omega"]
+        else:
+            assert edge["p"] == other["p"]
+
+
 def test_edges_refuses_a_null_with_no_law(mgmoments, karate, tmp_path):
     refused = mgmoments("edges", "karate.csv", "--null", "omega0", "-o", "edges.csv", status=2)
     assert "no law" in refused.stderr

@@ -31,7 +31,7 @@ def test_small_inputs_are_counted_and_it_says_so(mgmoments, tmp_path):
 
 def test_the_summary_lists_the_heaviest_pairs(mgmoments, paper, tmp_path):
     summary = mgmoments.json("estimate", paper, "-o", "out.h5")
-    assert summary["method"] == "omega2"
+    assert summary["method"] == "refined"
     with h5py.File(tmp_path / "out.h5") as file:
         omega = file["by_degree/omega"][:]
     largest = np.sort(np.nan_to_num(np.tril(omega)), axis=None)[::-1][:10]
@@ -65,10 +65,24 @@ def test_omega1_has_the_same_bits_without_fused_arithmetic(mgmoments, paper, tmp
     assert (tmp_path / "a.npy").read_bytes() == (tmp_path / "b.npy").read_bytes()
 
 
-def test_a_doubtful_estimate_asks_for_sampling(mgmoments, tmp_path):
+def test_omega2_says_where_it_is_doubtful(mgmoments, tmp_path):
     path = degrees_file(tmp_path, [200, 20, 20] + [1] * 200)
     done = mgmoments("estimate", path, "--estimator", "omega2", "-o", "out.npy")
-    assert "sampling is needed" in done.stderr
+    assert "may be off" in done.stderr
+    assert "may be off" not in mgmoments("estimate", path).stderr
+
+
+def test_an_estimate_that_may_miss_its_accuracy_has_bounds(mgmoments, tmp_path):
+    across = np.clip(np.arange(1, 41), 4, 37)
+    path = degrees_file(tmp_path, [*across, *(across + 39)])
+    done = mgmoments("estimate", path, "--model", "simple", "-o", "out.h5")
+    assert "omega_bound" in done.stderr
+    assert "uniform simple graph" in done.stdout
+    assert "sigma_bound" in mgmoments.json("info", "out.h5")["matrices"]
+    mgmoments("export", "out.h5", "-o", "bound.npy", "--moment", "omega_bound")
+    with h5py.File(tmp_path / "out.h5") as file:
+        np.testing.assert_array_equal(file["omega_bound"], np.load(tmp_path / "bound.npy"))
+        assert (file["omega_bound"][:] > 0.02 * file["omega"][:]).any()
 
 
 def test_a_star_is_its_own_estimate(mgmoments, tmp_path):

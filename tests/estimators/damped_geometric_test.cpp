@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <utility>
 #include <vector>
 
 namespace mgmoments::estimators {
@@ -47,6 +48,21 @@ TEST(DampedGeometric, AgreesWithSummingEveryTerm) {
       const double tail = std::log(sum(weight, 0, 0) / mass);
       if (tail < -700) continue;
       EXPECT_NEAR(law.log_upper_tail(weight), tail, 1e-5 * (1 - tail)) << weight;
+    }
+  }
+}
+
+// Near these means its sums change from every term to quadrature.
+TEST(DampedGeometric, ReachesItsMeanWhereTheWayOfSummingChanges) {
+  for (const auto& [centre, curvature] : {std::pair{10.339938467061181, 1.6928300558502777e-05},
+                                          {10.403411448779625, 2.2011759253815475e-05}}) {
+    for (int step = -100; step <= 100; ++step) {
+      const double mean = centre + step * 1e-6;
+      const DampedGeometric law(mean, curvature, 5000);
+      if (step != 0) continue;
+      double sum = 0;
+      for (Degree weight = 1; weight < 400; ++weight) sum += std::exp(law.log_upper_tail(weight));
+      EXPECT_NEAR(sum, mean, 2e-5);
     }
   }
 }

@@ -65,8 +65,8 @@ TEST(Expansion, AgreesWithThePlainSumsOverPairs) {
       EXPECT_NEAR(found.first_order(a, b), (v(e) * y(e) - kappa(e) * h(e)) / 2, 1e-10);
       EXPECT_NEAR(found.second_order(a, b), second(e), 1e-10);
       EXPECT_NEAR(found.variance(a, b), variance(e), 1e-10);
-      EXPECT_NEAR(found.leverage(a, b), v(e) * h(e), 1e-10);
-      EXPECT_NEAR(found.curvature(a, b), h(e) / (1 - v(e) * h(e)), 1e-10);
+      EXPECT_NEAR(found.damping.leverage(a, b), v(e) * h(e), 1e-10);
+      EXPECT_NEAR(found.damping.curvature(a, b), h(e) / (1 - v(e) * h(e)), 1e-10);
     }
   }
 }

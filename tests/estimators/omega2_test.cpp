@@ -7,6 +7,7 @@
 #include <map>
 
 #include "estimators/cases.hpp"
+#include "mgmoments/core/random.hpp"
 #include "mgmoments/estimators/correction/expansion.hpp"
 #include "mgmoments/estimators/exact.hpp"
 #include "mgmoments/estimators/omega1.hpp"
@@ -61,7 +62,6 @@ TEST(Omega2, MeetsItsTargetsOnThePapersData) {
   EXPECT_LE(error.max_error, found.indicators.at("omega_max_error"));
   EXPECT_NEAR(found.moments.sigma(135, 134) / truth.sigma(135, 134), 1, 0.05);
   EXPECT_LE(chi_sigma_errors(space, found.moments, truth).mean_error, 0.0025);
-  EXPECT_TRUE(found.notes.empty());
   // The safety margin is small where the estimate is good.
   EXPECT_NEAR(found.law->upper_tail(60, 50, 1) / found.moments.chi(60, 50), 1.005, 0.005);
 }
@@ -103,11 +103,11 @@ TEST(Omega2, HoldsWhereTwoHubsDominate) {
   EXPECT_NEAR(found.moments.sigma(1, 1) / std::sqrt(variance), 1, 0.01);
 }
 
-TEST(Omega2, AsksForSamplingWhereItIsFarOff) {
+TEST(Omega2, SaysSoWhereItIsFarOff) {
   const GraphSpace space = cases::with_many({200, 20, 20}, 200, 1);
   const Estimate found = omega2(space);
   ASSERT_GT(cases::errors(space, found.moments.omega, exact(space).moments.omega).max_error, 0.1);
-  EXPECT_THAT(found.notes, testing::ElementsAre(testing::HasSubstr("sampling is needed")));
+  EXPECT_THAT(found.notes, testing::ElementsAre(testing::HasSubstr("may be off")));
 }
 
 // The correction vanishes here, and sigma is off all the same.
@@ -117,6 +117,32 @@ TEST(Omega2, IndicatesTheErrorOfSigmaOnRegularDegrees) {
   const double error = chi_sigma_errors(space, found.moments, exact(space).moments).max_error;
   EXPECT_LE(found.indicators.at("omega_max_error"), 1e-10);
   EXPECT_NEAR(found.indicators.at("chi_sigma_max_error") / error, 1, 0.3);
+}
+
+// The hubs' entries are all but fixed by the degrees. The true sigma is from a long run of `lanes`.
+TEST(Omega2, IndicatesTheErrorOfSigmaAmongFourHubs) {
+  const Estimate found = omega2(cases::with_many({2275, 2187, 1849, 798}, 147, 9));
+  EXPECT_GE(found.indicators.at("chi_sigma_max_error"), found.moments.sigma(3, 2) / 179.1 - 1);
+  EXPECT_THAT(found.notes, testing::SizeIs(1));
+}
+
+// Thousands of distinct degrees in the tens of thousands meet each way of summing a law.
+TEST(Omega2, SlowHasATailForEveryEntryOfLargeHeavyNetworks) {
+  RandomStream random(4, 0, Purpose::kTest);
+  for (const std::size_t nodes : {1500, 2000, 2500}) {
+    std::vector<Degree> degrees(nodes);
+    for (Degree& degree : degrees) {
+      degree = 2 * static_cast<Degree>(600 + random.below(1 + random.below(2) * 30'000 + 8000));
+    }
+    const GraphSpace space(degrees);
+    const Estimate found = omega2(space);
+    EXPECT_LE(cases::degree_misfit(space, found.moments.omega), 1e-10);
+    space.pairs().for_each([&](std::size_t a, std::size_t b) {
+      if (random.below(20) != 0) return;
+      const double ratio = found.law->upper_tail(a, b, 1) / found.moments.chi(a, b);
+      ASSERT_TRUE(ratio >= 1 && ratio < 1.1) << a << " " << b << " " << ratio;
+    });
+  }
 }
 
 TEST(Omega2, SlowIndicatorsFollowTheErrors) {

@@ -1,5 +1,6 @@
 #include <gmock/gmock.h>
 
+#include <algorithm>
 #include <bit>
 #include <cmath>
 #include <cstdint>
@@ -9,6 +10,7 @@
 
 #include "estimators/cases.hpp"
 #include "mgmoments/estimators/exact.hpp"
+#include "mgmoments/estimators/omega0.hpp"
 #include "mgmoments/estimators/omega1.hpp"
 #include "mgmoments/estimators/omega2.hpp"
 #include "support/fixtures.hpp"
@@ -69,6 +71,49 @@ TEST(SimpleOmega1, HasTheSameBitsEverywhere) {
     hash = hash * 1099511628211U + std::bit_cast<std::uint64_t>(omega(a, b));
   });
   EXPECT_EQ(hash, 14793322101730620474U);
+}
+
+TEST(SimpleOmega2, AgreesWithTheReferenceForPolblogs) {
+  const GraphSpace space = test::real_sequence("polblogs", kSimpleGraphs);
+  const test::ReferenceMoments reference = test::polblogs_reference();
+  const auto rms_z = [&](const ClassMatrix& omega) {
+    double squares = 0;
+    double cells = 0;
+    space.pairs().for_each([&](std::size_t a, std::size_t b) {
+      const double z =
+          (omega(a, b) - reference.moments.omega(a, b)) / reference.standard_errors.omega(a, b);
+      squares += z * z;
+      ++cells;
+    });
+    return std::sqrt(squares / cells);
+  };
+  const Estimate found = omega2(space);
+  EXPECT_THAT(rms_z(found.moments.omega), testing::AllOf(testing::Gt(0.85), testing::Lt(1.2)));
+  EXPECT_GT(rms_z(omega0(space).omega), 100);
+  EXPECT_TRUE(found.notes.empty());
+}
+
+TEST(SimpleOmega2, SlowImprovesOnOmega1AndErrsHighInItsTails) {
+  std::vector<double> gains;
+  for (const GraphSpace& space : cases::hard_simple_sequences(300, 40)) {
+    const std::optional<Estimate> truth = exact_if_cheap(space);
+    if (!truth) continue;
+    SCOPED_TRACE(cases::describe(space));
+    const Estimate found = omega2(space);
+    const ClassMatrix& omega = truth->moments.omega;
+    const double first = cases::errors(space, omega1(space).omega, omega).mean_error;
+    if (first > 1e-6)
+      gains.push_back(first / cases::errors(space, found.moments.omega, omega).mean_error);
+    if (!found.notes.empty()) continue;
+    EXPECT_LE(cases::errors(space, found.moments.omega, omega).max_error, kPromisedOmegaError);
+    space.pairs().for_each([&](std::size_t a, std::size_t b) {
+      EXPECT_GE(found.law->upper_tail(a, b, 1), omega(a, b) * (1 - 1e-9));
+    });
+  }
+  ASSERT_GT(gains.size(), 100);
+  std::ranges::sort(gains);
+  RecordProperty("median_gain", testing::PrintToString(gains[gains.size() / 2]));
+  EXPECT_GT(gains[gains.size() / 2], 2);
 }
 
 TEST(Exact, MatchesTheListedGraphsOfEachModel) {

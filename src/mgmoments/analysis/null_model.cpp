@@ -4,6 +4,7 @@
 #include <filesystem>
 #include <utility>
 
+#include "mgmoments/estimators/part_estimate.hpp"
 #include "mgmoments/io/results/result_file.hpp"
 #include "mgmoments/runs/best_estimate.hpp"
 
@@ -65,9 +66,21 @@ NullModel null_from_result(const GraphSpace& space, Result result, std::string n
     }
   });
   if (!result.converged) result.notes.emplace_back("stopped short of the accuracy asked for");
+  if (result.sampling && result.converged) {
+    result.bounds = std::move(result.sampling->standard_errors);
+    for (const MomentField& field : kMomentFields) {
+      for (double& bound : (result.bounds.*field.matrix).cells()) {
+        bound *= estimators::kStandardErrorsInBound;
+      }
+    }
+  }
   return {std::move(name),
           std::move(result.method),
-          {std::move(result.moments), std::move(result.indicators), std::move(result.notes)}};
+          {std::move(result.moments),
+           std::move(result.indicators),
+           std::move(result.notes),
+           {},
+           std::move(result.bounds)}};
 }
 
 ModularityNull modularity_null(const GraphSpace& space, const NullModel& null) {

@@ -27,7 +27,8 @@ const Multigraph& observed_graph(const Network& network);
 NullModel choose_null(const Network& network, std::string_view choice,
                       const estimators::Registry& estimators, const Monitor& monitor = {});
 
-/// The result must have these degrees, in any order: moments depend on nothing else.
+/// The result must have these degrees, in any order: moments depend on nothing else. The standard
+/// errors of a finished ground truth become its bounds.
 NullModel null_from_result(const GraphSpace& space, Result result, std::string name);
 
 /// omega0 becomes the textbook null, with its diagonal.

@@ -59,7 +59,12 @@ estimators::EntryTails tails_for(const GraphSpace& space, const NullModel& null,
   const bool was_counted = estimators::method_has(null.method, &estimators::Estimator::is_exact);
   const std::int64_t steps = was_counted ? estimators::kLongestCount : estimators::kCheapCount;
   if (const auto counted = estimators::exact_if_cheap(space, steps, monitor)) return *counted->law;
-  return estimate.law ? *estimate.law : *estimators::omega2(space, monitor).law;
+  if (estimate.law) return *estimate.law;
+  if (space.model().is_simple() && !estimate.bounds.chi.empty()) {
+    return {"Bernoulli", false,
+            estimators::presence_tails(estimate.moments.chi, estimate.bounds.chi)};
+  }
+  return *estimators::omega2(space, monitor).law;
 }
 
 ScoredEdge scored(const Edge& edge, const GraphSpace& space, const Moments& moments,

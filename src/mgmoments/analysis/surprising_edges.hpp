@@ -39,8 +39,9 @@ struct EdgeAnalysis {
   std::string tails() const { return exact ? "exact" : "approximate: " + law; }
 };
 
-/// Tails come from counting where that is cheap, else from the null's entry law, and else from
-/// omega2's. Throws InputError for a bare degree sequence, or a null that has only means.
+/// Tails come from counting where that is cheap, else from the null's entry law, and else from a
+/// simple null's chi and its bounds, or omega2's law. Throws InputError for a bare degree sequence,
+/// or a null that has only means.
 EdgeAnalysis surprising_edges(const Network& network, const NullModel& null,
                               const EdgeOptions& options = {}, const Monitor& monitor = {});
 

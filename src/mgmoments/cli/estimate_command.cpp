@@ -109,13 +109,12 @@ void run_estimate(const EstimateArguments& arguments, const Context& context) {
 
 void add_estimate_command(CLI::App& app, Context& context) {
   const auto arguments = std::make_shared<EstimateArguments>();
-  CLI::App& command =
-      *app.add_subcommand("estimate", "Compute the moments at once, without sampling");
+  CLI::App& command = *app.add_subcommand("estimate", "Compute the moments at once");
   add_network_input(command, arguments->input);
 
   const estimators::Registry registry = estimators::builtin_estimators();
   std::vector<std::string> names{std::string(estimators::kAuto)};
-  std::string help = "auto: exact where counting is cheap, omega2 elsewhere";
+  std::string help = "auto: aims at 2% in omega and 5% in chi and sigma on every pair";
   for (const estimators::Estimator& estimator : registry.entries()) {
     names.push_back(estimator.name);
     help += fmt::format("\n{}: {}", estimator.name, estimator.description);

@@ -18,6 +18,9 @@ namespace mgmoments::estimators {
 /// The most distinct degrees that an estimator takes: each ClassMatrix then holds 400 MB.
 inline constexpr std::size_t kMaxClasses = 10'000;
 
+/// A relative error is reported as at most this, where next to nothing is known.
+inline constexpr double kMostRelativeError = 1000;
+
 /// The input is valid, but too large for this estimator.
 class TooLarge : public InputError {
  public:

@@ -1,6 +1,5 @@
 #include "mgmoments/estimators/exact.hpp"
 
-#include <cmath>
 #include <utility>
 
 #include "mgmoments/estimators/counting/multigraph_counter.hpp"
@@ -8,7 +7,7 @@
 
 namespace mgmoments::estimators {
 
-std::optional<CountedPart> count_part(const FreePart& part, Work& work) {
+std::optional<PartEstimate> count_part(const FreePart& part, Work& work) {
   return part.model.is_simple() ? count_simple_graphs(part, work) : count_multigraphs(part, work);
 }
 
@@ -16,22 +15,13 @@ std::optional<Estimate> exact_if_cheap(const GraphSpace& space, std::int64_t ste
                                        const Monitor& monitor) {
   const FreeParts free(space);
   Work work(steps, monitor);
-  Count graphs(1);
-  std::vector<Moments> moments;
-  std::vector<TailFunction> tails;
+  std::vector<PartEstimate> parts;
   for (const FreePart& part : free.parts()) {
-    std::optional<CountedPart> counted = count_part(part, work);
+    std::optional<PartEstimate> counted = count_part(part, work);
     if (!counted) return std::nullopt;
-    graphs = graphs * counted->graphs;
-    moments.push_back(std::move(counted->moments));
-    tails.push_back(std::move(counted->upper_tail));
+    parts.push_back(std::move(*counted));
   }
-  Estimate estimate{free.restore(std::move(moments))};
-  estimate.moments.beta = row_sums(space, estimate.moments.chi);
-  estimate.law = {"exact", true, free.restore(std::move(tails))};
-  estimate.indicators["log10_graphs"] = graphs.log10();
-  if (std::isfinite(graphs.value())) estimate.indicators["graphs"] = graphs.value();
-  return estimate;
+  return assemble(space, free, std::move(parts));
 }
 
 Estimate exact(const GraphSpace& space, const Monitor& monitor) {

@@ -4,8 +4,7 @@
 #include <optional>
 
 #include "mgmoments/estimators/counting/work.hpp"
-#include "mgmoments/estimators/estimate.hpp"
-#include "mgmoments/estimators/free_parts.hpp"
+#include "mgmoments/estimators/part_estimate.hpp"
 
 namespace mgmoments::estimators {
 
@@ -22,6 +21,6 @@ std::optional<Estimate> exact_if_cheap(const GraphSpace& space, std::int64_t ste
                                        const Monitor& monitor = {});
 
 /// One part, by the counter for its law.
-std::optional<CountedPart> count_part(const FreePart& part, Work& work);
+std::optional<PartEstimate> count_part(const FreePart& part, Work& work);
 
 }  // namespace mgmoments::estimators

@@ -7,6 +7,17 @@
 
 namespace mgmoments::estimators {
 
+std::vector<DegreeClass> FreePart::with_forced_edges() const {
+  std::vector<DegreeClass> whole = classes;
+  for (std::size_t a = 0; a < cells.side(); ++a) {
+    for (std::size_t b = 0; b < cells.side(); ++b) {
+      if (cells(a, b) == Cell::kJoined)
+        whole[a].degree += static_cast<Degree>(pairs().partners(a, b));
+    }
+  }
+  return whole;
+}
+
 FreeParts::FreeParts(const GraphSpace& space, Forced forced)
     : space_(&space),
       forced_(space.has_single_graph() || space.model().is_simple() ? Forced::kRemoved : forced),
@@ -95,7 +106,8 @@ ClassMatrix FreeParts::gather(const std::vector<Moments>& of_parts, ClassMatrix 
   return space_->pairs().tabulate([&](std::size_t a, std::size_t b) {
     const auto& row = places_[a];
     const auto& column = places_[b];
-    const bool within = row && column && row->part == column->part;
+    const bool within =
+        row && column && row->part == column->part && !(of_parts[row->part].*field).empty();
     return combine(static_cast<double>(forced_weight(a, b)),
                    within ? (of_parts[row->part].*field)(row->index, column->index) : 0);
   });

@@ -28,6 +28,8 @@ struct FreePart {
   bool is_free(std::size_t a, std::size_t b) const {
     return cells.empty() || cells(a, b) == Cell::kFree;
   }
+  /// With the forced edges among its own nodes, a part is a degree sequence like any other.
+  std::vector<DegreeClass> with_forced_edges() const;
 };
 
 /// A space less what all its graphs share, with the way back. Its graphs are the choices of one
@@ -45,7 +47,7 @@ class FreeParts {
 
   /// From each part's moments, which are 0 where it is not free, to the input's.
   Moments restore(std::vector<Moments> of_parts) const;
-  /// The same for bounds on their errors.
+  /// The same for bounds on their errors. A part without any is exact.
   Moments restore_bounds(std::vector<Moments> of_parts) const;
   /// Each part's tail is asked only for free entries, and weights from 1 to their smaller degree.
   TailFunction restore(std::vector<TailFunction> of_parts) const;

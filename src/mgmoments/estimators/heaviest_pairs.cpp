@@ -15,7 +15,7 @@ nlohmann::ordered_json heaviest_pairs(const Result& result, std::size_t count) {
   std::set<std::tuple<double, std::size_t, std::size_t>, std::greater<>> heaviest;
   // Descending, so that nearly every pair fails the first test.
   for (std::size_t a = space.class_count(); a-- > 0;) {
-    for (std::size_t b = a + 1; b-- > 0;) {
+    for (std::size_t b = space.pairs().row_end(a); b-- > 0;) {
       const double omega = result.moments.omega(a, b);
       if (heaviest.size() == count && (count == 0 || omega <= std::get<0>(*heaviest.rbegin())))
         continue;

@@ -1,15 +1,23 @@
 #pragma once
 
-#include "mgmoments/estimators/estimate.hpp"
+#include "mgmoments/estimators/part_estimate.hpp"
 
 namespace mgmoments::estimators {
 
-/// omega1 corrected, to second order, for the degrees being exact, with a law for each entry. It is
-/// exact where at most four nodes have edges that are not forced.
+/// omega1 corrected, to second order, for the degrees being exact, with a law for each entry. A
+/// free part of four nodes is counted.
 ///
 /// Its indicators estimate its own relative errors, as the mean over node pairs and the largest:
 /// "omega_mean_error" and "omega_max_error", and for chi and sigma together "chi_sigma_mean_error"
-/// and "chi_sigma_max_error". A note says so where they call for sampling.
+/// and "chi_sigma_max_error". A note says so where they are large.
 Estimate omega2(const GraphSpace& space, const Monitor& monitor = {});
+
+/// omega2 on one part of five nodes or more, with bounds unless it keeps the promise and
+/// `always_bounded` is false. A multigraph on which it does not is refined, and `refined` set.
+struct ImprovedPart {
+  PartEstimate estimate;
+  bool refined = false;
+};
+ImprovedPart improved_omega2(const FreePart& part, bool always_bounded, const Monitor& monitor);
 
 }  // namespace mgmoments::estimators

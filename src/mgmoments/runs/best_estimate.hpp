@@ -8,7 +8,9 @@
 
 namespace mgmoments::runs {
 
-/// The default estimate: exact where counting is cheap, and omega2 elsewhere.
+/// The default estimate, which aims at the errors of estimators/part_estimate.hpp on every entry:
+/// by counting, by omega2, by refining that, or by a fixed amount of sampling. Where it falls short
+/// it has bounds, and a note. Its work never depends on the clock.
 estimators::NamedEstimate best_estimate(const GraphSpace& space, const Monitor& monitor = {});
 
 /// Runs the estimator of that name, or best_estimate() for estimators::kAuto.

@@ -10,7 +10,9 @@ namespace {
 
 constexpr double kFoldsSummed = 24;  // terms below exp(-24) of the largest are left out
 constexpr double kMostTermsSummed = 256;
-constexpr int kQuadratureBlocks = 10;
+// The mean jumps by the quadrature's error where the way of summing changes. With this many blocks
+// the jump is far below the tolerance, so that a slope which meets it always exists.
+constexpr int kQuadratureBlocks = 16;
 constexpr int kMaxSlopeSteps = 100;
 constexpr double kMeanTolerance = 1e-6;
 

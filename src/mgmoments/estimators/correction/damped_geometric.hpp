@@ -4,6 +4,10 @@
 
 namespace mgmoments::estimators {
 
+/// A count that is almost always at its limit falls short of it as a Poisson count would, so no
+/// entry is damped by more than this.
+inline constexpr double kMostCurvature = 1;
+
 /// omega2's law for one entry: P(W = w) in proportion to exp(a w - c w^2 / 2) on 0 ... limit.
 /// Building it and each tail take a time that does not grow with the mean or the limit.
 class DampedGeometric {

@@ -47,7 +47,7 @@ class EdgeworthSeries {
     const PairValues kappa = law_.third_cumulant(mean_);
     const PairValues fourth = law_.fourth_cumulant(mean_);
     const PairValues fifth = law_.fifth_cumulant(mean_);
-    const PairValues h = join(inverse_.theta.pair_form(), inverse_.phi.diagonal());
+    const PairValues h = precision();
     const PairValues y = response(kappa * h);
     const PairValues source = kappa * y - fourth * h;
     const auto [cubes, z] = third_cumulant_terms(kappa, source);
@@ -59,11 +59,21 @@ class EdgeworthSeries {
     return {.first_order = by_class((v_ * y - kappa * h) / 2.0),
             .second_order = by_class(second - v_ * response(second)),
             .variance = by_class(variance),
-            .leverage = by_class(1.0 - kept),
-            .curvature = by_class(h / kept)};
+            .damping = damping(h, kept)};
+  }
+
+  Damping damping() const {
+    const PairValues h = precision();
+    return damping(h, variance_kept(h));
   }
 
  private:
+  PairValues precision() const { return join(inverse_.theta.pair_form(), inverse_.phi.diagonal()); }
+
+  Damping damping(const PairValues& h, const PairValues& kept) const {
+    return {by_class(h), by_class(1.0 - kept), by_class(h / kept)};
+  }
+
   // Pairs with the hub come last, so they win where the hub shares its class.
   template <typename Visit>
   void for_each_pair(Visit visit) const {
@@ -191,6 +201,13 @@ class EdgeworthSeries {
 
 Expansion expand(const FreePart& part, const std::vector<double>& sizes, const ClassMatrix& means) {
   return EdgeworthSeries(part, sizes, means).terms();
+}
+
+Damping damping_of(const FreePart& part, const ClassMatrix& means) {
+  std::vector<double> sizes;
+  sizes.reserve(part.classes.size());
+  for (const DegreeClass& nodes : part.classes) sizes.push_back(static_cast<double>(nodes.size));
+  return EdgeworthSeries(part, sizes, means).damping();
 }
 
 }  // namespace mgmoments::estimators

@@ -6,18 +6,27 @@
 
 namespace mgmoments::estimators {
 
+/// How the degrees hem each entry in, were the other entries Gaussian.
+struct Damping {
+  ClassMatrix precision;  ///< h
+  ClassMatrix leverage;   ///< v h: the share of an entry's variance that the degrees take away
+  ClassMatrix curvature;  ///< c = h / (1 - v h)
+};
+
 /// What fixing the degrees exactly does to independent entries, as the first terms of
 /// the Edgeworth series. docs/estimators.md derives them.
 struct Expansion {
   ClassMatrix first_order;   ///< of the mean; its rows sum to 0
   ClassMatrix second_order;  ///< likewise
   ClassMatrix variance;      ///< to the same order
-  ClassMatrix leverage;      ///< v h: the share of an entry's variance that the degrees take away
-  ClassMatrix curvature;     ///< c = h / (1 - v h)
+  Damping damping;
 };
 
 /// Takes the fitted means of five nodes or more of a part, in ascending classes. Sizes are 1 or
 /// more and need not be whole, but the last is. Takes time cubic in their number.
 Expansion expand(const FreePart& part, const std::vector<double>& sizes, const ClassMatrix& means);
+
+/// The damping alone, for the part's own classes, at a small share of that time.
+Damping damping_of(const FreePart& part, const ClassMatrix& means);
 
 }  // namespace mgmoments::estimators

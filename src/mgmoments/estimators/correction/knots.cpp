@@ -7,6 +7,7 @@ namespace {
 
 constexpr std::size_t kLargestKept = 16;
 constexpr double kDegreeSpacing = 1.1;
+constexpr double kHubMeanSpacing = 1.25;
 constexpr double kFugacitySpacing = 1.25;
 
 // Whether the nodes of the classes a and a + 1 are free with the same other nodes.
@@ -29,9 +30,14 @@ Knots::Knots(const FreePart& part, const Fit& fit) {
   const auto position = [&](std::size_t a) {
     return simple ? fit.x[a] : static_cast<double>(classes[a].degree);
   };
+  // Near a star, the entry with the hub turns sharply where it starts to take up a row's slack.
+  const auto with_hub = [&](std::size_t a) {
+    return simple ? 0 : fit.means(classes.size() - 1, a);
+  };
   for (std::size_t a = 0; a < classes.size(); ++a) {
     const bool skipped = a > 0 && a + kLargestKept < classes.size() && std::isnormal(position(a)) &&
                          position(a + 1) <= spacing * position(classes_.back()) &&
+                         with_hub(a + 1) <= kHubMeanSpacing * with_hub(classes_.back()) &&
                          has_like_neighbour(part, a - 1) && has_like_neighbour(part, a);
     if (!skipped) classes_.push_back(a);
   }
@@ -49,9 +55,14 @@ Knots::Knots(const FreePart& part, const Fit& fit) {
     places_.push_back(place);
   }
 
+  stand_in_ = {.model = part.model, .classes = {}, .two_sided = part.two_sided};
+  double nodes = 0;
   for (std::size_t knot = 0; knot < classes_.size(); ++knot) {
-    stand_ins_.push_back(
-        {classes[classes_[knot]].degree, static_cast<std::size_t>(std::ceil(sizes_[knot]))});
+    const Degree degree = classes[classes_[knot]].degree;
+    const double whole = std::round(nodes + sizes_[knot]) - std::round(nodes);
+    nodes += sizes_[knot];
+    rounded_up_.push_back({degree, static_cast<std::size_t>(std::ceil(sizes_[knot]))});
+    stand_in_.classes.push_back({degree, static_cast<std::size_t>(whole)});
   }
   means_ = pairs().tabulate([&](std::size_t row, std::size_t column) {
     const std::size_t a = classes_[row];

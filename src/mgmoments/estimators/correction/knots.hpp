@@ -16,14 +16,19 @@ class Knots {
 
   /// The class of each knot, ascending.
   const std::vector<std::size_t>& classes() const { return classes_; }
+  bool skips_classes() const { return classes_.size() < places_.size(); }
   /// Nodes between two knots are shared out to them, which keeps their number.
   const std::vector<double>& sizes() const { return sizes_; }
 
   /// The geometry of the knots' pairs. A class of one has pairs of its own once it stands in for
   /// its neighbours.
-  ClassPairs pairs() const { return ClassPairs(stand_ins_); }
+  ClassPairs pairs() const { return ClassPairs(rounded_up_); }
   /// The fitted means of those pairs.
   const ClassMatrix& means() const { return means_; }
+
+  /// The knots with whole sizes, as a part whose row sums are near its degrees. Those means tell
+  /// where it is free.
+  const FreePart& stand_in() const { return stand_in_; }
 
   /// For two classes, from values at pairs of knots: linear in each.
   double interpolate(const ClassMatrix& values, std::size_t a, std::size_t b) const {
@@ -46,7 +51,8 @@ class Knots {
 
   std::vector<std::size_t> classes_;
   std::vector<double> sizes_;
-  std::vector<DegreeClass> stand_ins_;  // with their sizes rounded up
+  std::vector<DegreeClass> rounded_up_;
+  FreePart stand_in_;
   ClassMatrix means_;
   std::vector<Place> places_;  // by class
 };

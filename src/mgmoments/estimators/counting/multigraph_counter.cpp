@@ -159,17 +159,17 @@ std::uint64_t most_sequences(Classes classes, std::int64_t max_work) {
 }
 
 // Four nodes without forced edges have equal degrees, and a row is any way to share one out.
-CountedPart four_free_nodes(Degree degree) {
+PartEstimate four_free_nodes(Degree degree) {
   const auto d = static_cast<double>(degree);
   const auto tail = [degree](std::size_t, std::size_t, Degree weight) {
     return four_node_graphs(degree - weight) / four_node_graphs(degree);
   };
-  return {Count(four_node_graphs(degree)),
-          {ClassMatrix(1, d / 3),
+  return {{ClassMatrix(1, d / 3),
            ClassMatrix(1, d / (d + 2)),
            ClassMatrix(1, std::sqrt(d * (d + 3) / 18)),
            {}},
-          tail};
+          tail,
+          Count(four_node_graphs(degree))};
 }
 
 double sigma_from_tails(const std::vector<double>& tails, double mean) {
@@ -185,7 +185,7 @@ double sigma_from_tails(const std::vector<double>& tails, double mean) {
 }
 
 // From P(W >= 1), P(W >= 2), ... for each pair of classes, as far as they are positive.
-CountedPart from_tails(const FreePart& part, Count graphs, PairTable<std::vector<double>> tails) {
+PartEstimate from_tails(const FreePart& part, Count graphs, PairTable<std::vector<double>> tails) {
   Moments moments;
   moments.omega = part.pairs().tabulate([&](std::size_t a, std::size_t b) {
     return std::accumulate(tails(a, b).rbegin(), tails(a, b).rend(), 0.0);
@@ -195,18 +195,19 @@ CountedPart from_tails(const FreePart& part, Count graphs, PairTable<std::vector
   moments.sigma = part.pairs().tabulate([&](std::size_t a, std::size_t b) {
     return sigma_from_tails(tails(a, b), moments.omega(a, b));
   });
-  return {graphs, std::move(moments),
+  return {std::move(moments),
           [shared = std::make_shared<const decltype(tails)>(std::move(tails))](
               std::size_t a, std::size_t b, Degree weight) {
             const std::vector<double>& tail = (*shared)(a, b);
             const auto index = static_cast<std::size_t>(weight - 1);
             return index < tail.size() ? tail[index] : 0.0;
-          }};
+          },
+          graphs};
 }
 
 }  // namespace
 
-std::optional<CountedPart> count_multigraphs(const FreePart& part, Work& work) {
+std::optional<PartEstimate> count_multigraphs(const FreePart& part, Work& work) {
   const Classes classes = part.classes;
   if (node_count(classes) == 4) return four_free_nodes(classes[0].degree);
   const Degree edges = edge_count(classes);

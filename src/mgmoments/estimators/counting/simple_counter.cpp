@@ -101,24 +101,14 @@ class SimpleCounter {
   std::vector<std::vector<Count>> binomials_{kMostNodesCounted};
 };
 
-// With the forced edges among its own nodes, a part is a degree sequence like any other.
-PackedClasses with_forced_edges(const FreePart& part) {
-  PackedClasses packed;
-  for (std::size_t a = 0; a < part.classes.size(); ++a) {
-    auto degree = static_cast<double>(part.classes[a].degree);
-    for (std::size_t b = 0; b < part.cells.side(); ++b) {
-      if (part.cells(a, b) == FreePart::Cell::kJoined) degree += part.pairs().partners(a, b);
-    }
-    packed += {static_cast<char16_t>(degree), static_cast<char16_t>(part.classes[a].size)};
-  }
-  return packed;
-}
-
 }  // namespace
 
-std::optional<CountedPart> count_simple_graphs(const FreePart& part, Work& work) {
-  if (node_count(part.classes) > kMostNodesCounted) return std::nullopt;
-  const PackedClasses whole = with_forced_edges(part);
+std::optional<PartEstimate> count_simple_graphs(const FreePart& part, Work& work) {
+  if (node_count(part.classes) > kMostNodesCounted || work.is_spent()) return std::nullopt;
+  PackedClasses whole;
+  for (const auto& [degree, size] : part.with_forced_edges()) {
+    whole += {static_cast<char16_t>(degree), static_cast<char16_t>(size)};
+  }
   SimpleCounter counter(work);
   // Both are sums of positive terms, so that sigma is accurate where an edge is nearly sure.
   PairTable<Count> joined = part.pairs().table(Count());
@@ -149,7 +139,7 @@ std::optional<CountedPart> count_simple_graphs(const FreePart& part, Work& work)
   TailFunction tail = [chi = moments.chi](std::size_t a, std::size_t b, Degree) {
     return chi(a, b);
   };
-  return CountedPart{all, std::move(moments), std::move(tail)};
+  return PartEstimate{std::move(moments), std::move(tail), all};
 }
 
 }  // namespace mgmoments::estimators

@@ -2,7 +2,6 @@
 
 #include <cstdint>
 
-#include "mgmoments/estimators/counting/count.hpp"
 #include "mgmoments/estimators/estimate.hpp"
 
 namespace mgmoments::estimators {
@@ -27,13 +26,6 @@ class Work {
  private:
   std::int64_t left_;
   const Monitor& monitor_;
-};
-
-/// What counting finds of one part.
-struct CountedPart {
-  Count graphs;
-  Moments moments;
-  TailFunction upper_tail;
 };
 
 }  // namespace mgmoments::estimators

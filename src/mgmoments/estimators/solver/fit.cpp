@@ -21,11 +21,15 @@ constexpr double kStepTolerance = 1e-6;
 constexpr std::size_t kMaxNewtonSteps = 200;
 constexpr int kMaxHalvings = 40;
 
-void require_degrees_met(const Misfit& misfit) {
-  if (misfit.largest <= kResidualAccepted) return;
+bool meets_degrees(const std::vector<SolverStep>& steps) {
+  return steps.back().residual <= kResidualAccepted;
+}
+
+void require_degrees_met(const std::vector<SolverStep>& steps) {
+  if (meets_degrees(steps)) return;
   throw std::runtime_error(fmt::format(
       "the solver stopped with a degree off by {:.1e}, above the {:.0e} that it promises",
-      misfit.largest, kResidualAccepted));
+      steps.back().residual, kResidualAccepted));
 }
 
 // Newton's method, halving each step until it is an improvement.
@@ -43,7 +47,6 @@ class NewtonSolver {
       if (!improve()) break;
       steps.push_back({misfit_.largest, stopwatch.wall_seconds()});
     }
-    require_degrees_met(misfit_);
     std::ranges::copy(with_hub_, &means_(split_.hub_class, 0));
     return steps;
   }
@@ -89,8 +92,14 @@ Fit fit_in_form(const FreePart& part, const Monitor& monitor) {
   Form unknowns(split);
   Fit fit{part.pairs().table(kNoPair), {}, {}};
   fit.steps = NewtonSolver(split, unknowns, fit.means).run(monitor);
+  require_degrees_met(fit.steps);
   fit.x = unknowns.x();
   return fit;
+}
+
+std::vector<SolverStep> scale_to_meet(const HubSplit& split, ClassMatrix& means) {
+  ScaledMeans unknowns(split, means);
+  return NewtonSolver(split, unknowns, means).run({});
 }
 
 }  // namespace
@@ -101,9 +110,11 @@ Fit fit_entries(const FreePart& part, const Monitor& monitor) {
 }
 
 void meet_degrees(const FreePart& part, ClassMatrix& means) {
-  const HubSplit split(part);
-  ScaledMeans unknowns(split, means);
-  NewtonSolver(split, unknowns, means).run({});
+  require_degrees_met(scale_to_meet(HubSplit(part), means));
+}
+
+bool meet_row_sums(const FreePart& part, const ClassMatrix& target, ClassMatrix& means) {
+  return meets_degrees(scale_to_meet(HubSplit(part, target), means));
 }
 
 }  // namespace mgmoments::estimators

@@ -25,5 +25,8 @@ Fit fit_entries(const FreePart& part, const Monitor& monitor = {});
 
 /// Scales the odds of any means, by a factor for each node, until they meet the degrees.
 void meet_degrees(const FreePart& part, ClassMatrix& means);
+/// Or until they have the row sums of `target`: false if they cannot.
+[[nodiscard]] bool meet_row_sums(const FreePart& part, const ClassMatrix& target,
+                                 ClassMatrix& means);
 
 }  // namespace mgmoments::estimators

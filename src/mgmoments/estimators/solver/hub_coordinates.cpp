@@ -68,7 +68,20 @@ HubSplit::HubSplit(const FreePart& whole)
       rest(part.classes),
       rest_edges(static_cast<double>(edge_count(part.classes) - part.classes.back().degree)) {
   if (--rest.back().size == 0) rest.pop_back();
-  for (const DegreeClass& entry : rest) sizes.push_back(static_cast<double>(entry.size));
+  for (const DegreeClass& entry : rest) {
+    sizes.push_back(static_cast<double>(entry.size));
+    degrees.push_back(static_cast<double>(entry.degree));
+  }
+}
+
+HubSplit::HubSplit(const FreePart& whole, const ClassMatrix& means) : HubSplit(whole) {
+  degrees = rest_product(*this, means, std::vector(rest.size(), 1.0), std::identity{});
+  rest_edges = inner(sizes, degrees) / 2;
+  hub_degree = 0;
+  for (std::size_t a = 0; a < rest.size(); ++a) {
+    degrees[a] += means(hub_class, a);
+    hub_degree += sizes[a] * means(hub_class, a);
+  }
 }
 
 Misfit::Misfit(const HubSplit& split, const ClassMatrix& means, std::span<const double> with_hub)
@@ -81,7 +94,7 @@ Misfit::Misfit(const HubSplit& split, const ClassMatrix& means, std::span<const 
   double rest_excess = -split.rest_edges;
   double total_excess = 0;
   for (std::size_t a = 0; a < split.rest.size(); ++a) {
-    const auto degree = static_cast<double>(split.rest[a].degree);
+    const double degree = split.degrees[a];
     const double row_excess = excess[a] + with_hub[a] - degree;
     hub_excess += split.sizes[a] * with_hub[a];
     rest_excess += split.sizes[a] * excess[a] / 2;

@@ -15,13 +15,16 @@ namespace mgmoments::estimators {
 /// holds most edges makes x_hub + x_i cancel, and in this form it never has to be computed.
 struct HubSplit {
   explicit HubSplit(const FreePart& whole);
+  /// With the row sums of these means for its degrees.
+  HubSplit(const FreePart& whole, const ClassMatrix& means);
 
   const FreePart& part;
   std::size_t hub_class = 0;  ///< equal to rest.size() if no other node has its degree
   double hub_degree = 0;
   std::vector<DegreeClass> rest;
-  std::vector<double> sizes;  ///< of the rest's classes
-  double rest_edges = 0;      ///< those that miss the hub, the same in every graph
+  std::vector<double> sizes;    ///< of the rest's classes
+  std::vector<double> degrees;  ///< likewise
+  double rest_edges = 0;        ///< those that miss the hub, the same in every graph
 };
 
 /// How far the row sums of some means are from the degrees.

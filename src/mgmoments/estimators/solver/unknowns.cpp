@@ -37,10 +37,10 @@ HubMeans::HubMeans(const HubSplit& split)
     : split_(split),
       second_(split.rest.size() - 1),
       third_(split.rest.back().size > 1 ? second_ : second_ - 1) {
-  const auto degree = [&](std::size_t a) { return static_cast<double>(split.rest[a].degree); };
+  const std::vector<double>& degree = split.degrees;
   const double stubs = split.hub_degree + 2 * split.rest_edges;
-  for (std::size_t a = 0; a <= second_; ++a) kept_.push_back(split.hub_degree * degree(a) / stubs);
-  kept_.push_back(2 * split.rest_edges * (degree(second_) / stubs) * (degree(third_) / stubs));
+  for (std::size_t a = 0; a <= second_; ++a) kept_.push_back(split.hub_degree * degree[a] / stubs);
+  kept_.push_back(2 * split.rest_edges * (degree[second_] / stubs) * (degree[third_] / stubs));
   tried_ = kept_;
 }
 

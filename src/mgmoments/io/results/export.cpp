@@ -79,9 +79,12 @@ void write_publication(const OutputFile& output, const Result& result) {
 
 std::vector<NamedMatrix> matrices_of(const Result& result) {
   std::vector<NamedMatrix> matrices;
-  matrices.reserve(2 * kMomentFields.size() + layout::kDiagnostics.size());
+  matrices.reserve(3 * kMomentFields.size() + layout::kDiagnostics.size());
   for (const auto& [name, member] : kMomentFields) {
     matrices.push_back({std::string(name), &(result.moments.*member)});
+  }
+  for (const auto& [name, member] : kMomentFields) {
+    matrices.push_back({fmt::format("{}_bound", name), &(result.bounds.*member)});
   }
   if (result.sampling) {
     for (const auto& [name, member] : kMomentFields) {

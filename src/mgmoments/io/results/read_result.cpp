@@ -217,6 +217,7 @@ Result ResultFile::read() const {
   const std::size_t side = result.space.class_count();
   result.moments = read_moments(file, "", side);
   if (result.moments.omega.empty()) file.damaged("/by_degree/omega is missing");
+  result.bounds = read_moments(file, "_bound", side);
   if (auto& sampling = result.sampling) {
     sampling->standard_errors = read_moments(file, "_se", side);
     for (const auto& [name, member] : layout::kDiagnostics) {
@@ -231,6 +232,7 @@ Result ResultFile::read() const {
 
 void ResultFile::check_copies(const Result& result) const {
   require_true_copies(*content_, result.moments, "", result.space);
+  require_true_copies(*content_, result.bounds, "_bound", result.space);
   if (result.sampling) {
     require_true_copies(*content_, result.sampling->standard_errors, "_se", result.space);
   }

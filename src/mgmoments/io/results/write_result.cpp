@@ -110,6 +110,7 @@ void write_result(const OutputFile& output, const Result& result, const ResultEx
     write_record(file, result);
     write_nodes(file, result);
     write_moments(file, result.moments, "", result.space, node_matrices);
+    write_moments(file, result.bounds, "_bound", result.space, node_matrices);
     if (result.sampling) {
       write_moments(file, result.sampling->standard_errors, "_se", result.space, node_matrices);
       write_sampling(file, *result.sampling);

@@ -1,0 +1,57 @@
+#include "mgmoments/estimators/correction/knot_ratios.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <utility>
+
+namespace mgmoments::estimators {
+namespace {
+
+constexpr double kLeastSigmaSeen = 1e-7;
+
+}  // namespace
+
+double corrected_mean(const Model& model, double fitted, double ratio) {
+  return model.is_simple() ? fitted * ratio / (1 - fitted + fitted * ratio) : fitted * ratio;
+}
+
+ClassMatrix corrected_means(const FreePart& part, const Knots& knots, const ClassMatrix& ratios,
+                            ClassMatrix fitted) {
+  part.pairs().for_each([&](std::size_t a, std::size_t b) {
+    fitted(a, b) = corrected_mean(part.model, fitted(a, b), knots.interpolate(ratios, a, b));
+  });
+  meet_degrees(part, fitted);
+  return fitted;
+}
+
+Moments corrected_moments(const FreePart& part, const Knots& knots, const KnotRatios& ratios,
+                          ClassMatrix means) {
+  const EntryLaw law = part.law();
+  Moments moments;
+  moments.chi = part.pairs().tabulate([&](std::size_t a, std::size_t b) {
+    const double mean = means(a, b);
+    return std::min({knots.interpolate(ratios.chi, a, b) * law.presence(mean), mean, 1.0});
+  });
+  moments.sigma = part.pairs().tabulate([&](std::size_t a, std::size_t b) {
+    return std::sqrt(knots.interpolate(ratios.variance, a, b) * law.variance(means(a, b)));
+  });
+  moments.omega = std::move(means);
+  return moments;
+}
+
+Moments corrected_bounds(const FreePart& part, const Knots& knots, const Moments& errors,
+                         const Moments& moments) {
+  Moments bounds;
+  for (const MomentField& field : kMomentFields) {
+    bounds.*field.matrix = part.pairs().tabulate([&](std::size_t a, std::size_t b) {
+      const double bound =
+          knots.interpolate(errors.*field.matrix, a, b) * (moments.*field.matrix)(a, b);
+      if (!part.model.is_simple() || !part.is_free(a, b)) return bound;
+      // A mean that rounds to 1 has lost its sigma.
+      return std::clamp(bound, moments.sigma(a, b) > 0 ? 0 : kLeastSigmaSeen, 1.0);
+    });
+  }
+  return bounds;
+}
+
+}  // namespace mgmoments::estimators

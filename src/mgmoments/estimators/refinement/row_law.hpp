@@ -1,0 +1,25 @@
+#pragma once
+
+#include <vector>
+
+namespace mgmoments::estimators {
+
+/// Entries of one row that share a law.
+struct RowEntries {
+  double count = 0;     ///< a whole number
+  double log_odds = 0;  ///< up to a constant for the row
+};
+
+/// One of them, given the row's sum.
+struct EntryInRow {
+  double free_mean = 0;  ///< without that condition, at the constant which meets it on average
+  double mean = 0;
+  double presence = 0;
+  double variance = 0;
+};
+
+/// Independent geometric entries given that they sum to `degree`, to about five digits, in a time
+/// that does not grow with the degree or the counts. There must be two entries or more.
+std::vector<EntryInRow> condition_row(const std::vector<RowEntries>& entries, double degree);
+
+}  // namespace mgmoments::estimators

@@ -1,0 +1,135 @@
+#include "mgmoments/runs/best_estimate_sampling.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <utility>
+
+#include "mgmoments/estimators/solver/fit.hpp"
+#include "mgmoments/runs/run.hpp"
+
+namespace mgmoments::runs {
+namespace {
+
+using estimators::FreePart;
+using estimators::PartEstimate;
+
+// Past these, even setting the chains up would take the time.
+constexpr std::size_t kMostSampledClasses = 400;
+constexpr std::size_t kMostSampledNodes = 20'000;
+constexpr double kLeastDraws = 24;
+constexpr double kWarmUpShare = 0.7;
+// What the samplers' costs leave out: for each chain's draw, and each chain's sums of one cell.
+constexpr double kDrawOverhead = 500;
+constexpr double kSummaryOfCell = 40;
+
+// A simple graph's chi and sigma follow from omega.
+void derive_from_presence(const FreePart& part, PartEstimate& estimate) {
+  const auto sigma_of = [](double mean) { return std::sqrt(std::max(0.0, mean * (1 - mean))); };
+  part.pairs().for_each([&](std::size_t a, std::size_t b) {
+    const double mean = estimate.moments.omega(a, b);
+    const double bound = estimate.bounds.omega(a, b);
+    const double rarer = std::min(mean, 1 - mean);
+    const double sigma = sigma_of(mean);
+    const double reach =
+        std::max(sigma - sigma_of(rarer - bound), sigma_of(std::min(rarer + bound, 0.5)) - sigma);
+    estimate.moments.chi(a, b) = mean;
+    estimate.moments.sigma(a, b) = sigma;
+    estimate.bounds.chi(a, b) = bound;
+    estimate.bounds.sigma(a, b) = std::min(reach, estimate.bounds.sigma(a, b));
+  });
+  estimate.upper_tail = estimators::presence_tails(estimate.moments.chi, estimate.bounds.chi);
+}
+
+PartEstimate merged(const FreePart& part, PartEstimate estimate, const Result& truth,
+                    const Moments& standard_errors) {
+  const bool simple = part.model.is_simple();
+  part.pairs().for_each([&](std::size_t a, std::size_t b) {
+    if (!part.is_free(a, b)) return;
+    for (const auto& [name, field] : kMomentFields) {
+      if (simple && field != &Moments::omega) continue;
+      const double sampled = (truth.moments.*field)(a, b);
+      const double noise = estimators::kStandardErrorsInBound * (standard_errors.*field)(a, b);
+      double& value = (estimate.moments.*field)(a, b);
+      double& bound = (estimate.bounds.*field)(a, b);
+      const double gap = std::abs(sampled - value);
+      if (!std::isfinite(gap + noise)) continue;
+      // An entry that has hardly moved keeps its value, and the chains can only limit its error.
+      const bool has_moved = sampled > noise && (!simple || 1 - sampled > noise);
+      const bool refuted = gap > bound + noise;
+      if (has_moved && (noise < bound || refuted)) {
+        value = sampled;
+        bound = noise;
+      } else {
+        bound = refuted ? gap + noise : std::min(bound, gap + noise);
+      }
+      if (simple && refuted) estimate.bounds.sigma(a, b) = 1;
+    }
+  });
+  const ClassMatrix chosen = estimate.moments.omega;
+  estimators::meet_degrees(part, estimate.moments.omega);
+  part.pairs().for_each([&](std::size_t a, std::size_t b) {
+    estimate.bounds.omega(a, b) += std::abs(estimate.moments.omega(a, b) - chosen(a, b));
+  });
+  if (simple) derive_from_presence(part, estimate);
+  part.pairs().for_each([&](std::size_t a, std::size_t b) {
+    double& chi = estimate.moments.chi(a, b);
+    chi = std::min({chi, estimate.moments.omega(a, b), 1.0});
+  });
+  estimate.summarize_bounds(part);
+  return estimate;
+}
+
+}  // namespace
+
+Sampled narrow_by_sampling(const FreePart& part, PartEstimate& estimate, double nanoseconds,
+                           const Monitor& monitor) {
+  if (part.classes.size() > kMostSampledClasses ||
+      estimators::node_count(part.classes) > kMostSampledNodes) {
+    return {};
+  }
+  std::vector<Degree> degrees;
+  for (const auto& [degree, size] : part.with_forced_edges())
+    degrees.insert(degrees.end(), size, degree);
+  const Network network = network_from_degrees(std::move(degrees), part.model);
+  const samplers::Registry samplers = samplers::builtin_samplers();
+  SampleOptions options;
+  options.chains = kLeastChains;
+  options.threads = 1;
+
+  const Setup setup(network.space, options, samplers);
+  const auto chains = static_cast<double>(setup.chains);
+  const double per_draw =
+      chains * (samplers.at(setup.sampler).cost(*setup.problem) + kDrawOverhead);
+  const double per_summary =
+      chains * kSummaryOfCell * static_cast<double>(estimate.moments.omega.cells().size());
+  if (kLeastDraws * per_draw > nanoseconds) return {};
+
+  Run run(network, options, samplers);
+  const PartEstimate before = estimate;
+  Sampled sampled;
+  double summaries = 0;
+  for (double goal = kLeastDraws; true; goal *= 1.5) {
+    const double affordable = (nanoseconds - summaries * per_summary) / per_draw;
+    const bool last = goal * 1.2 >= affordable;
+    if (last) goal = affordable;
+    const std::uint64_t rounds = run.rounds();
+    while (static_cast<double>(run.total_draws() + 1) <= goal) {
+      estimators::report(monitor, "sampling", run.progress().detail);
+      run.step(static_cast<std::uint64_t>(goal));
+    }
+    summaries += static_cast<double>(run.rounds() - rounds);
+    // A first round is long enough for the spread between chains to be trusted.
+    if (run.rounds() > 0) {
+      const Result truth = run.result();
+      summaries += 3;
+      if (truth.sampling) estimate = merged(part, before, truth, truth.sampling->standard_errors);
+      sampled.was_used = true;
+    }
+    sampled.nanoseconds =
+        static_cast<double>(run.total_draws()) * per_draw + summaries * per_summary;
+    const bool hopeless = run.warming_up() && goal > kWarmUpShare * affordable;
+    if (last || hopeless || estimate.keeps_promise()) return sampled;
+  }
+}
+
+}  // namespace mgmoments::runs
