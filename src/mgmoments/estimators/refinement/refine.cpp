@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <vector>
 
 #include "mgmoments/estimators/part_estimate.hpp"
 #include "mgmoments/estimators/refinement/hub_corner.hpp"
@@ -20,10 +21,13 @@ RowErrors errors_of_rows(const Knots& knots, const ClassMatrix& series_ratios,
                          const ExactRows& rows) {
   const FreePart& part = knots.stand_in();
   const auto nodes = static_cast<double>(node_count(part.classes));
-  double most_shared = 0;
+  std::vector<double> row_shared(part.classes.size());
   part.pairs().for_each([&](std::size_t a, std::size_t b) {
-    most_shared = std::max(most_shared, rows.shared_leverage(a, b));
+    for (const std::size_t end : {a, b}) {
+      row_shared[end] = std::max(row_shared[end], rows.shared_leverage(a, b));
+    }
   });
+  const double most_shared = std::ranges::max(row_shared);
   // The lightest entry's tie is about 1 over the number of edges that miss the largest node.
   const double few_edges = std::abs(rows.tie_shifts(part.pairs().row_end(0) > 0 ? 0 : 1, 0));
   const double few_nodes = most_shared / nodes + 3 / (nodes * nodes);
@@ -43,8 +47,10 @@ RowErrors errors_of_rows(const Knots& knots, const ClassMatrix& series_ratios,
         std::min(tie + few_edges * (0.02 + 0.9 * correction) + 1.8 * few_nodes,
                  most_shared * (1.1 * correction + 4 * few_edges) + 3 / (nodes * nodes));
     const double from_law = 0.01 + 0.3 * few_edges + 0.1 / nodes;
+    // An error of a fraction of an edge between two hubs falls on their other entries.
+    const double spilt = 0.15 * row_shared[a] / static_cast<double>(part.classes[a].degree);
     errors.all.omega(a, b) =
-        least + from_ties + std::min(0.3 * shared, 1.5 * from_series + 0.05 * shared);
+        least + from_ties + spilt + std::min(0.3 * shared, 1.5 * from_series + 0.05 * shared);
     const double common = from_law + from_ties + 2.5 * few_nodes;
     errors.all.sigma(a, b) = common + 0.35 * shared;
     // An entry that is seldom 0 has a chi near 1, whatever its law.
@@ -104,11 +110,6 @@ void adopt_corner(const FreePart& part, const HubCorner& corner, Moments& moment
     means(first + a, first + b) = moments.omega(first + a, first + b);
   });
   moments.omega = means;
-  // What the Gaussian law gets wrong of a small count falls on that hub's other entries.
-  part.pairs().for_each([&](std::size_t a, std::size_t b) {
-    if (a < first || b >= first) return;
-    errors.all.omega(a, b) += 0.1 / static_cast<double>(part.classes[a].degree);
-  });
 }
 
 }  // namespace
