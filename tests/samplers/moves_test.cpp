@@ -6,9 +6,12 @@
 
 #include "mgmoments/samplers/lanes/kernels.hpp"
 #include "mgmoments/samplers/registry.hpp"
-#include "mgmoments/samplers/sparse/stub_graph.hpp"
+#include "mgmoments/samplers/sparse/cycles.hpp"
+#include "mgmoments/samplers/sparse/hub_moves.hpp"
+#include "mgmoments/samplers/sparse/sparse.hpp"
 #include "mgmoments/samplers/starts.hpp"
 #include "mgmoments/samplers/swap/pair_weights.hpp"
+#include "support/all_graphs.hpp"
 #include "support/fixtures.hpp"
 #include "support/sampling.hpp"
 
@@ -190,28 +193,88 @@ TEST(Samplers, AutoSuitsTheShapeSlow) {
   EXPECT_EQ(chosen(GraphSpace(core_and_fringe)), "sparse");
 }
 
-TEST(StubGraph, PinsWhatARandomPermutationMoves) {
-  // The 24 permutations of four edges fix 0, 1, 2 and 4 of them in 9, 8, 6 and 1 ways.
-  const Problem problem = test::problem_of(GraphSpace({4, 4, 4, 4}));
-  const StubLayout layout(problem, problem.class_count());
-  StubGraph graph(layout, {{0, 1, 4}, {2, 3, 4}});
+TEST(Cycles, AreThoseOfARandomPermutation) {
+  // The 24 permutations of four edges, by their cycles of length 1 and 2.
+  const std::map<std::pair<std::size_t, std::size_t>, double> ways{
+      {{4, 0}, 1}, {{2, 1}, 6}, {{1, 0}, 8}, {{0, 2}, 3}, {{0, 0}, 6}};
+  const std::vector<Link> links{{0, 1, 4}};
   RandomStream random(1, 0, Purpose::kTest);
   constexpr int kTrials = 12000;
-  std::map<unsigned, double> seen;
+  std::map<std::pair<std::size_t, std::size_t>, double> seen;
+  Cycles cycles;
   for (int trial = 0; trial < kTrials; ++trial) {
-    graph.repin(random);
-    unsigned pins = 0;
-    for (Stub stub = 0; stub < 4; ++stub) pins |= graph.mate[stub] / StubGraph::kPinned << stub;
-    ++seen[pins];
+    cycles.clear();
+    cycles.split(links, 2, random);
+    ++seen[{cycles.inner.size(), cycles.pools[2].size()}];
   }
-  constexpr std::array<double, 5> kDerangements{1, 0, 1, 2, 9};
   double chi_square = 0;
-  for (const auto& [pins, count] : seen) {
-    const double expected = kTrials * kDerangements[std::popcount(pins)] / 24;
-    chi_square += (count - expected) * (count - expected) / expected;
+  for (const auto& [type, count] : ways) {
+    const double expected = kTrials * count / 24;
+    chi_square += (seen[type] - expected) * (seen[type] - expected) / expected;
   }
-  EXPECT_EQ(seen.size(), 12U);
-  EXPECT_LT(chi_square, test::chi_square_limit(11));
+  EXPECT_EQ(seen.size(), ways.size());
+  EXPECT_LT(chi_square, test::chi_square_limit(4));
+}
+
+TEST(Cycles, AddUpToTheLinksThatWereSplit) {
+  RandomStream random(1, 0, Purpose::kTest);
+  SparseGraph graph(60, 50, 2000);
+  std::vector<Link> links;
+  std::vector<Edge> expected;
+  for (NodeId target = 1; target < graph.node_count; ++target) {
+    for (NodeId source = 0; source < std::min(target, graph.origin); ++source) {
+      const auto weight = static_cast<std::uint32_t>(random.below(2 + (64U >> random.below(12))));
+      if (weight > 0) links.push_back({source, target, weight});
+      expected.push_back({source, target, weight});
+    }
+  }
+  Cycles cycles;
+  cycles.split(links, graph.origin, random);
+  cycles.gather(graph);
+  std::vector<Edge> edges;
+  graph.list_edges(edges);
+  EXPECT_EQ(edges.size(), links.size());
+  EXPECT_TRUE(std::ranges::is_sorted(edges, {}, &Edge::target));
+  EXPECT_EQ(Multigraph(60, edges), Multigraph(60, expected));
+}
+
+/// The chi-square of the graphs that `sparse` draws with that core, as a share of its limit.
+double sparse_misfit(const std::vector<Degree>& degrees, std::size_t core_class) {
+  const Problem problem = test::problem_of(GraphSpace(degrees));
+  const auto plan = plan_sparse(problem, core_class);
+  const auto block = plan->make_block(
+      1, 0, [&](std::uint64_t chain) { return dispersed_start(problem, 1, chain); });
+  std::map<std::vector<Edge>, double> seen;
+  for (const std::vector<Edge>& graph : test::all_graphs(problem.space)) seen[graph] = 0;
+  const auto graphs = static_cast<double>(seen.size());
+  double draws = 0;
+  while (draws < 5000 + 20 * graphs) {
+    for (int step = 0; step < 20; ++step) block->advance();
+    for (std::size_t chain = 0; chain < 2; ++chain, ++draws) {
+      ++seen.at(Multigraph(problem.node_count(), block->edges(chain)).edges());
+    }
+  }
+  double squares = 0;
+  for (const auto& [graph, count] : seen) squares += count * count;
+  return (squares * graphs / draws - draws) / test::chi_square_limit(graphs - 1);
+}
+
+TEST(Sparse, EachMoveWithHubsDrawsEveryGraphEquallyOftenSlow) {
+  const auto is_near_star = [](const std::vector<Degree>& degrees, std::size_t core_class) {
+    const Problem problem = test::problem_of(GraphSpace(degrees));
+    return HubMoves(problem, core_class).is_near_star();
+  };
+  // Ends are rehung, with one member and with two, and then exchanged too.
+  for (const std::size_t core_class : {3, 2}) {
+    const std::vector<Degree> near_star{1, 1, 3, 3, 5, 9};
+    ASSERT_TRUE(is_near_star(near_star, core_class));
+    EXPECT_LT(sparse_misfit(near_star, core_class), 1);
+  }
+  // Members change, with unequal odds.
+  ASSERT_FALSE(is_near_star({1, 1, 2, 3, 5, 6}, 2));
+  EXPECT_LT(sparse_misfit({1, 1, 2, 3, 5, 6}, 2), 1);
+  // Cycles of every length move, and the longest are held.
+  EXPECT_LT(sparse_misfit({12, 12, 12, 12}, 1), 1);
 }
 
 TEST(PairWeights, HashedEqualDense) {

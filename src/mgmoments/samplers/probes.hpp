@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <cstddef>
 #include <span>
 #include <vector>
@@ -27,10 +28,17 @@ class Probes {
 
   /// Adds one chain's distinct edges.
   void add(std::span<const Edge> graph, std::size_t chain) {
-    for (const auto& [i, j, weight] : graph) {
-      double* const sums = weights(bands_.part_of(i), bands_.part_of(j)) + chain;
-      sums[0] += static_cast<double>(weight);
-      sums[chains_] += 1;
+    // In integers, since a sum of doubles waits long for the one before it.
+    const std::size_t side = bands_.size();
+    std::vector<std::array<Degree, 2>> sums(side * side);
+    for (const auto [i, j, weight] : graph) {
+      auto& [total, count] = sums[bands_.part_of(i) * side + bands_.part_of(j)];
+      total += weight;
+      ++count;
+    }
+    for (std::size_t cell = 0; cell < sums.size(); ++cell) {
+      weights(cell / side, cell % side)[chain] += static_cast<double>(sums[cell][0]);
+      edges(cell / side, cell % side)[chain] += static_cast<double>(sums[cell][1]);
     }
   }
 

@@ -16,11 +16,11 @@ inline constexpr std::size_t kEdgeColours = 8;
 /// Puts each edge's later node in `target`, and sorts by that, as the functions below need.
 void sort_by_target(std::vector<Edge>& edges, NodeId node_count);
 
-/// Adds one chain's terms without controls, for the pairs among the classes from `first_class` up.
-void add_plain_terms(std::span<const Edge> edges, std::size_t chain, Tally& tally,
-                     std::size_t first_class = 0);
+/// Adds one chain's terms without controls.
+void add_plain_terms(std::span<const Edge> edges, std::size_t chain, Tally& tally);
 
-/// Adds the terms of a multigraph for each chain of the tally, with their controls.
+/// Adds the terms of a multigraph for each chain of the tally, with their controls. The chains
+/// must be even in number.
 void add_step_terms(std::span<const std::vector<Edge>> graphs, Tally& tally);
 
 }  // namespace mgmoments::samplers

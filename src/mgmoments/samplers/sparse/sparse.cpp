@@ -2,29 +2,24 @@
 
 #include <algorithm>
 #include <limits>
-#include <numeric>
 #include <optional>
 
 #include "mgmoments/core/error.hpp"
 #include "mgmoments/samplers/controls/measure_edges.hpp"
-#include "mgmoments/samplers/sparse/fringe_moves.hpp"
+#include "mgmoments/samplers/sparse/corner.hpp"
+#include "mgmoments/samplers/sparse/hub_moves.hpp"
 #include "mgmoments/samplers/sweep.hpp"
 
 namespace mgmoments::samplers {
 namespace {
 
-constexpr double kMostStubs = 1e9;
+constexpr double kMostLinks = 5e8;
+constexpr double kNanosecondsPerLine = 1;  // in the lanes of CornerCopies
+constexpr std::size_t kCoreSweepsPerDraw = 2;
 constexpr std::size_t kSparseChainsPerBlock = 2;  // each scales its controls by the other's counts
-constexpr std::size_t kPassesPerDraw = 2;
-constexpr std::size_t kCoreSweepsPerPass = 2;
 
-/// Whether some nodes below `core_class` have many parallel edges to the top hub.
-bool leaves_heavy_fringe(const Problem& problem, std::size_t core_class) {
-  return core_class > 0 && problem.fitted(core_class - 1, problem.class_count() - 1) >= 2;
-}
-
-/// The core takes the classes whose edges to the hubs are likely enough for sweeps to move them, as
-/// long as its triangle stays in proportion to the edges.
+/// The core takes the classes whose edges to the hubs are too heavy for shuffles to move them far,
+/// as long as its triangle stays in proportion to the edges.
 std::size_t choose_core_class(const Problem& problem) {
   const std::size_t top = problem.class_count() - 1;
   const std::size_t second = problem.classes.part_of(problem.node_count() - 2);
@@ -36,109 +31,126 @@ std::size_t choose_core_class(const Problem& problem) {
     return static_cast<double>(triangle_size(members(a))) <= most_pairs;
   };
   const auto suits = [&](std::size_t a) {
-    return members(a) == 1 || problem.fitted(a, members(a) == 2 ? top : second) >= 0.25;
+    return members(a) == 1 || problem.fitted(a, members(a) == 2 ? top : second) >= 0.5;
   };
   std::size_t core_class = problem.class_count();
   while (core_class > 0 && suits(core_class - 1) && fits(core_class - 1)) --core_class;
-
-  // Nodes that are heavy only with the top hub join all together or not at all: beside a heavy
-  // fringe, whose edges to that hub are pinned, they would be cut off.
-  std::size_t with_heavy = core_class;
-  while (leaves_heavy_fringe(problem, with_heavy)) --with_heavy;
-  return fits(with_heavy) ? with_heavy : core_class;
+  return core_class;
 }
 
-/// One chain's draw, in lines turned.
-double sparse_draw_cost(const Problem& problem, std::size_t core_class) {
-  double fringe_stubs = 0;
-  for (std::size_t a = 0; a < core_class; ++a) {
-    const auto& [degree, nodes] = problem.space.classes()[a];
-    fringe_stubs += static_cast<double>(nodes) * static_cast<double>(degree);
+/// No graph has more distinct edges that touch the fringe.
+double most_links(const Problem& problem, std::size_t core_class) {
+  Degree ends = 0;
+  for (const auto& [degree, nodes] : std::span(problem.space.classes()).first(core_class)) {
+    ends += static_cast<Degree>(nodes) * std::min<Degree>(degree, problem.node_count() - 1);
   }
-  const NodeId members = problem.node_count() - problem.classes.first(core_class);
-  return 8 * fringe_stubs + 8 * problem.distinct_edges +
-         static_cast<double>(kPassesPerDraw * kCoreSweepsPerPass * triangle_size(members) +
-                             triangle_size(problem.class_count()));
+  return static_cast<double>(std::min(ends, problem.space.edge_count()));
 }
 
 struct SparseSchedule {
-  SparseSchedule(const Problem& source, std::size_t core_class)
+  SparseSchedule(const Problem& source, std::size_t first_core_class)
       : problem(source),
-        layout(problem, core_class),
-        core(problem, layout.first_core_node(), layout.first_core_node()),
-        measuring{true, kEdgeColours, sparse_draw_cost(problem, core_class), core_class},
-        has_heavy_fringe(leaves_heavy_fringe(problem, core_class)) {
-    std::vector<double> neighbours;
-    std::vector<double> squares;
-    for (NodeId node = layout.first_core_node(); node < problem.node_count(); ++node) {
-      neighbours.push_back(problem.rows[problem.classes.part_of(node)].neighbours);
-      squares.push_back(neighbours.back() * neighbours.back());
-    }
-    // A large core passes weight among its hubs, but a small one has only the exchanges.
-    const double joined = std::accumulate(neighbours.begin(), neighbours.end(), 0.0);
-    exchanges = 2 + static_cast<std::size_t>(
-                        std::clamp(layout.fringe_stubs() / 16.0, joined / 5, 4 * joined));
-    odds = {Lottery(neighbours), Lottery(squares)};
+        core_class(first_core_class),
+        origin(problem.classes.first(core_class)),
+        core(problem, origin, origin),
+        hub_moves(problem, core_class) {}
+
+  double core_pairs() const {
+    return static_cast<double>(triangle_size(problem.node_count() - origin));
+  }
+
+  /// Of one chain's draw, with its measuring.
+  double nanoseconds() const {
+    return 30 * problem.distinct_edges + 15 * static_cast<double>(hub_moves.proposals()) +
+           10 * core_pairs() + 10 * static_cast<double>(triangle_size(problem.class_count()));
   }
 
   const Problem& problem;
-  StubLayout layout;
+  std::size_t core_class;
+  NodeId origin;
   Sweep core;
-  Measuring measuring;
-  bool has_heavy_fringe;  ///< as in a near-star with too many nodes for the core
-  fringe::CoreOdds odds;
-  std::size_t exchanges = 0;  ///< proposed between the fringe and the core in each pass
+  HubMoves hub_moves;
 };
+
+/// Scratch, which is this thread's own.
+Cycles& cleared_cycles() {
+  thread_local Cycles cycles;
+  cycles.clear();
+  return cycles;
+}
 
 class SparseChain {
  public:
   SparseChain(const SparseSchedule& schedule, const RandomStream& random,
               const std::vector<Edge>& start)
-      : schedule_(schedule), graph_(schedule.layout, start), random_(random) {}
+      : schedule_(schedule),
+        graph_(schedule.problem.node_count(), schedule.origin,
+               static_cast<std::size_t>(most_links(schedule.problem, schedule.core_class))),
+        random_(random) {
+    Cycles& cycles = cleared_cycles();
+    for (const Edge& edge : start) {
+      const NodeId low = std::min(edge.source, edge.target);
+      const Link link{low, edge.source ^ edge.target ^ low,
+                      static_cast<std::uint32_t>(edge.weight)};
+      if (low >= graph_.origin) {
+        graph_.core_weight(link.source, link.target) += link.weight;
+      } else {
+        cycles.held.push_back(link);
+      }
+    }
+    cycles.gather(graph_);
+  }
 
   /// The kinds of move take turns, since each passes weight on to the next.
   void advance() {
-    const NodeId members = schedule_.layout.core_size();
-    for (std::size_t pass = 0; pass < kPassesPerDraw; ++pass) {
-      if (schedule_.has_heavy_fringe) {
-        graph_.unpin();
-        fringe::trade_by_weight(graph_, random_);
-      }
-      if (schedule_.layout.fringe_stubs() > 0) {
-        graph_.repin(random_);
-        fringe::trade_mates(graph_, random_);
-        if (members >= 3) fringe::change_members(graph_, schedule_.odds, random_);
-        if (members >= 2)
-          fringe::exchange_with_core(graph_, schedule_.exchanges, schedule_.odds, random_);
-      }
-      for (std::size_t sweep = 0; sweep < kCoreSweepsPerPass; ++sweep) run(schedule_.core);
+    if (graph_.origin > 0) move_fringe();
+    for (std::size_t sweep = 0; sweep < kCoreSweepsPerDraw; ++sweep) {
+      schedule_.core.run(random_, [this](std::span<const Stretch> stretches) {
+        turn_lines(stretches, graph_.core.data(), random_);
+      });
     }
   }
 
-  const StubGraph& graph() const { return graph_; }
+  RandomStream& random() { return random_; }
+  const SparseGraph& graph() const { return graph_; }
 
   std::vector<std::span<std::byte>> state() {
-    return {bytes_of_value(random_), bytes_of(graph_.mate), bytes_of(graph_.in_use),
+    return {bytes_of_value(random_), bytes_of_value(graph_.link_count), bytes_of(graph_.room),
             bytes_of(graph_.core)};
   }
 
-  void run(const Sweep& sweep) {
-    sweep.run(random_, [this](std::span<const Stretch> stretches) {
-      turn_lines(stretches, graph_.core.data(), random_);
-    });
+ private:
+  void move_fringe() {
+    const HubMoves& moves = schedule_.hub_moves;
+    Cycles& cycles = cleared_cycles();
+    std::span<const Link> links = graph_.links();
+    if (moves.is_near_star()) {
+      const NodeId top = graph_.node_count - 1;
+      const auto to_top = std::ranges::lower_bound(links, top, {}, &Link::target);
+      cycles.split({links.begin(), to_top}, graph_.origin, random_);
+      thread_local std::vector<Link> spokes;
+      spokes.resize(graph_.origin);
+      for (NodeId node = 0; node < graph_.origin; ++node) spokes[node] = {node, top, 0};
+      for (const Link& link : std::span(to_top, links.end())) spokes[link.source] = link;
+      moves.rehang(cycles, spokes, random_);
+      links = spokes;
+    }
+    cycles.split(links, graph_.origin, random_);
+    moves.change_members(cycles, graph_, random_);
+    moves.exchange_with_core(cycles, graph_, random_);
+    cycles.shuffle(graph_.origin, random_);
+    cycles.gather(graph_);
   }
 
- private:
   const SparseSchedule& schedule_;
-  StubGraph graph_;
+  SparseGraph graph_;
   RandomStream random_;
 };
 
 class SparseBlock final : public Block {
  public:
   SparseBlock(const SparseSchedule& schedule, std::uint64_t seed, std::uint64_t first_chain,
-              const StartingGraph& start)
-      : schedule_(schedule) {
+              const StartingGraph& start) {
     for (std::uint64_t chain = first_chain; chain < first_chain + kSparseChainsPerBlock; ++chain) {
       chains_.emplace_back(schedule, RandomStream(seed, chain, Purpose::kMoves), start(chain));
     }
@@ -156,14 +168,11 @@ class SparseBlock final : public Block {
   }
 
   void repeat_corner(Tally& tally) override {
-    const std::size_t first_class = tally.model().corner.first_class;
-    const NodeId first = schedule_.problem.classes.first(first_class);
-    const NodeId origin = schedule_.layout.first_core_node();
-    if (!corner_) corner_.emplace(schedule_.problem, first, origin);
+    // The first call of a draw makes all its repeats.
+    if (corner_calls_++ % tally.model().corner.repeats != 0) return;
+    if (!corner_) corner_.emplace(tally.model());
     for (std::size_t chain = 0; chain < chains_.size(); ++chain) {
-      chains_[chain].run(*corner_);
-      chains_[chain].graph().list_core_edges(first - origin, corner_edges_);
-      add_plain_terms(corner_edges_, chain, tally, first_class);
+      corner_->add(chains_[chain].graph(), chain, chains_[chain].random(), tally);
     }
   }
 
@@ -188,21 +197,22 @@ class SparseBlock final : public Block {
     return graphs;
   }
 
-  const SparseSchedule& schedule_;
   LargeVector<SparseChain> chains_;
-  std::optional<Sweep> corner_;
-  std::vector<Edge> corner_edges_;
+  std::optional<CornerCopies> corner_;
+  std::uint64_t corner_calls_ = 0;
 };
 
 class SparsePlan final : public Plan {
  public:
   explicit SparsePlan(SparseSchedule schedule)
-      : Plan(
-            {.chains_per_block = kSparseChainsPerBlock,
-             .default_chains = 32,
-             .measuring = schedule.measuring,
-             .chain_bytes = 4.0 * static_cast<double>(schedule.layout.stub_count() +
-                                                      triangle_size(schedule.layout.core_size()))}),
+      : Plan({.chains_per_block = kSparseChainsPerBlock,
+              .default_chains = 32,
+              .measuring = {.controls = true,
+                            .colours = kEdgeColours,
+                            .draw_cost = schedule.nanoseconds() / kNanosecondsPerLine,
+                            .least_corner_class = schedule.core_class},
+              .chain_bytes = sizeof(Link) * most_links(schedule.problem, schedule.core_class) +
+                             sizeof(std::uint32_t) * schedule.core_pairs()}),
         schedule_(std::move(schedule)) {}
 
   std::unique_ptr<Block> make_block(std::uint64_t seed, std::uint64_t first_chain,
@@ -216,19 +226,16 @@ class SparsePlan final : public Plan {
 
 double sparse_cost(const Problem& problem) {
   const std::size_t core_class = choose_core_class(problem);
-  if (StubLayout::stubs_needed(problem, core_class) > kMostStubs) {
-    return std::numeric_limits<double>::infinity();
-  }
-  constexpr double kNanosecondsPerLine = 6;
-  return kNanosecondsPerLine * sparse_draw_cost(problem, core_class);
+  if (most_links(problem, core_class) > kMostLinks) return std::numeric_limits<double>::infinity();
+  return SparseSchedule(problem, core_class).nanoseconds();
 }
 
 }  // namespace
 
 std::unique_ptr<Plan> plan_sparse(const Problem& problem, std::size_t core_class) {
-  if (const double stubs = StubLayout::stubs_needed(problem, core_class); stubs > kMostStubs) {
-    throw InputError("sparse would list {:.0f} ends of edges, more than its limit of {:.0f}", stubs,
-                     kMostStubs);
+  if (const double links = most_links(problem, core_class); links > kMostLinks) {
+    throw InputError("sparse would list up to {:.0f} edges, more than its limit of {:.0f}", links,
+                     kMostLinks);
   }
   return std::make_unique<SparsePlan>(SparseSchedule(problem, core_class));
 }

@@ -7,8 +7,8 @@
 namespace mgmoments::samplers {
 
 /// For large sparse networks. The hubs form a dense core, swept along lines as in `lanes`; the
-/// rest, the fringe, keep lists of their edges, and swap among those. Time and memory follow the
-/// edges.
+/// rest, the fringe, have their edges listed, and shuffled as Cycles. Time and memory follow the
+/// distinct edges.
 Sampler sparse_sampler();
 
 /// The plan whose core is the classes from `core_class` up. Any choice samples the same law.

@@ -1,0 +1,98 @@
+#include "mgmoments/samplers/sparse/corner.hpp"
+
+#include <algorithm>
+#include <array>
+#include <limits>
+
+#include "mgmoments/samplers/lanes/kernels.hpp"
+
+namespace mgmoments::samplers {
+namespace {
+
+/// The sums over one pair's lanes, of the terms of CellTerms.
+template <typename Weight>
+std::array<double, kSumCount> sum_lanes(const Weight* weights, const CellTerms& terms) {
+  // The narrowest types that hold them, for the sake of vectors.
+  using Square = std::conditional_t<sizeof(Weight) == 2, std::uint32_t, std::uint64_t>;
+  Square total = 0;
+  Weight present = 0;
+  std::uint64_t squares = 0;
+  for (std::size_t lane = 0; lane < lanes::kLanes; ++lane) {
+    const auto excess = static_cast<Weight>(weights[lane] - terms.least);
+    total += excess;
+    present += weights[lane] > 0 ? 1 : 0;
+    const Square square = static_cast<Square>(excess) * static_cast<Square>(excess);
+    squares += square;
+  }
+  constexpr double kCount = lanes::kLanes;
+  const auto sum = static_cast<double>(total);
+  const double centre = terms.weight;
+  return {
+      sum - kCount * centre, present - kCount * terms.presence,
+      static_cast<double>(squares) - 2 * centre * sum + kCount * (centre * centre - terms.square)};
+}
+
+}  // namespace
+
+CornerCopies::CornerCopies(const ControlModel& model)
+    : model_(model),
+      first_(model.problem.classes.first(model.corner.first_class)),
+      sweep_(model.problem, first_, first_) {}
+
+void CornerCopies::add(const SparseGraph& graph, std::size_t chain, RandomStream& random,
+                       Tally& tally) const {
+  const Degree heaviest = model_.problem.space.degrees()[graph.node_count - 2];
+  if (heaviest < std::numeric_limits<std::uint16_t>::max()) {
+    add_as<std::uint16_t>(graph, chain, random, tally);
+  } else {
+    add_as<std::int32_t>(graph, chain, random, tally);
+  }
+}
+
+template <typename Weight>
+void CornerCopies::add_as(const SparseGraph& graph, std::size_t chain, RandomStream& random,
+                          Tally& tally) const {
+  constexpr std::size_t kSweepsBetweenRepeats = 3;
+  const NodeId nodes = graph.node_count - first_;
+  thread_local LargeVector<Weight> copies;
+  copies.resize(triangle_size(nodes) * lanes::kLanes);
+  const auto lanes_of = [&](NodeId i, NodeId j) {
+    return &copies[triangle_index(i, j) * lanes::kLanes];
+  };
+  const NodeId offset = first_ - graph.origin;
+  for (NodeId j = 0; j < nodes; ++j) {
+    for (NodeId i = 0; i <= j; ++i) {
+      std::fill_n(lanes_of(i, j), lanes::kLanes,
+                  static_cast<Weight>(graph.core[triangle_index(offset + i, offset + j)]));
+    }
+  }
+  lanes::Engines engines{};
+  for (auto& words : engines.words) std::ranges::generate(words, std::ref(random));
+
+  const std::size_t rounds = (model_.corner.repeats + lanes::kLanes - 1) / lanes::kLanes;
+  const double share =
+      static_cast<double>(model_.corner.repeats) / static_cast<double>(rounds * lanes::kLanes);
+  const Partition& classes = model_.problem.classes;
+  for (std::size_t round = 0; round < rounds; ++round) {
+    for (std::size_t sweep = 0; sweep < kSweepsBetweenRepeats; ++sweep) {
+      sweep_.run(random, [&](std::span<const Stretch> stretches) {
+        lanes::turn_lines(stretches, copies.data(), engines);
+      });
+    }
+    std::array<std::size_t, kSumCount> groups{};
+    for (const Sum sum : {kWeight, kPresence, kSquare})
+      groups[sum] = chain % tally.shape().groups[sum];
+    for (NodeId j = 1; j < nodes; ++j) {
+      const std::size_t a = classes.part_of(first_ + j);
+      for (NodeId i = 0; i < j; ++i) {
+        const std::size_t b = classes.part_of(first_ + i);
+        const auto sums = sum_lanes(lanes_of(i, j), model_.terms(a, b));
+        for (const Sum sum : {kWeight, kPresence, kSquare}) {
+          tally.sums(sum, a, b)[groups[sum]] += static_cast<float>(share * sums[sum]);
+        }
+      }
+    }
+  }
+}
+
+}  // namespace mgmoments::samplers
