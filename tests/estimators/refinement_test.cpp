@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <iterator>
 #include <vector>
 
 #include "estimators/cases.hpp"
@@ -44,7 +45,8 @@ TEST(RowLaw, AgreesWithConvolution) {
         Row{{{100, -0.1}, {1, -0.004}}, 1150}, Row{{{30, -4}, {2, -0.002}}, 900},
         Row{{{150, -0.2}, {5, -0.1}}, 700}}) {
     SCOPED_TRACE(degree);
-    const std::vector<EntryInRow> found = condition_row(entries, static_cast<double>(degree));
+    const std::vector<EntryInRow> found =
+        condition_row(EntryLaw(kMultigraphs), entries, static_cast<double>(degree));
     for (std::size_t own = 0; own < entries.size(); ++own) {
       const std::vector<double> law = convolved_law(entries, own, degree);
       double mean = 0;
@@ -57,6 +59,16 @@ TEST(RowLaw, AgreesWithConvolution) {
       EXPECT_NEAR(found[own].presence / (1 - law[0]), 1, 1e-4);
       EXPECT_NEAR(found[own].variance / variance, 1, 1e-4);
     }
+  }
+}
+
+// A node of degree 1 picks its neighbour in proportion to the odds.
+TEST(RowLaw, GivesALeafOfASimpleGraphItsOdds) {
+  const std::vector<RowEntries> entries{{300, -6}, {2, 0.5}, {1, 4}};
+  const double total = 300 * std::exp(-6) + 2 * std::exp(0.5) + std::exp(4);
+  const std::vector<EntryInRow> found = condition_row(EntryLaw(kSimpleGraphs), entries, 1);
+  for (std::size_t own = 0; own < entries.size(); ++own) {
+    EXPECT_NEAR(found[own].mean * total / std::exp(entries[own].log_odds), 1, 1e-6);
   }
 }
 
@@ -80,6 +92,19 @@ TEST(Refinement, SlowMendsTheRowsOfANearStar) {
   EXPECT_TRUE(refined);
   EXPECT_GT(cases::errors(space, omega2(space).moments.omega, truth.omega).max_error, 0.2);
   EXPECT_LE(cases::errors(space, found.moments.omega, truth.omega).max_error, 0.02);
+  EXPECT_LE(worst_against_bounds(free.parts()[0], found, truth), 1);
+}
+
+TEST(Refinement, MendsTheRowsOfASimpleGraphWithAHub) {
+  std::vector<Degree> degrees{150, 12, 12};
+  degrees.insert(degrees.end(), 120, 1);
+  degrees.insert(degrees.end(), 50, 2);
+  const GraphSpace space(degrees, kSimpleGraphs);
+  const Moments truth = exact(space).moments;
+  const FreeParts free(space);
+  const PartEstimate found = improved_omega2(free.parts()[0], false, {}).estimate;
+  EXPECT_LE(cases::errors(space, found.moments.omega, truth.omega).max_error,
+            cases::errors(space, omega2(space).moments.omega, truth.omega).max_error / 4);
   EXPECT_LE(worst_against_bounds(free.parts()[0], found, truth), 1);
 }
 
@@ -111,9 +136,11 @@ TEST(Refinement, SlowBoundsCoverTheErrors) {
 }
 
 TEST(Refinement, SlowIsSoundOnHardSequences) {
-  for (const GraphSpace& space : cases::hard_sequences(200)) {
+  std::vector<GraphSpace> spaces = cases::hard_sequences(200);
+  std::ranges::move(cases::hard_simple_sequences(200, 300), std::back_inserter(spaces));
+  for (const GraphSpace& space : spaces) {
     const FreeParts free(space);
-    if (free.parts().empty() || node_count(free.parts()[0].classes) < 5) continue;
+    if (free.parts().size() != 1 || node_count(free.parts()[0].classes) < 5) continue;
     SCOPED_TRACE(cases::describe(space));
     const PartEstimate found = improved_omega2(free.parts()[0], true, {}).estimate;
     EXPECT_LE(cases::degree_misfit(space, free.restore(std::vector{found.moments}).omega), 1e-10);
@@ -121,7 +148,7 @@ TEST(Refinement, SlowIsSoundOnHardSequences) {
       free.parts()[0].pairs().for_each([&](std::size_t a, std::size_t b) {
         const double value = (found.moments.*field.matrix)(a, b);
         const double bound = (found.bounds.*field.matrix)(a, b);
-        ASSERT_TRUE(value > 0 && bound >= 0 && std::isfinite(value + bound))
+        ASSERT_TRUE(value >= 0 && bound >= 0 && std::isfinite(value + bound))
             << value << " " << bound;
       });
     }

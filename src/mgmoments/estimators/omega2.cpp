@@ -75,22 +75,25 @@ ImprovedPart improved_omega2(const FreePart& part, bool always_bounded, const Mo
   const auto series = std::make_shared<const SeriesFit>(part, fit, monitor);
   const Knots& knots = series->knots();
   PartEstimate estimate = outline_of(series);
-  if (!estimate.keeps_promise() && !part.model.is_simple()) {
-    if (const auto ratios = refined_ratios(knots, series->ratios().mean, monitor)) {
-      estimate.moments = corrected_moments(
-          part, knots, *ratios, corrected_means(part, knots, ratios->mean, std::move(fit.means)));
-      report(monitor, "refining");
-      estimate.bounds = corrected_bounds(part, knots, ratios->errors, estimate.moments);
-      estimate.summarize_bounds(part);
-      return {std::move(estimate), true};
-    }
+  const bool doubtful = !estimate.keeps_promise();
+  const std::optional<KnotRatios> refined =
+      doubtful ? refined_ratios(knots, series->ratios().mean, monitor) : std::nullopt;
+  if (refined) {
+    fit.means = corrected_means(part, knots, refined->mean, std::move(fit.means));
+    estimate.moments = corrected_moments(part, knots, *refined, std::move(fit.means));
+  } else {
+    fit = {};
+    estimate.moments = series->moments();
+    if (!doubtful && !always_bounded) return {std::move(estimate)};
   }
-  fit = {};
-  estimate.moments = series->moments();
-  if (estimate.keeps_promise() && !always_bounded) return {std::move(estimate)};
-  estimate.bounds = corrected_bounds(part, knots, widened_errors(*series), estimate.moments);
-  if (!estimate.keeps_promise()) estimate.summarize_bounds(part);
-  return {std::move(estimate)};
+  report(monitor, "bounding");
+  estimate.bounds = corrected_bounds(
+      part, knots, refined ? refined->errors : widened_errors(*series), estimate.moments);
+  if (doubtful) estimate.summarize_bounds(part);
+  if (part.model.is_simple()) {
+    estimate.upper_tail = presence_tails(estimate.moments.chi, estimate.bounds.chi);
+  }
+  return {std::move(estimate), refined.has_value()};
 }
 
 }  // namespace mgmoments::estimators

@@ -13,7 +13,7 @@ namespace mgmoments::estimators {
 Estimate omega2(const GraphSpace& space, const Monitor& monitor = {});
 
 /// omega2 on one part of five nodes or more, with bounds unless it keeps the promise and
-/// `always_bounded` is false. A multigraph on which it does not is refined, and `refined` set.
+/// `always_bounded` is false. Where it does not, it is refined if that can be done.
 struct ImprovedPart {
   PartEstimate estimate;
   bool refined = false;

@@ -24,7 +24,7 @@ constexpr std::array kMeansNames{"exact", "omega2", "refined", "sampled"};
 
 // Each is for all the parts together.
 constexpr std::int64_t kSecondCount = 3'000'000;
-constexpr double kSamplingNanoseconds = 6.5e8;
+constexpr double kSamplingNanoseconds = 5e8;
 
 struct PartSoFar {
   const FreePart* part;

@@ -32,10 +32,11 @@ void derive_from_presence(const FreePart& part, PartEstimate& estimate) {
     const double sigma = sigma_of(mean);
     const double reach =
         std::max(sigma - sigma_of(rarer - bound), sigma_of(std::min(rarer + bound, 0.5)) - sigma);
+    const double moved = std::abs(sigma - estimate.moments.sigma(a, b));
     estimate.moments.chi(a, b) = mean;
     estimate.moments.sigma(a, b) = sigma;
     estimate.bounds.chi(a, b) = bound;
-    estimate.bounds.sigma(a, b) = std::min(reach, estimate.bounds.sigma(a, b));
+    estimate.bounds.sigma(a, b) = std::min(reach, estimate.bounds.sigma(a, b) + moved);
   });
   estimate.upper_tail = estimators::presence_tails(estimate.moments.chi, estimate.bounds.chi);
 }

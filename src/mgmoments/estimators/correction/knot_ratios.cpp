@@ -15,6 +15,12 @@ double corrected_mean(const Model& model, double fitted, double ratio) {
   return model.is_simple() ? fitted * ratio / (1 - fitted + fitted * ratio) : fitted * ratio;
 }
 
+double ratio_of_means(const Model& model, double fitted, double corrected) {
+  const double ratio =
+      corrected / fitted * (model.is_simple() ? (1 - fitted) / (1 - corrected) : 1);
+  return std::isnormal(ratio) ? ratio : 1;
+}
+
 ClassMatrix corrected_means(const FreePart& part, const Knots& knots, const ClassMatrix& ratios,
                             ClassMatrix fitted) {
   part.pairs().for_each([&](std::size_t a, std::size_t b) {

@@ -12,8 +12,9 @@ struct KnotRatios {
   Moments errors;        ///< relative
 };
 
-/// A fitted mean under a ratio of KnotRatios::mean.
+/// A fitted mean under a ratio of KnotRatios::mean, and the ratio that gives a corrected one.
 double corrected_mean(const Model& model, double fitted, double ratio);
+double ratio_of_means(const Model& model, double fitted, double corrected);
 
 /// The fitted means of every pair of classes, corrected and then made to meet the degrees again.
 ClassMatrix corrected_means(const FreePart& part, const Knots& knots, const ClassMatrix& ratios,

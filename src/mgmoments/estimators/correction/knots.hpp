@@ -16,6 +16,8 @@ class Knots {
 
   /// The class of each knot, ascending.
   const std::vector<std::size_t>& classes() const { return classes_; }
+  /// Only nested simple graphs have so many, and each correction takes their cube.
+  bool are_too_many() const { return stand_in_.model.is_simple() && classes_.size() > 250; }
   bool skips_classes() const { return classes_.size() < places_.size(); }
   /// Nodes between two knots are shared out to them, which keeps their number.
   const std::vector<double>& sizes() const { return sizes_; }

@@ -15,8 +15,8 @@ constexpr double kGeometricSecondWeight = 0.7;
 // The correction is scaled down if it would take more than this share of any geometric mean.
 constexpr double kLargestCut = 0.75;
 constexpr double kLargestLogOddsChange = 3;
-// Only nested simple graphs have more knots, and the series takes their cube.
-constexpr std::size_t kMostSimpleKnots = 250;
+// Rows that one nearly sure edge dominates make a simple graph's errors outgrow the series' terms.
+constexpr double kSimpleErrorFactor = 3;
 // To serve as p-values, tails are raised by this many times their expected error.
 constexpr double kTailMargin = 2;
 
@@ -27,7 +27,7 @@ SeriesFit::SeriesFit(const FreePart& part, Fit fit, const Monitor& monitor)
   const ClassMatrix ones = knots_.pairs().table(1.0);
   ratios_ = {ones, ones, ones, {ones, ones, ones, {}}};
   curvature_ = ones;
-  if (part.model.is_simple() && knots_.classes().size() > kMostSimpleKnots) {
+  if (knots_.are_too_many()) {
     omega_ = std::move(fit.means);
     describe_unexpanded();
   } else {
@@ -99,7 +99,8 @@ void SeriesFit::describe_entry(std::size_t a, std::size_t b, const Expansion& ex
   const double few_nodes = part_.classes.size() > 1 ? leverage * (1 - leverage) / nodes : 0;
   const double error = second + first * (leverage + first / 2) + few_nodes;
   if (part_.model.is_simple()) {
-    set_simple_errors(a, b, mean, error + (few_nodes > 0 ? 4 / (nodes * nodes) : 0));
+    set_simple_errors(a, b, mean,
+                      kSimpleErrorFactor * error + (few_nodes > 0 ? 4 / (nodes * nodes) : 0));
     return;
   }
   const double curvature = std::min(expansion.damping.curvature(a, b), kMostCurvature);

@@ -12,12 +12,12 @@
 namespace mgmoments::estimators {
 namespace {
 
-constexpr int kMostPasses = 25;
+constexpr double kMostPasses = 40;
+constexpr double kLeastPasses = 8;
+constexpr double kMostCellsVisited = 4e5;
 constexpr double kSettled = 3e-4;
-
-double log_odds(double mean) {
-  return -std::log1p(1 / mean);
-}
+// Bernoulli entries this near to 1 have lost their odds to rounding.
+constexpr double kNearlySure = 1e-10;
 
 // An entry's log-odds are a sum over its two nodes, plus a shift from each of its rows and one
 // from the ties between rows. Each pass finds those shifts anew, and then meets the degrees.
@@ -45,17 +45,21 @@ class RowPasses {
     // No odds may pass their limit, so a rise that is too steep takes several passes.
     part_.pairs().for_each([&](std::size_t a, std::size_t b) {
       const double mean = means_(a, b);
+      if (mean == 0) return;
       const double tie = damping_.precision(a, b) - 1 / rows_[a].variance - 1 / rows_[b].variance;
-      const double shift = -tie * (0.5 + mean);
+      const double shift = -tie * (0.5 + law_.s() * mean);
       const double rise = rises(a, b) + shift - std::exchange(tie_shifts_(a, b), shift);
-      rises(a, b) = std::min(rise, -log_odds(mean) / 2);
+      rises(a, b) =
+          law_.s() > 0 ? std::min(rise, -log_odds(mean) / 2) : std::clamp(rise, -2.0, 2.0);
       tie_shifts_(a, b) -= rise - rises(a, b);
-      means_(a, b) = mean / (1 + (1 + mean) * std::expm1(-rises(a, b)));
+      means_(a, b) = mean / (1 + (1 + law_.s() * mean) * std::expm1(-rises(a, b)));
     });
     if (!meet_row_sums(part_, fitted_, means_)) return std::nullopt;
     double change = 0;
     part_.pairs().for_each([&](std::size_t a, std::size_t b) {
-      change = std::max(change, std::abs(means_(a, b) / before(a, b) - 1));
+      const double unit = std::min(before(a, b), law_.variance(before(a, b)));
+      if (unit > kNearlySure)
+        change = std::max(change, std::abs(means_(a, b) - before(a, b)) / unit);
     });
     return change;
   }
@@ -75,29 +79,36 @@ class RowPasses {
     double light_shift = 0;  // of an entry too light to matter
   };
 
+  double log_odds(double mean) const {
+    return law_.s() > 0 ? -std::log1p(1 / mean) : std::log(mean / std::max(1 - mean, 1e-17));
+  }
+
   void update_row(std::size_t a, ClassMatrix& rises) {
     Row& row = rows_[a];
     std::vector<std::size_t> partners;
     std::vector<RowEntries> entries;
     row.variance = 0;
     for (std::size_t b = 0; b < rows_.size(); ++b) {
-      if (part_.pairs().count(a, b) == 0) continue;
+      if (part_.pairs().count(a, b) == 0 || means_(a, b) == 0) continue;
       partners.push_back(b);
       entries.push_back({part_.pairs().partners(a, b), log_odds(means_(a, b)) - row.shifts[b]});
       row.variance += entries.back().count * law_.variance(means_(a, b));
     }
     const std::vector<EntryInRow> given =
-        condition_row(entries, static_cast<double>(part_.classes[a].degree));
+        condition_row(law_, entries, static_cast<double>(part_.classes[a].degree));
     row.light_shift = std::log(given[0].presence / law_.presence(given[0].free_mean));
+    double shift = 0;
     for (std::size_t k = 0; k < partners.size(); ++k) {
       const std::size_t b = partners[k];
-      const double shift = log_odds(given[k].mean) - log_odds(given[k].free_mean);
+      if (law_.s() > 0 || given[k].free_mean < 1 - kNearlySure) {
+        shift = log_odds(given[k].mean) - log_odds(given[k].free_mean);
+      }
       rises(a, b) += (a == b ? 2 : 1) * (shift - std::exchange(row.shifts[b], shift));
       row.entries[b] = given[k];
     }
   }
 
-  // The law is omega2's, scaled by what it misses of the entry in its tighter row alone.
+  // A geometric law is omega2's, scaled by what it misses of the entry in its tighter row alone.
   void describe(std::size_t a, std::size_t b, ExactRows& found) const {
     const double mean = means_(a, b);
     const std::size_t tight = rows_[a].variance < rows_[b].variance ? a : b;
@@ -108,6 +119,10 @@ class RowPasses {
       const double count = part_.pairs().partners(tight, c) - (c == other ? 1 : 0);
       if (count > 0) others_variance += count * law_.variance(means_(tight, c));
     }
+    const double weight = std::min(1.0, 1 / (others_variance * damping_.curvature(a, b)));
+    found.shared_leverage(a, b) = mean > 0 ? damping_.leverage(a, b) * (1 - weight) : 0;
+    if (part_.model.is_simple()) return;
+
     const Degree limit = part_.classes[b].degree;
     const auto damped = [&](double own_mean, double curvature) {
       const double most = static_cast<double>(limit) - 1e-9;
@@ -115,8 +130,6 @@ class RowPasses {
     };
     const DampedGeometric whole = damped(mean, damping_.curvature(a, b));
     const DampedGeometric in_row = damped(alone.mean, 1 / others_variance);
-    const double weight = std::min(1.0, 1 / (others_variance * damping_.curvature(a, b)));
-    found.shared_leverage(a, b) = damping_.leverage(a, b) * (1 - weight);
     const double chi = std::exp(whole.log_upper_tail(1) +
                                 weight * (std::log(alone.presence) - in_row.log_upper_tail(1)));
     found.moments.chi(a, b) = std::min({chi, mean, 1.0});
@@ -144,7 +157,9 @@ class RowPasses {
 std::optional<ExactRows> fit_exact_rows(const FreePart& part, const ClassMatrix& fitted,
                                         const Monitor& monitor) {
   RowPasses passes(part, fitted);
-  for (int pass = 0; pass < kMostPasses; ++pass) {
+  const auto cells = static_cast<double>(part.classes.size() * part.classes.size());
+  const double most_passes = std::clamp(kMostCellsVisited / cells, kLeastPasses, kMostPasses);
+  for (int pass = 0; pass < most_passes; ++pass) {
     report(monitor, "refining");
     const std::optional<double> change = passes.pass();
     if (!change) break;

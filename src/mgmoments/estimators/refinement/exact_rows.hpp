@@ -6,10 +6,10 @@
 
 namespace mgmoments::estimators {
 
-/// Moments of a multigraph in which each row meets its degree exactly, where omega2's series has it
+/// Moments in which each row meets its degree exactly, where omega2's series has it
 /// Gaussian: the Bethe approximation, with the ties between rows to first order.
 struct ExactRows {
-  Moments moments;
+  Moments moments;  ///< of a simple graph, omega alone
   /// The share of an entry's variance that the degrees take away, less the part that is due to the
   /// tighter of its two rows. The errors grow with it.
   ClassMatrix shared_leverage;

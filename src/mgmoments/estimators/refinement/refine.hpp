@@ -6,9 +6,9 @@
 
 namespace mgmoments::estimators {
 
-/// What omega2's series, with its ratios, misses of a multigraph: rows that a few entries dominate,
-/// which are taken exactly, and the entries among a few hubs, which are sampled. Nothing if the
-/// rows do not settle.
+/// What omega2's series, with its ratios, misses: rows that a few entries dominate,
+/// which are taken exactly, and the entries among a multigraph's few hubs, which are sampled.
+/// Nothing if the rows do not settle.
 std::optional<KnotRatios> refined_ratios(const Knots& knots, const ClassMatrix& series_ratios,
                                          const Monitor& monitor);
 

@@ -5,8 +5,6 @@
 #include <complex>
 #include <numbers>
 
-#include "mgmoments/core/entry_law.hpp"
-
 // The chance of the row's sum is a contour integral of its generating function, over a shift t of
 // all the log-odds. A moment given that sum is the mean, along the contour, of the shifted moment.
 
@@ -15,7 +13,6 @@ namespace {
 
 using Complex = std::complex<double>;
 
-constexpr EntryLaw kGeometric(kMultigraphs);
 constexpr double kLeastLogWeight = -18;
 constexpr int kMostCirclePoints = 64;
 constexpr double kDescentStep = 0.25;
@@ -46,8 +43,8 @@ struct ContourPoint {
 
 class RowIntegral {
  public:
-  RowIntegral(const std::vector<RowEntries>& entries, double degree)
-      : entries_(entries), degree_(degree), means_(entries.size()) {
+  RowIntegral(EntryLaw law, const std::vector<RowEntries>& entries, double degree)
+      : law_(law), entries_(entries), degree_(degree), means_(entries.size()) {
     find_saddle();
   }
 
@@ -64,7 +61,7 @@ class RowIntegral {
       Complex others_variance = 0;
       for (std::size_t k = 0; k < means_.size(); ++k) {
         const Complex rise = mean_rise(k, point.growth);
-        const Complex variance = kGeometric.variance(means_[k] + rise);
+        const Complex variance = law_.variance(means_[k] + rise);
         sums[k].add(point.weight, rise, variance);
         const double count = entries_[k].count - (k == heaviest ? 1 : 0);
         others_rise += count * rise;
@@ -78,8 +75,9 @@ class RowIntegral {
     for (std::size_t k = 0; k < means_.size(); ++k) {
       const double mean = means_[k] + sums[k].rise / mass;
       // An entry that dominates its row keeps only the variance of the others.
-      const bool dominates = k == heaviest && 2 * kGeometric.variance(means_[k]) > variance_;
-      row.push_back({means_[k], mean, kGeometric.odds(means_[k]) * (1 + growth / mass),
+      const bool dominates = k == heaviest && 2 * law_.variance(means_[k]) > variance_;
+      row.push_back({means_[k], mean,
+                     is_geometric() ? law_.odds(means_[k]) * (1 + growth / mass) : mean,
                      (dominates ? others : sums[k]).variance(mass)});
     }
     return row;
@@ -97,15 +95,17 @@ class RowIntegral {
     double variance(double mass) const { return square / mass - rise * rise / (mass * mass); }
   };
 
+  bool is_geometric() const { return law_.s() > 0; }
+
   // Sets the means for log-odds lowered by `fall` from a largest of 0, and gives their sum.
   double set_means(double top, double fall) {
     double sum = 0;
     variance_ = 0;
     for (std::size_t k = 0; k < means_.size(); ++k) {
-      const double cost = top - entries_[k].log_odds + fall;
-      means_[k] = 1 / std::expm1(cost);
+      const double cost = std::min(top - entries_[k].log_odds + fall, 700.0);
+      means_[k] = 1 / (std::expm1(cost) + (1 - law_.s()));
       sum += entries_[k].count * means_[k];
-      variance_ += entries_[k].count * kGeometric.variance(means_[k]);
+      variance_ += entries_[k].count * law_.variance(means_[k]);
     }
     return sum;
   }
@@ -113,9 +113,9 @@ class RowIntegral {
   // Newton's method on the log of the sum, inside a bracket.
   void find_saddle() {
     const double top = std::ranges::max(entries_, {}, &RowEntries::log_odds).log_odds;
-    double low = std::log1p(1 / degree_) / 2;
+    double low = is_geometric() ? std::log1p(1 / degree_) / 2 : -800;
     double high = 50;
-    double fall = std::max(2 * low, -top);
+    double fall = std::max(is_geometric() ? 2 * low : low, -top);
     for (int step = 0; step < kMostNewtonSteps; ++step) {
       const double sum = set_means(top, fall);
       if (std::abs(sum - degree_) <= 1e-9 * std::sqrt(variance_)) return;
@@ -126,13 +126,13 @@ class RowIntegral {
   }
 
   Complex mean_rise(std::size_t k, Complex growth) const {
-    return quotient(kGeometric.variance(means_[k]) * growth, 1.0 - means_[k] * growth);
+    return quotient(law_.variance(means_[k]) * growth, 1.0 - law_.s() * means_[k] * growth);
   }
 
   Complex log_integrand(Complex t, Complex growth) const {
     Complex sum = -degree_ * t;
     for (std::size_t k = 0; k < means_.size(); ++k) {
-      sum -= entries_[k].count * complex_log1p(-means_[k] * growth);
+      sum -= law_.s() * entries_[k].count * complex_log1p(-law_.s() * means_[k] * growth);
     }
     return sum;
   }
@@ -146,12 +146,12 @@ class RowIntegral {
   // The upper half of the contour: the lower is its mirror image.
   std::vector<ContourPoint> contour() const {
     // Equal steps around the circle add in the sums that differ from the degree by their number.
-    const double reach = 22 * std::ranges::max(means_);
+    const double reach = is_geometric() ? 22 * std::ranges::max(means_) : 0;
     const double half_turn = std::ceil((10 + 7 * std::sqrt(variance_) + reach) / 2);
     const auto at = [&](int point) {
       return Complex(0, std::numbers::pi * (point + 0.5) / half_turn);
     };
-    if (half_turn > kMostCirclePoints) {
+    if (is_geometric() && half_turn > kMostCirclePoints) {
       const Complex last = at(kMostCirclePoints / 2);
       if (log_integrand(last, complex_expm1(last)).real() > kLeastLogWeight) return descent();
     }
@@ -191,6 +191,7 @@ class RowIntegral {
     return points;
   }
 
+  EntryLaw law_;
   const std::vector<RowEntries>& entries_;
   double degree_;
   std::vector<double> means_;  // at the saddle
@@ -199,8 +200,9 @@ class RowIntegral {
 
 }  // namespace
 
-std::vector<EntryInRow> condition_row(const std::vector<RowEntries>& entries, double degree) {
-  return RowIntegral(entries, degree).moments();
+std::vector<EntryInRow> condition_row(EntryLaw law, const std::vector<RowEntries>& entries,
+                                      double degree) {
+  return RowIntegral(law, entries, degree).moments();
 }
 
 }  // namespace mgmoments::estimators

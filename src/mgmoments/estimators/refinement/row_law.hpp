@@ -2,6 +2,8 @@
 
 #include <vector>
 
+#include "mgmoments/core/entry_law.hpp"
+
 namespace mgmoments::estimators {
 
 /// Entries of one row that share a law.
@@ -18,8 +20,10 @@ struct EntryInRow {
   double variance = 0;
 };
 
-/// Independent geometric entries given that they sum to `degree`, to about five digits, in a time
-/// that does not grow with the degree or the counts. There must be two entries or more.
-std::vector<EntryInRow> condition_row(const std::vector<RowEntries>& entries, double degree);
+/// Independent entries given that they sum to `degree`, to about five digits, in a time
+/// that does not grow with the degree or the counts. The sum must leave each entry more than one
+/// value.
+std::vector<EntryInRow> condition_row(EntryLaw law, const std::vector<RowEntries>& entries,
+                                      double degree);
 
 }  // namespace mgmoments::estimators
