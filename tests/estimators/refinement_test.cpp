@@ -88,7 +88,7 @@ TEST(Refinement, SlowMendsTheRowsOfANearStar) {
   const GraphSpace space = cases::with_many({200, 20, 20}, 200, 1);
   const Moments truth = exact(space).moments;
   const FreeParts free(space);
-  const auto [found, refined] = improved_omega2(free.parts()[0], false, {});
+  const auto [found, refined, nanoseconds] = improved_omega2(free.parts()[0], false, {});
   EXPECT_TRUE(refined);
   EXPECT_GT(cases::errors(space, omega2(space).moments.omega, truth.omega).max_error, 0.2);
   EXPECT_LE(cases::errors(space, found.moments.omega, truth.omega).max_error, 0.02);
@@ -124,7 +124,7 @@ TEST(Refinement, SlowBoundsCoverTheErrors) {
     // Fewer nodes are always counted or sampled.
     if (free.parts().empty() || node_count(free.parts()[0].classes) < 12) continue;
     const FreePart& part = free.parts()[0];
-    const auto [found, refined] = improved_omega2(part, false, {});
+    const auto [found, refined, nanoseconds] = improved_omega2(part, false, {});
     const Monitor silent;
     Work work(kCheapCount, silent);
     const std::optional<PartEstimate> truth = count_part(part, work);

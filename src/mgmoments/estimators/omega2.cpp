@@ -76,11 +76,11 @@ ImprovedPart improved_omega2(const FreePart& part, bool always_bounded, const Mo
   const Knots& knots = series->knots();
   PartEstimate estimate = outline_of(series);
   const bool doubtful = !estimate.keeps_promise();
-  const std::optional<KnotRatios> refined =
-      doubtful ? refined_ratios(knots, series->ratios().mean, monitor) : std::nullopt;
+  const std::optional<Refinement> refined =
+      doubtful ? refine(knots, series->ratios().mean, monitor) : std::nullopt;
   if (refined) {
-    fit.means = corrected_means(part, knots, refined->mean, std::move(fit.means));
-    estimate.moments = corrected_moments(part, knots, *refined, std::move(fit.means));
+    fit.means = corrected_means(part, knots, refined->ratios.mean, std::move(fit.means));
+    estimate.moments = corrected_moments(part, knots, refined->ratios, std::move(fit.means));
   } else {
     fit = {};
     estimate.moments = series->moments();
@@ -88,12 +88,12 @@ ImprovedPart improved_omega2(const FreePart& part, bool always_bounded, const Mo
   }
   report(monitor, "bounding");
   estimate.bounds = corrected_bounds(
-      part, knots, refined ? refined->errors : widened_errors(*series), estimate.moments);
+      part, knots, refined ? refined->ratios.errors : widened_errors(*series), estimate.moments);
   if (doubtful) estimate.summarize_bounds(part);
   if (part.model.is_simple()) {
     estimate.upper_tail = presence_tails(estimate.moments.chi, estimate.bounds.chi);
   }
-  return {std::move(estimate), refined.has_value()};
+  return {std::move(estimate), refined.has_value(), refined ? refined->nanoseconds : 0};
 }
 
 }  // namespace mgmoments::estimators

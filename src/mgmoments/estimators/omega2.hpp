@@ -12,12 +12,14 @@ namespace mgmoments::estimators {
 /// and "chi_sigma_max_error". A note says so where they are large.
 Estimate omega2(const GraphSpace& space, const Monitor& monitor = {});
 
-/// omega2 on one part of five nodes or more, with bounds unless it keeps the promise and
-/// `always_bounded` is false. Where it does not, it is refined if that can be done.
 struct ImprovedPart {
   PartEstimate estimate;
   bool refined = false;
+  double nanoseconds = 0;  ///< spent on sampling its hubs, judged by the moves made
 };
+
+/// omega2 on one part of five nodes or more, refined where it may miss the promise and that can be
+/// done. It has bounds unless omega2 keeps the promise and `always_bounded` is false.
 ImprovedPart improved_omega2(const FreePart& part, bool always_bounded, const Monitor& monitor);
 
 }  // namespace mgmoments::estimators

@@ -24,7 +24,9 @@ constexpr std::array kMeansNames{"exact", "omega2", "refined", "sampled"};
 
 // Each is for all the parts together.
 constexpr std::int64_t kSecondCount = 3'000'000;
-constexpr double kSamplingNanoseconds = 5e8;
+constexpr double kSamplingNanoseconds = 1.2e9;  // of the hubs and of whole graphs
+// The samplers' costs can be half of the truth.
+constexpr double kShareForChains = 0.5;
 
 struct PartSoFar {
   const FreePart* part;
@@ -51,10 +53,9 @@ void count_doubtful(std::vector<PartSoFar>& parts, std::int64_t steps, const Mon
   }
 }
 
-void sample_doubtful(std::vector<PartSoFar>& parts, const Monitor& monitor) {
+void sample_doubtful(std::vector<PartSoFar>& parts, double nanoseconds, const Monitor& monitor) {
   const auto is_doubtful = [](const PartSoFar& each) { return !each.estimate.keeps_promise(); };
   auto waiting = static_cast<double>(std::ranges::count_if(parts, is_doubtful));
-  double nanoseconds = kSamplingNanoseconds;
   for (PartSoFar& each : parts) {
     if (!is_doubtful(each)) continue;
     const Sampled sampled =
@@ -71,13 +72,16 @@ estimators::NamedEstimate best_estimate(const GraphSpace& space, const Monitor& 
   std::vector<PartSoFar> parts;
   for (const FreePart& part : free.parts()) parts.push_back({&part, {}, Means::kOmega2});
   count_doubtful(parts, estimators::kCheapCount, monitor);
+  double nanoseconds = kSamplingNanoseconds;
   for (PartSoFar& each : parts) {
     if (each.means == Means::kExact) continue;
-    auto [estimate, refined] = estimators::improved_omega2(*each.part, parts.size() > 1, monitor);
+    auto [estimate, refined, spent] =
+        estimators::improved_omega2(*each.part, parts.size() > 1, monitor);
     each = {each.part, std::move(estimate), refined ? Means::kRefined : Means::kOmega2};
+    nanoseconds -= spent;
   }
   count_doubtful(parts, kSecondCount, monitor);
-  sample_doubtful(parts, monitor);
+  sample_doubtful(parts, kShareForChains * nanoseconds, monitor);
 
   Means dearest = Means::kExact;
   std::vector<PartEstimate> estimates;

@@ -20,7 +20,8 @@ constexpr double kLeastSpread = 1.5;  // a count's mean over its standard deviat
 constexpr std::size_t kScheduledLines = 2048;
 constexpr std::size_t kBatches = 32;
 constexpr double kTrialMoves = 1e5;
-constexpr double kMostMoves = 6e6;
+constexpr double kMostMoves = 2.2e7;
+constexpr double kNanosecondsPerMove = 50;
 // On few nodes, chains on the whole graph make better use of the time.
 constexpr double kMostMovesForEachNode = 3e4;
 // Standard errors from a trial are rough, so the run aims below what is allowed.
@@ -103,6 +104,7 @@ class CornerChain {
         }
       }
     }
+    moves_ += moves;
     return summarize(batches);
   }
 
@@ -206,7 +208,10 @@ class CornerChain {
 
   HubCorner summarize(const std::vector<PairTable<Sums>>& batches) const {
     const ClassMatrix blank(batches[0].side(), kNoPair);
-    HubCorner corner{first_class_, {blank, blank, blank, {}}, {blank, blank, blank, {}}};
+    HubCorner corner{first_class_,
+                     {blank, blank, blank, {}},
+                     {blank, blank, blank, {}},
+                     moves_ * kNanosecondsPerMove};
     for (const Entry& entry : entries_) {
       const auto mean_and_error = [&](auto term) {
         double sum = 0;
@@ -247,6 +252,7 @@ class CornerChain {
   ByHub pull_{};  // the precision times each hub's excess over the sum of its centres
   std::vector<Line> lines_;
   std::size_t next_line_ = 0;
+  double moves_ = 0;
   RandomStream random_{1, 0, Purpose::kMoves};
 };
 

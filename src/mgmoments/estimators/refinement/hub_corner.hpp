@@ -14,6 +14,7 @@ struct HubCorner {
   /// Over the classes from `first_class` up, counted from it.
   Moments moments;
   Moments standard_errors;
+  double nanoseconds = 0;  ///< that it took, judged by its moves and not by the clock
 };
 
 /// Works until the standard errors are within `noise_allowed`, which is relative, or for a fixed

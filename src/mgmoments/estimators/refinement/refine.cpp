@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <utility>
 
 #include "mgmoments/estimators/part_estimate.hpp"
 #include "mgmoments/estimators/refinement/hub_corner.hpp"
@@ -59,18 +60,17 @@ void adopt_corner(const FreePart& part, const HubCorner& corner, Moments& moment
 
 }  // namespace
 
-std::optional<KnotRatios> refined_ratios(const Knots& knots, const ClassMatrix& series_ratios,
-                                         const Monitor& monitor) {
+std::optional<Refinement> refine(const Knots& knots, const ClassMatrix& series_ratios,
+                                 const Monitor& monitor) {
   const FreePart& part = knots.stand_in();
   const bool simple = part.model.is_simple();
   if (knots.are_too_many()) return std::nullopt;
   std::optional<ExactRows> rows = fit_exact_rows(part, knots.means(), monitor);
   if (!rows) return std::nullopt;
   RowErrors errors = errors_of_rows(knots, series_ratios, *rows);
-  if (!simple) {
-    const auto corner = sample_hub_corner(part, *rows, noise_allowed(part, errors), monitor);
-    if (corner) adopt_corner(part, *corner, rows->moments, errors);
-  }
+  const std::optional<HubCorner> corner =
+      simple ? std::nullopt : sample_hub_corner(part, *rows, noise_allowed(part, errors), monitor);
+  if (corner) adopt_corner(part, *corner, rows->moments, errors);
 
   // A knot that the stand-in rounds to one node borrows its own cell from the next knot.
   const auto at_knots = [&](const auto& value) {
@@ -92,7 +92,7 @@ std::optional<KnotRatios> refined_ratios(const Knots& knots, const ClassMatrix& 
   });
   for (const auto& [name, field] : kMomentFields)
     ratios.errors.*field = at_knots(errors.all.*field);
-  return ratios;
+  return Refinement{std::move(ratios), corner ? corner->nanoseconds : 0};
 }
 
 }  // namespace mgmoments::estimators
