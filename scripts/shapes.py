@@ -20,8 +20,31 @@ SHAPES: dict[str, Callable[[Generator], list[ArrayLike]]] = {
 }
 
 
+def random_shape(seed: int) -> list[ArrayLike]:
+    """A body of 100 to 2,000 nodes, light or heavy, even or skewed, and up to 30 hubs."""
+    random = np.random.default_rng(seed)
+
+    def between(low: float, high: float) -> float:
+        return float(np.exp(random.uniform(np.log(low), np.log(high))))
+
+    nodes = int(between(100, 2000))
+    body = np.ceil(between(2, nodes / 2) * random.lognormal(0, between(0.1, 1.5), nodes))
+    body = np.minimum(body, body.sum() // 4).astype(int)
+    count = int(random.choice([0, 1, 2, 4, 30]))
+    if count == 0:
+        return [body]
+    hubs = np.ceil(body.sum() * between(0.1, 3) * random.dirichlet(np.full(count, 4.0))).astype(int)
+    hubs.sort()
+    hubs[-1] = min(hubs[-1], hubs[:-1].sum() + body.sum() * 3 // 4)
+    return [body, hubs]
+
+
 def write_shape(name: str, folder: Path) -> Path:
-    degrees = np.concatenate(SHAPES[name](np.random.default_rng(1)))
+    return write_degrees(SHAPES[name](np.random.default_rng(1)), name, folder)
+
+
+def write_degrees(parts: list[ArrayLike], name: str, folder: Path) -> Path:
+    degrees = np.concatenate(parts)
     degrees[0] += degrees.sum() % 2
     folder.mkdir(parents=True, exist_ok=True)
     np.savetxt(folder / f"{name}.txt", degrees, fmt="%d")

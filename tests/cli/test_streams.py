@@ -13,7 +13,7 @@ DEGREES = [2 + 70 // rank for rank in range(1, 61)] + [1] * 40 + [0]
 FINGERPRINTS = {
     ("swap", "multigraph", 2): "8115fe856449acc0",
     ("lanes", "multigraph", 2): "fcd0792ce0e0832a",
-    ("sparse", "multigraph", 2): "1ed89e95265e5176",
+    ("sparse", "multigraph", 2): "64df762e80c1d22e",
     ("swap", "simple", 2): "66c8d6f15182d0e5",
     ("rewire", "simple", 1): "34a3d8e4026fef1d",
     ("curveball", "simple", 1): "70daad00098f6dce",

@@ -1,11 +1,13 @@
 #include <gmock/gmock.h>
 
 #include <array>
+#include <cmath>
 #include <cstring>
 #include <map>
 
 #include "mgmoments/samplers/lanes/kernels.hpp"
 #include "mgmoments/samplers/registry.hpp"
+#include "mgmoments/samplers/sparse/corner.hpp"
 #include "mgmoments/samplers/sparse/cycles.hpp"
 #include "mgmoments/samplers/sparse/hub_moves.hpp"
 #include "mgmoments/samplers/sparse/sparse.hpp"
@@ -186,6 +188,9 @@ TEST(Samplers, AutoSuitsTheShapeSlow) {
   EXPECT_EQ(chosen(test::real_sequence("threads-ask-ubuntu")), "sparse");
   EXPECT_EQ(chosen(GraphSpace(std::vector<Degree>(1000, 4))), "sparse");
   EXPECT_EQ(chosen(GraphSpace(std::vector<Degree>(1000, 1000))), "lanes");
+  std::vector<Degree> two_hubs(4500, 20);
+  two_hubs.insert(two_hubs.end(), {50'000, 60'000});
+  EXPECT_EQ(chosen(GraphSpace(two_hubs)), "sparse");
   EXPECT_EQ(chosen(test::real_sequence("polblogs", kSimpleGraphs)), "rewire");
   EXPECT_EQ(chosen(GraphSpace(std::vector<Degree>(200, 180), kSimpleGraphs)), "curveball");
   std::vector<Degree> core_and_fringe(3000, 2);
@@ -275,6 +280,42 @@ TEST(Sparse, EachMoveWithHubsDrawsEveryGraphEquallyOftenSlow) {
   EXPECT_LT(sparse_misfit({1, 1, 2, 3, 5, 6}, 2), 1);
   // Cycles of every length move, and the longest are held.
   EXPECT_LT(sparse_misfit({12, 12, 12, 12}, 1), 1);
+}
+
+TEST(CornerCopies, MeasureTheUniformLawOfFourEqualNodesSlow) {
+  // Their three pairings share the degree d evenly at random, so each weight has mean d / 3 and
+  // variance d (d + 3) / 18, and is 0 with chance 2 / (d + 2). Weights are narrow, and then wide.
+  for (const Degree degree : {6, 60'000, 600'000'000}) {
+    const Problem problem = test::problem_of(GraphSpace(std::vector<Degree>(4, degree)));
+    ControlModel model(problem, {});
+    model.corner = {.first_class = 0, .repeats = 60};
+    const CornerCopies copies(model, 0);
+    Tally tally(Tally::Shape::choose(problem, 1, 1), model);
+    RandomStream random(1, 0, Purpose::kTest);
+    SparseGraph graph(4, 0, 0);
+    const Sweep sweep(problem, 0, 0);
+    graph.core_weight(0, 1) = graph.core_weight(2, 3) = static_cast<std::uint32_t>(degree);
+    constexpr int kDraws = 400;
+    for (int draw = 0; draw < kDraws; ++draw) {
+      for (int stir = 0; stir < 4; ++stir) {
+        sweep.run(random, [&](auto lines) { turn_lines(lines, graph.core.data(), random); });
+      }
+      copies.add(graph, 0, random, tally);
+      tally.end_draw();
+    }
+    const auto mean = [&](Sum sum, float offset) {
+      double total = 0;
+      tally.read(sum, 0, 0, &total);
+      return offset + total / (6.0 * 60 * kDraws);
+    };
+    const auto d = static_cast<double>(degree);
+    const CellTerms& terms = model.terms(0, 0);
+    // Four standard errors, if only the 16 lanes of each draw were independent.
+    const double tolerance = 4 / std::sqrt(16.0 * kDraws);
+    EXPECT_NEAR(mean(kWeight, terms.weight) / (d / 3), 1, 1e-6);
+    EXPECT_NEAR(mean(kPresence, terms.presence), d / (d + 2), tolerance / 2);
+    EXPECT_NEAR(mean(kSquare, terms.square) / (d * (d + 3) / 18), 1, tolerance);
+  }
 }
 
 TEST(PairWeights, HashedEqualDense) {

@@ -32,12 +32,17 @@ std::array<double, kSumCount> sum_lanes(const Weight* weights, const CellTerms& 
       static_cast<double>(squares) - 2 * centre * sum + kCount * (centre * centre - terms.square)};
 }
 
+/// Stirring the corner alone would leave each node's total in it, and the noise of that, unchanged.
+NodeId first_stirred(const ControlModel& model, NodeId origin) {
+  const NodeId nodes = model.problem.node_count();
+  const NodeId measured = nodes - model.problem.classes.first(model.corner.first_class);
+  return nodes - std::min(nodes - origin, measured * 4 / 3);
+}
+
 }  // namespace
 
-CornerCopies::CornerCopies(const ControlModel& model)
-    : model_(model),
-      first_(model.problem.classes.first(model.corner.first_class)),
-      sweep_(model.problem, first_, first_) {}
+CornerCopies::CornerCopies(const ControlModel& model, NodeId origin)
+    : model_(model), first_(first_stirred(model, origin)), sweep_(model.problem, first_, first_) {}
 
 void CornerCopies::add(const SparseGraph& graph, std::size_t chain, RandomStream& random,
                        Tally& tally) const {
@@ -52,7 +57,9 @@ void CornerCopies::add(const SparseGraph& graph, std::size_t chain, RandomStream
 template <typename Weight>
 void CornerCopies::add_as(const SparseGraph& graph, std::size_t chain, RandomStream& random,
                           Tally& tally) const {
-  constexpr std::size_t kSweepsBetweenRepeats = 3;
+  constexpr std::size_t kSweepsPerRound = 2;
+  // A round measures more copies than it stands for repeats, since all have the same start.
+  constexpr std::size_t kRepeatsPerRound = 6;
   const NodeId nodes = graph.node_count - first_;
   thread_local LargeVector<Weight> copies;
   copies.resize(triangle_size(nodes) * lanes::kLanes);
@@ -69,12 +76,13 @@ void CornerCopies::add_as(const SparseGraph& graph, std::size_t chain, RandomStr
   lanes::Engines engines{};
   for (auto& words : engines.words) std::ranges::generate(words, std::ref(random));
 
-  const std::size_t rounds = (model_.corner.repeats + lanes::kLanes - 1) / lanes::kLanes;
+  const std::size_t rounds = (model_.corner.repeats + kRepeatsPerRound - 1) / kRepeatsPerRound;
   const double share =
       static_cast<double>(model_.corner.repeats) / static_cast<double>(rounds * lanes::kLanes);
   const Partition& classes = model_.problem.classes;
+  const NodeId measured = classes.first(model_.corner.first_class) - first_;
   for (std::size_t round = 0; round < rounds; ++round) {
-    for (std::size_t sweep = 0; sweep < kSweepsBetweenRepeats; ++sweep) {
+    for (std::size_t sweep = 0; sweep < kSweepsPerRound; ++sweep) {
       sweep_.run(random, [&](std::span<const Stretch> stretches) {
         lanes::turn_lines(stretches, copies.data(), engines);
       });
@@ -82,9 +90,9 @@ void CornerCopies::add_as(const SparseGraph& graph, std::size_t chain, RandomStr
     std::array<std::size_t, kSumCount> groups{};
     for (const Sum sum : {kWeight, kPresence, kSquare})
       groups[sum] = chain % tally.shape().groups[sum];
-    for (NodeId j = 1; j < nodes; ++j) {
+    for (NodeId j = measured; j < nodes; ++j) {
       const std::size_t a = classes.part_of(first_ + j);
-      for (NodeId i = 0; i < j; ++i) {
+      for (NodeId i = measured; i < j; ++i) {
         const std::size_t b = classes.part_of(first_ + i);
         const auto sums = sum_lanes(lanes_of(i, j), model_.terms(a, b));
         for (const Sum sum : {kWeight, kPresence, kSquare}) {

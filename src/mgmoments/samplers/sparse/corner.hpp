@@ -13,8 +13,8 @@ namespace mgmoments::samplers {
 /// lanes.
 class CornerCopies {
  public:
-  /// `model` must outlive this.
-  explicit CornerCopies(const ControlModel& model);
+  /// `model` must outlive this. The core begins at node `origin`.
+  CornerCopies(const ControlModel& model, NodeId origin);
 
   /// Adds all the corner's repeats for one chain.
   void add(const SparseGraph& graph, std::size_t chain, RandomStream& random, Tally& tally) const;
@@ -25,7 +25,7 @@ class CornerCopies {
               Tally& tally) const;
 
   const ControlModel& model_;
-  NodeId first_;
+  NodeId first_;  ///< of the nodes stirred, which are more than those measured
   Sweep sweep_;
 };
 

@@ -56,9 +56,9 @@ HubMoves::HubMoves(const Problem& problem, std::size_t core_class) : problem_(pr
     member_tickets_ += members_.tickets(member);
   }
   const double outer = std::accumulate(to_fringe.begin(), to_fringe.end(), 0.0);
-  if (to_fringe.size() >= 3) changes_ = 2 + static_cast<std::size_t>(outer / 2);
+  if (to_fringe.size() >= 3) changes_ = 2 + static_cast<std::size_t>(1.5 * outer);
   // Where the core has few such edges, they can be given more turns at little cost.
-  const double turns = std::clamp(problem.distinct_edges / (8 * outer), 0.25, 8.0);
+  const double turns = std::clamp(problem.distinct_edges / (8 * outer), 0.5, 8.0);
   if (to_fringe.size() >= 2) exchanges_ = 4 + static_cast<std::size_t>(turns * outer);
 
   const std::size_t last = core_class - 1;

@@ -170,7 +170,7 @@ class SparseBlock final : public Block {
   void repeat_corner(Tally& tally) override {
     // The first call of a draw makes all its repeats.
     if (corner_calls_++ % tally.model().corner.repeats != 0) return;
-    if (!corner_) corner_.emplace(tally.model());
+    if (!corner_) corner_.emplace(tally.model(), chains_[0].graph().origin);
     for (std::size_t chain = 0; chain < chains_.size(); ++chain) {
       corner_->add(chains_[chain].graph(), chain, chains_[chain].random(), tally);
     }
