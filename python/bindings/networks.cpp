@@ -27,13 +27,13 @@ io::ReadOptions read_options_from(const std::map<std::string, std::string>& text
 }
 
 /// The attribute that holds the weights, after which the options no longer name it.
-std::optional<std::size_t> take_weight(io::ReadOptions& options,
-                                       const std::vector<std::pair<std::string, bool>>& given) {
+std::optional<std::size_t> take_weight(
+    io::ReadOptions& options, const std::vector<std::tuple<std::string, bool, bool>>& given) {
   std::vector<io::EdgeAttribute> attributes;
   attributes.reserve(given.size());
-  for (const auto& [name, numeric] : given) attributes.push_back({name, numeric});
+  for (const auto& [name, numeric, zeros] : given) attributes.push_back({name, numeric, zeros});
   const auto chosen = io::choose_weight(attributes, options);
-  if (chosen) options.weight.clear();
+  if (chosen && !options.ignores_weights()) options.weight.clear();
   return chosen;
 }
 
@@ -60,10 +60,10 @@ Network from_edges(std::size_t node_count, const Array<std::int64_t>& sources,
                    const Array<std::int64_t>& targets, const Array<double>& weights,
                    const std::vector<std::string>& labels, const io::ReadOptions& options,
                    bool directed, const std::vector<std::string>& sides, bool is_multigraph,
-                   std::optional<std::size_t> columns) {
+                   std::optional<std::size_t> columns, bool is_list) {
   const io::EdgeArrays edges{node_count,       span_of(sources), span_of(targets),
                              span_of(weights), directed,         sides,
-                             is_multigraph,    columns};
+                             is_multigraph,    columns,          is_list};
   Session session;
   return session.run(
       [&] { return io::network_from_edges(edges, labels, options, session.monitor()); });
@@ -86,7 +86,7 @@ void bind_networks(py::module_& module) {
              "column_labels"_a = none);
   module.def("from_edges", from_edges, "nodes"_a, "sources"_a, "targets"_a, "weights"_a, "labels"_a,
              "options"_a, "directed"_a = false, "sides"_a = none, "is_multigraph"_a = false,
-             "columns"_a = py::none());
+             "columns"_a = py::none(), "is_list"_a = false);
 }
 
 }  // namespace mgmoments::python

@@ -41,6 +41,7 @@ class LibraryGraph(ABC):
     ends: Integers
     directed: bool
     is_multigraph = False  #: whether its type says so
+    is_list = False  #: rows of a table, which declare no shape and need not all be edges
 
     @abstractmethod
     def edge_attributes(self) -> Mapping[Any, bool]:
@@ -193,9 +194,12 @@ class _EdgeFrame(LibraryGraph):
     has each edge twice."""
 
     directed = False
+    is_list = True
 
     def __init__(self, frame: Any, headings: list[Any]) -> None:
         self._frame, self._headings = frame, headings
+        if str(headings[0]).lower() == "from" and list(frame).index(headings[0]) > 1:
+            raise ValueError("other columns could be the ends; name those 'source' and 'target'")
         ends, labels = sys.modules["pandas"].factorize(frame[headings].to_numpy().ravel())
         if (ends < 0).any():
             raise ValueError(f"the row {frame.index[ends.argmin() // 2]!r} lacks an end")
@@ -203,7 +207,10 @@ class _EdgeFrame(LibraryGraph):
 
     def edge_attributes(self) -> Mapping[Any, bool]:
         others = [name for name in self._frame if name not in self._headings]
-        return {name: _holds_numbers(self._frame[name]) for name in others}
+        return {
+            name: _holds_numbers(self._frame[name]) or any(x is False for x in self._frame[name])
+            for name in others
+        }
 
     def edge_values(self, name: Any) -> Any:
         return self._frame[name]

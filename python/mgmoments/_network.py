@@ -1,5 +1,6 @@
 """Every kind of input as one Network."""
 
+import numbers
 import os
 import sys
 from collections.abc import Callable, Iterable, Iterator, ValuesView
@@ -94,7 +95,7 @@ def as_network(
         Display().note(f"{network.summary['input_name']}: {network.summary['input_reading']}")
         return network
     if foreign:
-        return _from_library(foreign, options)
+        return _from_library(foreign, options, texts.get("weight") != "none")
     if isinstance(source, Graph):
         return _from_graph(source, options)
     if is_mapping(source):
@@ -144,20 +145,33 @@ def _from_graph(graph: Graph, options: _core.ReadOptions) -> Network:
     return Network(core, labels)
 
 
-def _from_library(graph: LibraryGraph, options: _core.ReadOptions) -> Network:
+def _is_zero(value: Any) -> bool:
+    return isinstance(value, numbers.Real | np.bool_) and not value
+
+
+def _from_library(graph: LibraryGraph, options: _core.ReadOptions, is_weighted: bool) -> Network:
     attributes = graph.edge_attributes()
-    chosen = options.take_weight([(str(key), kind) for key, kind in attributes.items()])
+    chosen = options.take_weight(
+        [
+            (str(key), kind, graph.is_list and any(map(_is_zero, graph.edge_values(key))))
+            for key, kind in attributes.items()
+        ]
+    )
     weight = None if chosen is None else list(attributes)[chosen]
+    values = [] if weight is None else graph.edge_values(weight)
+    if not is_weighted:
+        weight, values = None, [0 if _is_zero(value) else 1 for value in values]
     core = _core.from_edges(
         len(graph.labels),
         graph.ends[:, 0],
         graph.ends[:, 1],
-        floats([] if weight is None else graph.edge_values(weight), "the weights"),
+        floats(values, "the weights"),
         _label_texts(graph.labels),
         options,
         directed=graph.directed,
         sides=list(map(str, graph.sides())),
         is_multigraph=graph.is_multigraph,
+        is_list=graph.is_list,
     )
     if core.law() == "simple":
         return Network(core, graph.labels, graph.with_single_edges)

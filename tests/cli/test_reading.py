@@ -1,10 +1,13 @@
 import csv
 import gzip
 import hashlib
+import json
 import os
 import subprocess
 import sys
+from pathlib import Path
 
+import h5py
 import igraph
 import networkx as nx
 import numpy as np
@@ -32,6 +35,53 @@ def test_real_files_read_as_expected(mgmoments, shared):
         if row["nodes"]:
             summary = mgmoments.json("info", path, *row["flags"].split())
             assert sizes(summary) == [int(row[key]) for key in SIZES], path
+
+
+CASES = Path(__file__).parents[1] / "data/reading"
+with (CASES / "expected.tsv").open(newline="") as cases:  # its rows are model-labelled
+    ROWS = list(csv.DictReader(cases, delimiter="\t"))
+
+
+@pytest.mark.parametrize("row", ROWS, ids=lambda row: f"{row['file']} {row['flags']}")
+def test_an_input_reads_as_stated_or_is_refused_for_its_cause(mgmoments, request, row):
+    path = CASES / row["file"]
+    if row["file"].startswith("shared:"):
+        path = request.getfixturevalue("shared") / "data/files" / row["file"].partition(":")[2]
+    flags, cause = row["flags"].split(), row["or_refusal_names"]
+    if row["shape"] in ("directed", "bipartite"):  # which have no model, nor flags
+        flags, cause = [], cause or row["shape"]
+    command = [mgmoments.path, "info", path, "--json", *flags]
+    done = subprocess.run(command, capture_output=True, text=True, check=False)
+    if done.returncode == 0:
+        keys = ("nodes", "edges", "shape", "law")
+        assert [str(json.loads(done.stdout)[key]) for key in keys] == [row[key] for key in keys]
+    else:
+        assert done.returncode == 2
+        assert cause, done.stderr
+        assert cause in done.stderr.replace(str(path), "").lower()
+
+
+def test_a_suite_takes_a_toml_date(mgmoments, tmp_path):
+    (tmp_path / "e.csv").write_text(
+        "from,to,date\na,b,2020-01-01\nb,c,2020-02-01\nc,d,2020-02-02\n"
+    )
+    for date in "2020-01-15", "2020-01-15T10:00:00+01:00":
+        suite = f'[[case]]\nname = "c"\ninput = "e.csv"\nfrom_time = {date}\n'
+        (tmp_path / "s.toml").write_text(suite)
+        mgmoments("run", "s.toml", "-o", "out", "--force")
+        assert "2 of 3 records" in mgmoments.json("info", "out/c.h5")["input_reading"]
+
+
+def test_a_matrix_behind_an_hdf5_user_block_is_scored(mgmoments, tmp_path):
+    (tmp_path / "s.toml").write_text('[[case]]\nname = "c"\ndegrees = [2, 2, 2, 2]\n')
+    mgmoments("run", "s.toml", "-o", "out")
+    scores = []
+    for size in 0, 512, 2048:
+        with h5py.File(tmp_path / "m.h5", "w", userblock_size=size) as file:
+            file["omega"] = 0.5 * (1 - np.eye(4))
+        table = mgmoments("compare", "out/c.h5", "--estimate", "mine=m.h5").stdout
+        scores.append(next(line for line in table.splitlines() if "mine" in line))
+    assert scores == [scores[0]] * 3
 
 
 def test_the_papers_subset_comes_out_of_the_simplex_files(mgmoments, shared):

@@ -43,11 +43,13 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
 
   // The size picks the options, so that any network file is a seed as it is.
   io::ReadOptions options;
-  if (size % 2 == 0) options.format = static_cast<io::NetworkFormat>(size / 2 % 10);
+  if (size % 2 == 0) options.format = static_cast<io::NetworkFormat>(size / 2 % 13);
   if (size % 3 == 0) io::set_read_option(options, "weight_unit", "0.5");
   if (size % 5 == 1) io::set_read_option(options, "symmetrize", "max");
   if (size % 7 == 0) io::set_read_option(options, "header", size % 4 < 2 ? "yes" : "no");
-  if (size % 11 == 0) io::set_read_option(options, "columns", "time,source,target,weight");
+  if (size % 11 == 0)
+    io::set_read_option(options, "columns",
+                        size % 4 < 2 ? "time,source,target,weight" : "source=to,target=3");
   if (size % 13 == 0) io::set_read_option(options, "weight", size % 4 < 2 ? "none" : "w");
   if (size % 17 == 0) io::set_read_option(options, "to_time", size % 4 < 2 ? "9" : "2020-01-01");
   if (size % 19 == 0) io::set_read_option(options, "model", "simple");

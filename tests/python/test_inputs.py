@@ -5,6 +5,7 @@ from pathlib import Path
 
 import networkx as nx
 import numpy as np
+import pandas as pd
 import pytest
 from scipy import sparse
 
@@ -81,10 +82,9 @@ KINDS = [
     graph_tool_parallel,
     graph_tool_filtered,
     matrix,
-    lambda rows: networkx_graph(rows, nx.DiGraph, "count"),
+    lambda rows: networkx_graph(rows, weight="count").to_directed(),
     lambda rows: networkx_graph(rows, nx.MultiGraph),
     lambda rows: matrix(rows).astype(np.uint8).T,
-    lambda rows: np.triu(matrix(rows)),
     lambda rows: sparse.csr_array(matrix(rows)),
     lambda rows: sparse.lil_matrix(matrix(rows), dtype=np.float32),
 ]
@@ -150,9 +150,35 @@ def test_directions_and_weights_need_a_choice():
 
 def test_stored_zeros_and_repeats_in_a_sparse_matrix():
     entries = sparse.coo_array(([2, 3, 0], ([0, 0, 0], [1, 1, 2])), shape=(3, 3))
-    assert weights_of(entries)[0] == [0, 5, 0]
-    assert weights_of(entries, weight=None)[0] == [0, 1, 0]
+    assert weights_of(entries, symmetrize="sum")[0] == [0, 5, 0]
+    assert weights_of(entries, weight=None, symmetrize="sum")[0] == [0, 1, 0]
     assert entries.nnz == 3
+
+
+def test_a_zero_is_no_edge():
+    graph = nx.Graph([(0, 1, {"weight": 0.5}), (1, 2, {"weight": 0})])
+    assert weights_of(graph, weight=None)[1] == [1, 0, 0]
+    dyads = pd.DataFrame({"source": [0, 0, 1], "target": [1, 2, 2], "tie": [True, False, True]})
+    for reading in {}, {"weight": None}:
+        with pytest.raises(ValueError, match="'tie' could be the weight"):
+            mg.read(dyads, **reading)
+    assert mg.read(dyads, weight="tie").degrees.tolist() == [1, 2, 1]
+
+
+@pytest.mark.parametrize(
+    ("given", "cause"),
+    [
+        (nx.DiGraph([(0, 1), (1, 2)]), "is directed"),
+        (np.triu(np.ones((3, 3)), 1), "is directed"),
+        (nx.grid_2d_graph(5, 5), "could be bipartite"),
+        (pd.DataFrame({"source": list("ppq"), "target": list("xyy")}), "is bipartite"),
+        (pd.DataFrame({"source": list("abb"), "target": list("bac")}), "could be directed"),
+    ],
+)
+def test_other_shapes_are_refused_as_in_files(given, cause):
+    with pytest.raises(ValueError, match=cause):
+        mg.read(given)
+    assert mg.read(given, shape="undirected").degrees.sum() > 0
 
 
 def test_dropped_loops_are_noted(caplog):

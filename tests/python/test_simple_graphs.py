@@ -34,7 +34,7 @@ def test_draws_are_simple_graphs_of_the_callers_type(make):
     seen = set()
     for drawn in mg.draw(given, 20):
         assert type(drawn) is type(given)
-        again = mg.read(drawn)
+        again = mg.read(drawn, one_mode=True)  # a short list may have two sides by chance
         assert again.model == "simple"
         assert sorted(zip(again.labels, again.degrees, strict=True)) == sorted(
             zip(network.labels, network.degrees, strict=True)
@@ -42,7 +42,7 @@ def test_draws_are_simple_graphs_of_the_callers_type(make):
         seen.add(again.graph.to_numpy().tobytes())
     assert len(seen) > 1
     assert "multigraph" in {
-        mg.read(drawn).model for drawn in mg.draw(given, 20, model="multigraph")
+        mg.read(drawn, one_mode=True).model for drawn in mg.draw(given, 20, model="multigraph")
     }
 
 
@@ -91,6 +91,7 @@ def test_random_simple_graphs_are_rejected_at_the_nominal_rate():
     random = np.random.default_rng(1)
     odds = np.outer(*[np.geomspace(0.25, 2.5, 24)] * 2)
     graphs = [np.triu(random.random(odds.shape) < odds / (1 + odds), 1) for _ in range(200)]
+    graphs = [graph | graph.T for graph in graphs]
 
     def rejections(graphs, **model):
         tests = [

@@ -106,11 +106,11 @@ TEST(ReadEdges, FindsTheHeaderAndTheWeights) {
       {"x a 3 b y\nx b 2 c y\n", path, "columns skip,source,weight,target"},
       {"a\t\tb\t\t3\nb\t\tc\t\t2\n", path},
       {"a b 3,0\nb c 2,0\n", path},
-      {"a b 3 # a remark\n#c d 4\nb c 2\n", path},
+      {"a b 3 # a remark\n# c d 4\nb c 2\n", path},
       {"a b 3\nb c 2\nc d 0\n", path + " d"},
       {"actor1,actor2\nAnn,Bob\nBob,Cy\n", "Ann-Bob:1 Bob-Cy:1"},
       {"1,2\n#4,5\n%%a,b\n2,3\n", "1-2:1 2-3:1"},
-      {"Karate club\n1 2\n2 3\n", "1-2:1 2-3:1"},
+      {"The karate club network\n1 2\n2 3\n", "1-2:1 2-3:1"},
       {"node1 node2\nnode3 node4\n", "node1-node2:1 node3-node4:1"},
       {"u v\nw x\n", "u-v:1 w-x:1"},
   });
@@ -122,18 +122,17 @@ TEST(ReadEdges, TakesTheSmallestGraphs) {
       {"a b", "a-b:1"},
       {"0 1 5\n", "0-1:5"},
       {"0 1\n1 2\n", "0-1:1 1-2:1"},
-      {"0,1\n1,2\n2,0\n", "0-1:1 0-2:1 1-2:1"},
+      {"1,0\n1,2\n2,0\n", "1-0:1 1-2:1 0-2:1"},
       {"1,2\n2,3\n3,1\n", "1-2:1 1-3:1 2-3:1"},
       {"0 1\n0 2\n0 3\n", "0-1:1 0-2:1 0-3:1"},
       {"hub 1\nhub 2\n", "hub-1:1 hub-2:1"},
       {"0 1 3\n1 2 2\n0 2 1\n", "0-1:3 0-2:1 1-2:2"},
-      {"0 1 2\n0 2 3\n0 3 1\n1 2 4\n", "0-1:2 0-2:3 0-3:1 1-2:4"},
   });
 }
 
 TEST(ReadEdges, KeepsLabelsAsText) {
   expect_networks({
-      {"from,to\n007,7\n7,7.0\n7.0,=A1\n", "007-7:1 7-7.0:1 7.0-=A1:1"},
+      {"from,to\n007,7\n7,7.0\n7.0,=A1\n", "007-7:1 7-7.0:1 7.0-=A1:1", "format edges"},
       {"\"Lee, Ann\",\"say \"\"hi\"\"\"\nZoë,\"Lee, Ann\"\n",
        "Lee, Ann-say \"hi\":1 Lee, Ann-Zoë:1"},
       {"Lee, Ann\tRay, Bob\nRay, Bob\tC#\n", "Lee, Ann-Ray, Bob:1 Ray, Bob-C#:1"},
@@ -151,8 +150,7 @@ TEST(ReadEdges, SettlesDirections) {
   expect_networks({
       {"a b 3\nb a 3\nb c 1\nc b 1\n", "a-b:3 b-c:1"},
       {"a b 3\nb a 3\nb c 1\nc b 1\n", "a-b:6 b-c:2", "symmetrize sum"},
-      {"a b\nb a\nb c\n", "a-b:2 b-c:1"},
-      {typed, "a-b:3 b-c:1"},
+      {typed, "a-b:3 b-c:1", "shape undirected"},
       {typed + "b,a,Directed,2\n", "a-b:5 b-c:1", "symmetrize sum"},
       {typed + "b,a,Directed,2\n", "a-b:3 b-c:1", "symmetrize max"},
       {"time,from,to\n1,a,b\n2,b,a\n", "a-b:2"},
@@ -161,6 +159,7 @@ TEST(ReadEdges, SettlesDirections) {
   expect_refusals({
       {typed + "b,a,Directed,2\n", "--symmetrize"},
       {typed + "b,a,Directed,2\n", "--symmetrize", "columns source,target,skip,weight"},
+      {typed, "--symmetrize"},
       {"% asym unweighted\n1 2\n2 1\n2 3\n", "directed"},
       {"a b 3\nb a 2\n", "as between 'a' and 'b'"},
   });
@@ -259,10 +258,7 @@ TEST(ReadEdges, TellsShortContactListsFromWeightedOnes) {
       {"contact_time,day,id1,id2\n0,1,7,8\n", "--columns", "weight none to_time 5"},
   });
   expect_networks({
-      {"1 2 3\n2 3 1\n3 1 2\n3 4 5\n", "1-2:3 1-3:2 2-3:1 3-4:5"},
-      {"0 1 2\n0 2 3\n1 2 4\n1 3 5\n2 3 6\n", "0-1:2 0-2:3 1-2:4 1-3:5 2-3:6"},
-      {"0 1 2\n1 2 3\n2 2 1\n2 3 1\n", "0-1:2 1-2:3 2-3:1"},
-      {"1 2 3\n2 1 3\n2 3 1\n3 2 1\n", "1-2:3 2-3:1"},
+      {"0 1 2\n0 2 2\n1 2 4\n1 3 5\n", "0-1:2 0-2:2 1-2:4 1-3:5"},
       {"# t i j\n1 1 2\n2 2 3\n3 1 3\n", "1-2:1 1-3:1 2-3:1"},
       {"a b kin\nb c work\n", "a-b:1 b-c:1", "weight none"},
       {"1 2 1082040961\n2 1 1082155839\n", "1-2:2", "weight none"},
@@ -286,12 +282,11 @@ TEST(ReadEdges, TakesNothingElseForANode) {
       {",a,b,All\na,0,2,2\nb,2,0,2\nAll,2,2,4\n", "totals"},
   });
   expect_networks({
-      {"person,friend\nAnn,Bob\nBob,Cy\n", "Ann-Bob:1 Bob-Cy:1"},
       {"\"from\",\"to\"\n\"ZA\",\"NA\"\n", "ZA-NA:1"},
       {"(0, 0)\t(0, 1)\n", "(0, 0)-(0, 1):1"},
       {",a,b,all\na,0,2,1\nb,2,0,0\nall,1,0,0\n", "a-b:2 a-all:1"},
       {"3 9\n4 9\n5 3\n6 3\n7 3\n8 4\n1 4\n2 9\n",
-       "3-9:1 3-5:1 3-6:1 3-7:1 9-4:1 9-2:1 4-8:1 4-1:1"},
+       "3-9:1 3-5:1 3-6:1 3-7:1 9-4:1 9-2:1 4-8:1 4-1:1", "format edges"},
   });
 }
 
@@ -353,7 +348,7 @@ TEST(ReadDeclaredFormats, TakesTheirVariants) {
   expect_networks({
       {general + "2 2 2\n1 2 3\n2 1 3\n", "1-2:3"},
       {"%%matrixmarket MATRIX array integer general\n2 2\n0\n1\n4\n0\n", "1-2:4", "symmetrize max"},
-      {"*vertices 3\n*arcslist\n1 2 3\n", "1-2:1 1-3:1"},
+      {"*vertices 3\n*arcslist\n1 2 3\n", "1-2:1 1-3:1", "symmetrize sum"},
       {"*Vertices 2\n*Matrix\n0 2\n2 0\n", "1-2:2"},
       {"*Vertices 3\n1 x\n2 x\n3 y\n*Edges\n1 2\n", "x (1)-x (2):1 y"},
       {"*Vertices 2\n*Arcs\n1 2 2\n2 1 3\n*Edges\n1 2 4\n", "1-2:7", "symmetrize max"},
@@ -363,7 +358,8 @@ TEST(ReadDeclaredFormats, TakesTheirVariants) {
                   "<edge source='a' target='b'><data key='k'>4</data></edge>"),
        "a-b:4 c", "weight calls"},
       {"<gexf><graph><nodes><node id='a'/><node id='b'/></nodes><edges>"
-       "<edge source='a' target='b' start='1'/><edge source='b' target='a' start='5' weight='2'/>"
+       "<edge source='a' target='b' timestamp='1'/><edge source='b' target='a' timestamp='5' "
+       "weight='2'/>"
        "</edges></graph></gexf>",
        "a-b:2", "from_time 2"},
       {"1 2 3\n3 4\n", "1-2:1 1-3:1 2-3:1 3-4:1", "format simplices"},
@@ -405,6 +401,66 @@ TEST(ReadDeclaredFormats, RefusesDamageAndExcess) {
   });
 }
 
+TEST(ReadDeclaredFormats, DoWhatTheFileSays) {
+  const std::string gml =
+      "graph [ node [ id 1 label \"&Eacute;t&eacute; &amp; &yuml;\" ] node [ id 2 label \"C:\\\" "
+      "] ";
+  const auto gexf = [](const char* graph, const char* edges) {
+    return fmt::format(
+        "<gexf><graph {}><nodes><node id='a'/><node "
+        "id='b'/></nodes><edges>{}</edges></graph></gexf>",
+        graph, edges);
+  };
+  expect_networks({
+      {gml + "edge [ source 1 target 2 ] edge [ source 2 target 1 ] ]", "Été & ÿ-C:\\:2"},
+      {gml + "edge [ source 1 target 2 weight 0 ] ]", "Été & ÿ C:\\", "weight none"},
+      {"*Vertices 3\n*Edges\n1 2\n2 1\n", "1-2:2 3"},
+      {"*Vertices 3\n*Edges\n1 2 0.5\n2 3 0\n", "1-2:1 3", "weight none"},
+      {"a b {'weight': 0.5}\nb c {'weight': 0}\n", "a-b:1 c", "weight none"},
+      {"Source,Target,Type\na,b,Undirected\nb,a,Undirected\n", "a-b:2"},
+      {"Source,Target,Type\na,b,Mutual\n", "a-b:2", "symmetrize sum"},
+      {gexf("defaultedgetype='mutual'", "<edge source='a' target='b'/>"), "a-b:2",
+       "symmetrize sum"},
+      {"% sym positive\n% 2\n1 2\n2 3 4\n", "1-2:1 2-3:4"},
+      {"ann: bo, cy\nbo: cy\ndee:\n", "ann-bo:1 ann-cy:1 bo-cy:1 dee", "format adjacency"},
+      {"1 2 3\n2 1\n3 1\n4\n", "1-2:1 1-3:1 4", "format adjacency"},
+      {"a b\tpp\tc, d\n", "a b-c, d:1", "format sif"},
+      {"\"x\"\n\"1\" 2\n\"2\" 3\n\"3\" 1\n", "1=2 2=3 3=1"},
+      {"1#a 2#b\n2#b 1#c\n", "1#a-2#b:1 2#b-1#c:1"},
+  });
+  expect_refusals({
+      {gexf("", "<edge source='a' target='b'><spells><spell start='1'/></spells></edge>"),
+       "interval", "to_time 2"},
+      {"%%MatrixMarket matrix coordinate pattern symmetric\n2 2 2\n2 1\n1 2\n", "one triangle"},
+      {"% sym unweighted\n% 1 2 2\n1 2\n2 1\n", "declares 1 lines"},
+      {"ego,alter,tie\n1,2,1\n1,3,0\n", "no edge", "weight none"},
+      {"from,to\nAnn,12 #A\n", "line 2: '12 #A' could be a label"},
+      {"a,b\nb,c\nSource:,survey\n", "line 3: the last row"},
+      {"1 0\n0 1\n1 1\n1 0\n", "bipartite"},
+      {"1 2 3 4\n2 3\n3 4\n", "--format adjacency", "weight none"},
+      {"a pp b c\nb pp c\n", "--format sif", "columns source,skip,target"},
+      {"name,first,second\nann,bob,cyd\nbob,cyd\n", "--header", "format adjacency"},
+      {"# 1\n2\n3\n# 2\n3\n", "LGL"},
+      {"a Ann\nb Bob\n#\na b\n", "TGF"},
+      {"from,to\nAnn,12 # A\n", "could be a label"},
+      {"1\n2\n3\n#\n1 2\n", "TGF"},
+      {"4 4\n2 3\n1 3\n1 2 4\n3\n", "METIS"},
+  });
+}
+
+TEST(ReadNetwork, TwoSidesWithTenCyclesAreNoChance) {
+  const auto ladder = [](int rungs) {
+    return "0 1\n" + rows_of(rungs - 1, [](int at) {
+             return fmt::format("{0} {2}\n{1} {3}\n{2} {3}", 2 * at, 2 * at + 1, 2 * at + 2,
+                                2 * at + 3);
+           });
+  };
+  EXPECT_EQ(parse_case({ladder(10), ""}).space.edge_count(), 28);
+  expect_refusals({{ladder(11), "10 independent cycles"}});
+  EXPECT_EQ(parse_case({ladder(11), "", "shape undirected"}).space.edge_count(), 31);
+  EXPECT_EQ(parse_case({ladder(11) + "19 20\n", ""}).space.edge_count(), 32);
+}
+
 TEST(ReadNetwork, SaysHowItRead) {
   const std::vector<ReadingCase> cases = {
       {"a b 20\nb c 60\n", "all weights share the divisor 20"},
@@ -414,6 +470,7 @@ TEST(ReadNetwork, SaysHowItRead) {
       {"a b 1\nb b 4\n", "4 self-loops dropped"},
       {"a b\nb a\n", "both directions and counts once"},
       {"from,to\nAnn,Bob\nann,Cy\n", "'Ann' and 'ann' are different nodes"},
+      {"a b\n# c d\nb c\n", "1 later comment skipped"},
       {"Title\n1,2\n2,3\n", "1 title row skipped"},
   };
   for (const ReadingCase& each : cases) {

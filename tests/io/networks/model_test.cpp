@@ -29,7 +29,7 @@ TEST(ReadModel, IsSimpleByDefaultWhereNoEdgesAreParallel) {
     EXPECT_EQ(law_of(text, "model multigraph"), Law::kMultigraph) << text;
   }
   for (const std::string& text :
-       std::vector<std::string>{"a b\na b\nb c\n", "a b 2\nb c 1\n", "a b\nb a\nb c\n",
+       std::vector<std::string>{"a b\na b\nb c\n", "a b 2\nb c 1\n", "a b\nb a\nb c\nb c\n",
                                 "% sym positive\n1 2\n2 3\n", "graph [ multigraph 1 " + nodes}) {
     EXPECT_EQ(law_of(text), Law::kMultigraph) << text;
     EXPECT_EQ(law_of(text, "model simple"), Law::kSimple) << text;
@@ -43,7 +43,7 @@ TEST(ReadModel, EveryWindowHasTheModelOfTheWholeFile) {
   std::map<Law, int> seen;
   for (int trial = 0; trial < 120; ++trial) {
     std::string list = "source,target,weight,time\n";
-    std::string gml = "graph [ ";
+    std::string gml = trial % 2 == 0 ? "graph [ " : "graph [ directed 1 ";
     for (int node = 0; node < 8; ++node) gml += fmt::format("node [ id {} ] ", node);
     for (int time = 0; time < 5; ++time) {
       const auto ends = std::array{random() % 8, random() % 8};
@@ -54,7 +54,8 @@ TEST(ReadModel, EveryWindowHasTheModelOfTheWholeFile) {
                            ends[1 - way], weight, time);
       }
     }
-    const std::string options = std::array{"", "weight_unit 2", "symmetrize max"}[trial % 3];
+    const std::string options = std::array{"", "weight_unit 2", "symmetrize max"}[trial % 3] +
+                                std::string(" shape undirected");
     const Law whole = law_of(list, options);
     ++seen[whole];
     EXPECT_EQ(law_of(list, options + " from_time 2"), whole) << list;
@@ -111,7 +112,7 @@ TEST(ReadModel, AResultBringsItsModelToANetworkThatFits) {
 }
 
 TEST(ReadModel, TakesTheOnlyShapeAndRuleOnLoops) {
-  EXPECT_EQ(spelled(read_with("user,item\n1,2\n2,3\n3,3\n", "shape undirected loops drop")),
+  EXPECT_EQ(spelled(read_with("user,item\n1,2\n2,3\n2,2\n", "shape undirected loops drop")),
             "1-2:1 2-3:1");
   for (const char* words : {"shape directed", "loops keep", "model stubs"}) {
     EXPECT_THROW(reading_options(words), InputError) << words;

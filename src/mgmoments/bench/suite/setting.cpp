@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <sstream>
 #include <utility>
 
 #include "mgmoments/io/text/input.hpp"
@@ -55,8 +56,15 @@ Scalar Setting::scalar() const {
   if (const auto* real = node_->as_floating_point()) return real->get();
   if (const auto* flag = node_->as_boolean()) return flag->get();
   if (const auto* text = node_->as_string()) return text->get();
-  throw error(node_->is_value() ? fmt::format("'{}' is a date or a time, which no key takes", key_)
-                                : fmt::format("'{}' must be a single value", key_));
+  if ((node_->is_date() || node_->is_date_time()) && (key_ == "from_time" || key_ == "to_time")) {
+    std::ostringstream text;
+    if (node_->is_date()) text << node_->as_date()->get();
+    if (node_->is_date_time()) text << node_->as_date_time()->get();
+    return text.str();
+  }
+  throw error(node_->is_value()
+                  ? fmt::format("'{}' is a date or a time, which it does not take", key_)
+                  : fmt::format("'{}' must be a single value", key_));
 }
 
 std::string Setting::text() const {

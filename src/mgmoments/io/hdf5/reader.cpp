@@ -114,8 +114,13 @@ bool has_signature(const std::filesystem::path& path) {
   std::error_code missing;
   if (!std::filesystem::is_regular_file(path, missing)) return false;  // reading empties a pipe
   std::string start(kSignature.size(), '\0');
-  std::ifstream(path, std::ios::binary).read(start.data(), std::ssize(start));
-  return start == kSignature;
+  std::ifstream file(path, std::ios::binary);
+  // It may stand behind a user block of 512, 1024, ... bytes, as MATLAB writes one.
+  for (std::streamoff at = 0; file.seekg(at).read(start.data(), std::ssize(start));
+       at = std::max<std::streamoff>(512, 2 * at)) {
+    if (start == kSignature) return true;
+  }
+  return false;
 }
 
 Reader::Reader(const std::filesystem::path& path) : path_(path), file_(open_file(path)) {}

@@ -67,8 +67,9 @@ bool is_identifier_name(std::string_view name) {
 
 std::optional<std::size_t> choose_weight(std::span<const EdgeAttribute> attributes,
                                          const ReadOptions& options) {
-  if (options.ignores_weights()) return std::nullopt;
-  if (!options.weight.empty()) return find_named_weight(attributes, options.weight);
+  if (!options.weight.empty() && !options.ignores_weights()) {
+    return find_named_weight(attributes, options.weight);
+  }
   auto found = attributes_where(attributes, [](const EdgeAttribute& each) {
     return is_one_of(folded(each.name), "weight weights");
   });
@@ -78,8 +79,14 @@ std::optional<std::size_t> choose_weight(std::span<const EdgeAttribute> attribut
              (each.numeric && !is_time_name(each.name) && !is_identifier_name(each.name));
     });
   }
-  if (found.empty()) return std::nullopt;
   if (found.size() == 1 && is_weight_name(attributes[found.front()].name)) return found.front();
+  if (std::ranges::any_of(found, [&](std::size_t at) { return attributes[at].has_zeros; })) {
+    throw InputError(
+        "{} could be the weight, whose 0 or FALSE is no edge; choose with --weight NAME, or, to "
+        "count every row, name the ends with --columns and pass --weight none",
+        attribute_names(attributes, found));
+  }
+  if (found.empty() || options.ignores_weights()) return std::nullopt;
   throw InputError("{} could be the weight; choose with --weight NAME, or --weight none",
                    attribute_names(attributes, found));
 }

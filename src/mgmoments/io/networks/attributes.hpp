@@ -14,6 +14,7 @@ namespace mgmoments::io {
 struct EdgeAttribute {
   std::string name;
   bool numeric = false;
+  bool has_zeros = false;  ///< 0 or FALSE in a table, whose rows need not all be edges
 };
 
 bool is_weight_name(std::string_view name);
@@ -21,7 +22,8 @@ bool is_time_name(std::string_view name);
 bool is_identifier_name(std::string_view name);
 
 /// The attribute that counts parallel edges, if any. Numbers that might be weights are never
-/// passed over in silence: it throws InputError unless the name or `--weight` settles it.
+/// passed over in silence: it throws InputError unless the name or `--weight` settles it. Under
+/// `--weight none` it is the attribute whose zeros are no edges.
 std::optional<std::size_t> choose_weight(std::span<const EdgeAttribute> attributes,
                                          const ReadOptions& options);
 

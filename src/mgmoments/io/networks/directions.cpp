@@ -29,8 +29,8 @@ struct DirectionSurvey {
 
 }  // namespace
 
-Directions::Directions(const Arcs& arcs, std::optional<Symmetrize> asked,
-                       bool declares_multigraph) {
+Directions::Directions(const Arcs& arcs, const ReadOptions& options, bool declares_undirected) {
+  const std::optional<Symmetrize> asked = options.symmetrize;
   DirectionSurvey of_edges;
   DirectionSurvey of_arcs;
   arcs.pairs.for_each([&](const PairSums& pair) {
@@ -44,14 +44,18 @@ Directions::Directions(const Arcs& arcs, std::optional<Symmetrize> asked,
           fmt::format("{} of both directions", asked == Symmetrize::kSum ? "sum" : "larger"));
       return *asked;
     }
-    if (survey.both_ways == 0) return Symmetrize::kSum;
-    const bool may_list_twice = arcs.time_balance == 0 && (directed || !declares_multigraph);
+    if (!directed && declares_undirected) return Symmetrize::kSum;
+    if (survey.both_ways == 0 && (!directed || options.undirected)) return Symmetrize::kSum;
+    const bool may_list_twice = arcs.time_balance == 0;
     if (may_list_twice && survey.mirrored == survey.pairs) {
       remarks_.emplace_back("every edge appears in both directions and counts once");
       return Symmetrize::kMax;
     }
     if (directed || (may_list_twice && arcs.are_weighted && survey.both_ways == survey.pairs)) {
       conflict_ = {survey.both_ways, survey.unequal};
+    } else if (!arcs.are_weighted && arcs.pairs.heaviest() == 1 &&
+               survey.both_ways < survey.pairs && !options.undirected) {
+      conflict_ = {survey.both_ways, survey.unequal, false};
     }
     remarks_.push_back(fmt::format("both directions summed on {} of {}", survey.both_ways,
                                    count_of(survey.pairs, "pair")));

@@ -26,10 +26,10 @@ class Directions {
   struct Conflict {
     std::uint64_t pairs = 0;  ///< with edges both ways
     std::optional<std::pair<NodeId, NodeId>> example;
+    bool is_certain = true;  ///< or else an undirected list with parallel edges could look the same
   };
 
-  /// In a declared multigraph, an edge and its reverse are two edges.
-  Directions(const Arcs& arcs, std::optional<Symmetrize> asked, bool declares_multigraph);
+  Directions(const Arcs& arcs, const ReadOptions& options, bool declares_undirected);
 
   double weight(const PairSums& pair) const {
     return joined(pair.edges, for_edges_) + joined(pair.arcs, for_arcs_);

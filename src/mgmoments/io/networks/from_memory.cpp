@@ -42,14 +42,16 @@ Network network_from_edges(const EdgeArrays& edges, std::vector<std::string> lab
     return static_cast<NodeId>(index);
   };
   ListingBuilder builder(options, "edges in memory");
-  const bool weighted = !edges.weights.empty() && !options.ignores_weights();
   for (std::size_t edge = 0; edge < count; ++edge) {
     const NodeId source = node(edges.sources[edge], rows);
     const NodeId target = node(edges.targets[edge], columns);
-    builder.add(source, target, weighted ? edges.weights[edge] : 1, edges.directed);
+    const double weight = edges.weights.empty() ? 1 : edges.weights[edge];
+    builder.add(source, target, options.ignores_weights() && weight != 0 ? 1 : weight,
+                edges.directed);
   }
   Listing listing = builder.finish(std::move(labels));
   listing.declares_multigraph = edges.declares_multigraph;
+  listing.declares_undirected = !edges.is_list;
   NodeIndex side_names;
   std::vector<std::uint32_t> marks(rows);
   for (std::size_t at = 0; at < std::min(rows, edges.sides.size()); ++at) {
@@ -57,6 +59,7 @@ Network network_from_edges(const EdgeArrays& edges, std::vector<std::string> lab
   }
   listing.sides = rows != columns ? oblong_sides(rows, columns)
                                   : marked_sides(listing.arcs, marks, side_names.labels());
+  if (edges.is_list) listing.sides = unmixed_sides(listing);
   return make_network(std::move(listing), options, monitor.note);
 }
 

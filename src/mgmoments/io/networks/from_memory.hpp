@@ -25,6 +25,7 @@ struct EdgeArrays {
   bool declares_multigraph = false;
   /// For the entries of a matrix, its columns; `node_count` counts its rows.
   std::optional<std::size_t> columns = {};
+  bool is_list = false;  ///< rows of a table, which declare no shape
 };
 
 /// These follow the rules of files, through make_network(), and note what it changes. Of the

@@ -21,11 +21,12 @@ struct Arcs {
 
   /// `directed` means that the input declares it so, or that it is a cell of a matrix.
   void add(NodeId source, NodeId target, double weight, bool directed) {
+    if (weight == 0) return;
     are_weighted |= weight != 1;
     if (source == target) {
       if (source >= loops.size()) loops.resize(std::size_t{source} + 1);
       loops[source] += weight;
-    } else if (weight > 0) {
+    } else {
       pairs.add(source, target, weight, directed);
     }
   }
@@ -43,6 +44,7 @@ struct Sides {
     kDeclared,  ///< the format leaves no doubt
     kTable,     ///< a matrix with different axes, unless the table is an edge list
     kApparent,  ///< names, marks or the edges suggest it, and --one-mode overrules them
+    kPossible,  ///< the same, on weaker evidence
   };
 
   Basis basis = Basis::kDeclared;
@@ -61,6 +63,7 @@ struct Listing {
   std::optional<std::vector<Degree>> degrees = {};  ///< in place of arcs
   std::optional<Sides> sides = {};
   bool declares_multigraph = false;
+  bool declares_undirected = false;  ///< so that an edge and its reverse are two edges
   /// With a time window, the arcs at all times, as far as the choice of a model needs them.
   std::optional<Arcs> at_all_times = {};
   Provenance provenance = {};
@@ -77,6 +80,12 @@ Listing degree_listing(std::vector<Degree> degrees, std::string description,
 /// mark is 1 + its place among `names`, or 0 for none.
 std::optional<Sides> marked_sides(const Arcs& arcs, const std::vector<std::uint32_t>& marks,
                                   const std::vector<std::string>& names);
+
+/// Of a list in which no source is a target, beyond stars and matchings, which are so by chance.
+std::optional<Sides> unmixed_sides(const Listing& listing);
+
+/// Of a graph that has two sides and too many cycles for that to be chance.
+std::optional<Sides> unmarked_sides(const Listing& listing);
 
 /// Of a matrix that is not square.
 Sides oblong_sides(std::size_t rows, std::size_t columns);

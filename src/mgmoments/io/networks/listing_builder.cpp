@@ -43,7 +43,7 @@ ListingBuilder::ListingBuilder(const ReadOptions& options, std::string descripti
   listing_.provenance.reading = std::move(description);
   if (!options.has_window()) return;
   window_.emplace(options.from_time, options.to_time);
-  if (!options.law && !options.brought) all_records_.emplace();
+  all_records_.emplace();
 }
 
 void ListingBuilder::check_weight(double weight) const {
@@ -69,9 +69,9 @@ void ListingBuilder::check_weight(double weight) const {
   }
 }
 
-void ListingBuilder::add_cell(NodeId row, NodeId column, double value) {
+void ListingBuilder::add_cell(NodeId row, NodeId column, double value, bool directed) {
   if (value == 0) return;
-  add(row, column, options_.ignores_weights() && !std::isnan(value) ? 1 : value, true);
+  add(row, column, options_.ignores_weights() && !std::isnan(value) ? 1 : value, directed);
 }
 
 Listing ListingBuilder::finish(std::vector<std::string> labels) {
@@ -85,8 +85,14 @@ Listing ListingBuilder::finish(std::vector<std::string> labels) {
 
 double parse_weight(std::string_view text) {
   if (const auto weight = parse_number(text)) return *weight;
+  if (const auto truth = parse_truth(text)) return *truth ? 1 : 0;
   if (is_missing(text)) throw InputError("a weight is missing; --weight none ignores weights");
-  throw InputError("the weight {} is not a finite number", shown(text));
+  throw InputError("the weight {} is not a finite number; --weight none ignores weights",
+                   shown(text));
+}
+
+double parse_presence(std::string_view text) {
+  return parse_cell(text) == 0 || parse_truth(text) == false ? 0 : 1;
 }
 
 Degree checked_degree(double degree) {

@@ -64,7 +64,7 @@ class ListingBuilder {
   }
 
   /// A matrix entry, which under `--weight none` is one edge unless it is 0.
-  void add_cell(NodeId row, NodeId column, double value);
+  void add_cell(NodeId row, NodeId column, double value, bool directed = true);
 
   Arcs& arcs() { return listing_.arcs; }
   void remark(std::string_view clause) { listing_.remark(clause); }
@@ -81,8 +81,11 @@ class ListingBuilder {
   std::optional<AllRecords> all_records_;
 };
 
-/// Throws InputError unless the text is a finite number.
+/// Throws InputError unless the text is a finite number, TRUE or FALSE.
 double parse_weight(std::string_view text);
+
+/// What a weight is worth under `--weight none`: 0 for 0 or FALSE, and 1 for anything else.
+double parse_presence(std::string_view text);
 
 /// Throws InputError unless it is a whole number from 0 to kMaxDegree.
 Degree checked_degree(double degree);

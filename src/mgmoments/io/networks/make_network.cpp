@@ -12,26 +12,35 @@
 namespace mgmoments::io {
 namespace {
 
-void require_one_side(const std::optional<Sides>& sides, const ReadOptions& options) {
-  if (!sides || (sides->basis == Sides::Basis::kApparent && options.one_mode)) return;
-  const char* remedy = "";
-  if (sides->basis == Sides::Basis::kTable) {
+void require_one_side(const Listing& listing, const ReadOptions& options) {
+  const std::optional<Sides> sides = listing.sides ? listing.sides : unmarked_sides(listing);
+  if (!sides || (sides->basis >= Sides::Basis::kApparent && options.one_mode)) return;
+  const char* remedy = "; if all nodes are of one kind, pass --one-mode yes or --shape undirected";
+  if (sides->basis == Sides::Basis::kTable)
     remedy = "; for an edge list, name the columns with --columns";
-  } else if (sides->basis == Sides::Basis::kApparent) {
-    remedy = "; if all nodes are of one kind, pass --one-mode yes";
-  }
-  throw InputError("the network is bipartite ({}), and this model would join nodes of one side{}",
-                   sides->evidence, remedy);
+  throw InputError("the network {} bipartite ({}), and this model would join nodes of one side{}",
+                   sides->basis == Sides::Basis::kPossible ? "could be" : "is", sides->evidence,
+                   sides->basis == Sides::Basis::kDeclared ? "" : remedy);
 }
 
-void require_undirected(const Directions& directions, const std::vector<std::string>& labels) {
+void require_undirected(const Directions& directions, const Listing& listing,
+                        const ReadOptions& options) {
   const auto& conflict = directions.conflict();
   if (!conflict) return;
+  if (!conflict->is_certain) {
+    if (listing.at_all_times && !Directions(*listing.at_all_times, options, false).conflict())
+      return;
+    throw InputError(
+        "the list could be directed, with edges both ways on {} and one way on the others; the "
+        "model is undirected, so count each row with --shape undirected, or each pair once with "
+        "--symmetrize max",
+        count_of(conflict->pairs, "pair"));
+  }
   std::string example;
   if (conflict->example) {
     example = fmt::format(", and the two directions differ, as between {} and {}",
-                          shown(labels[conflict->example->first]),
-                          shown(labels[conflict->example->second]));
+                          shown(listing.labels[conflict->example->first]),
+                          shown(listing.labels[conflict->example->second]));
   }
   throw InputError(
       "the network is directed, with edges both ways on {}{}; the model is undirected, so choose "
@@ -98,8 +107,8 @@ struct ObservedEdges {
 ObservedEdges take_edges(Listing& listing, const ReadOptions& options) {
   const std::vector<std::string>& labels = listing.labels;
   if (labels.empty()) throw InputError("the network is empty");
-  const Directions directions(listing.arcs, options.symmetrize, listing.declares_multigraph);
-  require_undirected(directions, labels);
+  const Directions directions(listing.arcs, options, listing.declares_undirected);
+  require_undirected(directions, listing, options);
   for (const std::string& remark : directions.remarks()) listing.remark(remark);
 
   std::vector<Edge> edges;
@@ -150,7 +159,7 @@ const Edge* find_parallel(const std::optional<Multigraph>& graph) {
 
 bool has_parallel_at_any_time(const Listing& listing, const ReadOptions& options) {
   if (!listing.at_all_times) return false;
-  const Directions directions(*listing.at_all_times, options.symmetrize, false);
+  const Directions directions(*listing.at_all_times, options, listing.declares_undirected);
   EdgeCounter count_edges(options);
   bool found = false;
   listing.at_all_times->pairs.for_each(
@@ -186,7 +195,7 @@ Model choose_model(const Listing& listing, const std::optional<Multigraph>& grap
 
 Network make_network(Listing listing, const ReadOptions& options,
                      const std::function<void(std::string_view)>& on_change) {
-  require_one_side(listing.sides, options);
+  require_one_side(listing, options);
   std::optional<Multigraph> graph;
   bool is_changed = false;
   if (!listing.degrees) {

@@ -8,6 +8,8 @@
 #include <initializer_list>
 
 #include "mgmoments/core/error.hpp"
+#include "mgmoments/io/networks/attributes.hpp"
+#include "mgmoments/io/text/fields.hpp"
 #include "mgmoments/io/text/strings.hpp"
 
 namespace mgmoments::io {
@@ -27,20 +29,35 @@ bool parse_yes_or_no(std::string_view text) {
   return choose_by_name<int>(text, {"yes", "no", "true", "false"}) % 2 == 0;
 }
 
-std::vector<ColumnRole> parse_column_roles(std::string_view text) {
-  std::vector<ColumnRole> roles;
-  for (std::size_t start = 0; start <= text.size();) {
-    const std::string_view name = text.substr(start, text.find(',', start) - start);
-    roles.push_back(
-        choose_by_name<ColumnRole>(name, {"source", "target", "weight", "time", "skip"}));
-    start += name.size() + 1;
+/// From roles in order, from names in the order source, target, weight, or from ROLE=NAME.
+std::vector<ColumnChoice> parse_columns(std::string_view text) {
+  FieldSplitter splitter({','});
+  splitter.split(text);
+  const bool are_roles = std::ranges::all_of(splitter.fields(), [](std::string_view word) {
+    return is_one_of(word, "source target weight time skip");
+  });
+  std::vector<ColumnChoice> choices;
+  int next_role = 0;
+  for (const std::string_view word : splitter.fields()) {
+    const std::size_t mark = word.find('=');
+    ColumnChoice choice{ColumnRole::kTime, are_roles ? "" : std::string(word.substr(mark + 1))};
+    if (are_roles || mark != std::string_view::npos || word.empty()) {
+      choice.role = choose_by_name<ColumnRole>(word.substr(0, mark),
+                                               {"source", "target", "weight", "time", "skip"});
+    } else if (!is_time_name(word)) {
+      choice.role = static_cast<ColumnRole>(std::min(next_role++, 2));
+    }
+    if (!are_roles && choice.name.empty()) throw InputError("{} names no column", shown(word));
+    choices.push_back(std::move(choice));
   }
-  const auto count = [&](ColumnRole role) { return std::ranges::count(roles, role); };
+  const auto count = [&](auto role) {
+    return std::ranges::count(choices, role, &ColumnChoice::role);
+  };
   if (count(ColumnRole::kSource) != 1 || count(ColumnRole::kTarget) != 1 ||
       count(ColumnRole::kWeight) > 1 || count(ColumnRole::kTime) > 1) {
     throw InputError("name one source, one target, and at most one weight and one time");
   }
-  return roles;
+  return choices;
 }
 
 Instant parse_window_end(std::string_view text) {
@@ -58,24 +75,25 @@ constexpr std::array kReadOptions = {
     ReadOption{"shape", "undirected", "Read the network as undirected, with one kind of node",
                [](ReadOptions& options, std::string_view text) {
                  choose_by_name<Shape>(text, {"undirected"});
-                 options.one_mode = true;
+                 options.one_mode = options.undirected = true;
                },
                false},
     ReadOption{"loops", "drop", "What becomes of self-loops",
                [](ReadOptions&, std::string_view text) { choose_by_name<Loops>(text, {"drop"}); },
                false},
     ReadOption{"format", "NAME",
-               "auto, degrees, edges, matrix, mtx, pajek, gml, graphml, gexf or simplices",
+               "auto, degrees, edges, matrix, mtx, pajek, gml, graphml, gexf, simplices, "
+               "adjacency, sif or ncol",
                [](ReadOptions& options, std::string_view text) {
                  options.format = choose_by_name<NetworkFormat>(
                      text, {"auto", "degrees", "edges", "matrix", "mtx", "pajek", "gml", "graphml",
-                            "gexf", "simplices"});
+                            "gexf", "simplices", "adjacency", "sif", "ncol"});
                }},
-    ReadOption{"columns", "ROLES",
-               "An edge list's columns, such as time,source,target; also weight and skip",
-               [](ReadOptions& options, std::string_view text) {
-                 options.columns = parse_column_roles(text);
-               }},
+    ReadOption{
+        "columns", "ROLES",
+        "An edge list's columns, in order, as time,source,target,skip, or by name, as "
+        "source=id1,target=id2",
+        [](ReadOptions& options, std::string_view text) { options.columns = parse_columns(text); }},
     ReadOption{"header", "yes|no", "Whether a table's first row is a header",
                [](ReadOptions& options, std::string_view text) {
                  options.header = parse_yes_or_no(text);
@@ -105,7 +123,7 @@ constexpr std::array kReadOptions = {
                }},
     ReadOption{"one_mode", "yes|no", "Read a network that looks bipartite as one kind of node",
                [](ReadOptions& options, std::string_view text) {
-                 options.one_mode = parse_yes_or_no(text);
+                 options.one_mode = parse_yes_or_no(text) || options.undirected;
                }},
     ReadOption{"credit", "TEXT", "Who collected the data; results and reports keep it",
                [](ReadOptions& options, std::string_view text) {

@@ -21,10 +21,18 @@ enum class NetworkFormat {
   kGml,
   kGraphMl,
   kGexf,
-  kSimplices
+  kSimplices,
+  kAdjacency,
+  kSif,
+  kNcol
 };
 
 enum class ColumnRole { kSource, kTarget, kWeight, kTime, kSkip };
+
+struct ColumnChoice {
+  ColumnRole role;
+  std::string name;  ///< a heading or a position from 1; if empty, its own place among the choices
+};
 
 /// How the two directions of a pair become one undirected weight.
 enum class Symmetrize { kSum, kMax };
@@ -38,14 +46,15 @@ struct BroughtModel {
 /// What a file cannot say for itself. An option that does not apply to the input is refused.
 struct ReadOptions {
   NetworkFormat format = NetworkFormat::kAuto;
-  std::vector<ColumnRole> columns;  ///< of an edge list, from the left
-  std::optional<bool> header;       ///< whether a table's first row is a header
-  std::string weight;               ///< a column's or an attribute's name, or "none"
+  std::vector<ColumnChoice> columns;  ///< of an edge list
+  std::optional<bool> header;         ///< whether a table's first row is a header
+  std::string weight;                 ///< a column's or an attribute's name, or "none"
   std::optional<double> weight_unit;
   std::optional<Symmetrize> symmetrize;
   std::optional<Instant> from_time;     ///< inclusive
   std::optional<Instant> to_time;       ///< inclusive
   bool one_mode = false;                ///< read a network that only looks bipartite
+  bool undirected = false;              ///< read a list that only looks directed
   std::optional<Law> law;               ///< by default, what the input calls for
   std::optional<BroughtModel> brought;  ///< settles the model, and the input must fit it
   std::string credit;

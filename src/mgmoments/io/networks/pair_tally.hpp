@@ -42,6 +42,22 @@ class PairTally {
   /// The largest sum in one direction. Until settled, it lags behind the adding.
   double heaviest() const { return heaviest_; }
 
+  /// Lowers every settled sum to 1.
+  void flatten() {
+    for (Bucket& bucket : buckets_) {
+      for (Entry& entry : bucket.entries) entry.weight = 1;
+    }
+  }
+
+  /// Tests the settled pairs in ascending order, and stops soon after one fails.
+  template <typename Test>
+  bool all_of(Test test) const {
+    bool passed = true;
+    const auto visit = [&](const PairSums& pair) { passed = passed && test(pair); };
+    for (std::size_t at = 0; passed && at < buckets_.size(); ++at) visit_bucket(at, visit);
+    return passed;
+  }
+
   /// Visits the settled pairs in ascending order.
   template <typename Visit>
   void for_each(Visit visit) const {

@@ -23,17 +23,9 @@ Listing read_table(TextInput& input, const ReadOptions& options) {
   return read_edge_list(table, options);
 }
 
-Listing read_in_format(TextInput& input, const std::string& name, const ReadOptions& options) {
-  NetworkFormat format = options.format;
-  if (format == NetworkFormat::kAuto) {
-    // Lists of neighbours can pass for edges or degrees.
-    for (const char* ending : {".lgl", ".lgl.gz", ".adjlist", ".adjlist.gz"}) {
-      if (name.ends_with(ending)) refuse_format("an adjacency list");
-    }
-    format =
-        name.starts_with("hyperedges-") ? NetworkFormat::kSimplices : sniff_format(input.peek());
-  }
-  switch (format) {
+Listing read_in_format(TextInput& input, const std::string& name, ReadOptions options) {
+  if (options.format == NetworkFormat::kAuto) options.format = sniff_format(name, input.peek());
+  switch (options.format) {
     case NetworkFormat::kMatrixMarket:
       return read_matrix_market(input, options);
     case NetworkFormat::kPajek:
@@ -45,6 +37,9 @@ Listing read_in_format(TextInput& input, const std::string& name, const ReadOpti
       return read_graph_xml(input, options);
     case NetworkFormat::kSimplices:
       return read_simplex_lines(input, options);
+    case NetworkFormat::kAdjacency:
+    case NetworkFormat::kSif:
+      return read_neighbours(input, options);
     default:
       Listing listing = read_table(input, options);
       remove_spreadsheet_guards(listing.labels);

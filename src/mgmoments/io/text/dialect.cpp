@@ -75,13 +75,13 @@ bool commas_are_decimal(const TextLines& lines) {
          has_one_width(lines, ' ');
 }
 
-char detect_delimiter(const TextLines& lines) {
+char detect_delimiter(const TextLines& lines, bool is_ragged = false) {
   char best = ' ';
   std::size_t most = 0;
   for (const char delimiter : {'\t', ';', ',', '|'}) {
     const auto cut = static_cast<std::size_t>(
         std::ranges::count_if(lines, [&](auto line) { return is_cut_by(line, delimiter); }));
-    if (cut > most && 2 * cut >= lines.size()) {
+    if (cut > most && (2 * cut >= lines.size() || (is_ragged && delimiter != '|'))) {
       best = delimiter;
       most = cut;
     }
@@ -92,7 +92,7 @@ char detect_delimiter(const TextLines& lines) {
 
 }  // namespace
 
-Dialect detect_dialect(std::string_view text) {
+Dialect detect_dialect(std::string_view text, bool is_ragged) {
   TextLines lines;
   TextLines hashed;
   while (!text.empty() && lines.size() < kDialectLines) {
@@ -110,7 +110,7 @@ Dialect detect_dialect(std::string_view text) {
     const char delimiter = detect_delimiter(hashed);
     if (delimiter != ' ' && has_one_width(hashed, delimiter)) return {delimiter, true};
   }
-  const char delimiter = detect_delimiter(lines);
+  const char delimiter = detect_delimiter(lines, is_ragged);
   const std::size_t hash_targets =
       count_split_lines(lines, delimiter, [&](const LineFields& fields) {
         const bool may_be_remark = delimiter == ' ' && !fields.empty() && parse_number(fields[0]);

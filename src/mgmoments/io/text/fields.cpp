@@ -18,16 +18,6 @@ std::string_view trimmed_cell(std::string_view text) {
   return text;
 }
 
-/// Where a comment starts in a field such as "16# the first": only ever after a number.
-std::size_t comment_after_number(std::string_view field) {
-  const std::size_t hash = field.find('#');
-  if (hash == std::string_view::npos || !parse_number(trimmed(field.substr(0, hash)))) {
-    return std::string_view::npos;
-  }
-  const bool joined = hash + 1 < field.size() && is_digit(field[hash + 1]);
-  return joined && !is_blank(field[hash - 1]) ? std::string_view::npos : hash;
-}
-
 }  // namespace
 
 bool Dialect::is_comment(std::string_view line) const {
@@ -41,6 +31,7 @@ bool Dialect::is_comment(std::string_view line) const {
 bool FieldSplitter::split(std::string_view line) {
   fields_.clear();
   unquoted_.clear();
+  doubtful_ = {};
   if (unquoted_.capacity() < line.size()) unquoted_.reserve(line.size());
   return dialect_.is_spaced() ? split_spaced(line) : split_delimited(line);
 }
@@ -73,12 +64,31 @@ FieldSplitter::Quote FieldSplitter::take_quoted(std::string_view& rest) {
   return Quote::kOpen;
 }
 
+/// For a field that holds a #. True if it is a number and then a comment, as in "16# the first".
+bool FieldSplitter::take_up_to_comment(std::string_view field) {
+  const std::size_t hash = field.find('#');
+  const std::string_view number = trimmed(field.substr(0, hash));
+  const bool is_apart = number.size() < hash;
+  const bool has_mark =
+      hash + 1 == field.size() || is_blank(field[hash + 1]) || field[hash + 1] == '#';
+  const bool may_be_label = fields_.empty() || (fields_.size() == 1 && is_word(fields_[0]));
+  const bool is_cut =
+      has_mark && ((is_apart && !may_be_label) || dialect_.is_spaced()) && parse_number(number);
+  if (is_apart && !is_cut && parse_number(number)) doubtful_ = field;
+  take_bare(is_cut ? number : field);
+  return is_cut;
+}
+
 bool FieldSplitter::split_spaced(std::string_view rest) {
   while (true) {
     while (!rest.empty() && is_blank(rest.front())) rest.remove_prefix(1);
     if (rest.empty()) return true;
     if (!is_digit(rest.front())) {
-      if (rest.starts_with("% ") || (rest.front() == '#' && dialect_.is_comment(rest))) return true;
+      if (rest.starts_with("% ")) return true;
+      if (rest.front() == '#') {
+        const bool hash_labels = dialect_.hash_labels || dialect_.is_ragged || fields_.empty();
+        if (Dialect{' ', hash_labels}.is_comment(rest)) return true;
+      }
       if (is_dictionary_field(rest, fields_.size())) {
         fields_.push_back(trimmed(rest));
         return true;
@@ -90,9 +100,8 @@ bool FieldSplitter::split_spaced(std::string_view rest) {
     std::size_t size = 0;
     bool has_hash = false;
     for (; size < rest.size() && !is_blank(rest[size]); ++size) has_hash |= rest[size] == '#';
-    const std::size_t hash = has_hash ? comment_after_number(rest.substr(0, size)) : size;
-    take_bare(rest.substr(0, std::min(hash, size)));
-    if (hash < size) return true;
+    if (!has_hash) take_bare(rest.substr(0, size));
+    if (has_hash && take_up_to_comment(rest.substr(0, size))) return true;
     rest.remove_prefix(size);
   }
 }
@@ -114,9 +123,9 @@ bool FieldSplitter::split_delimited(std::string_view rest) {
       for (; size < rest.size() && rest[size] != dialect_.delimiter; ++size) {
         has_hash |= rest[size] == '#';
       }
-      const std::size_t hash = has_hash ? comment_after_number(rest.substr(0, size)) : size;
-      take_bare(trimmed_cell(rest.substr(0, std::min(hash, size))));
-      if (hash < size) return true;
+      const std::string_view field = trimmed_cell(rest.substr(0, size));
+      if (!has_hash) take_bare(field);
+      if (has_hash && take_up_to_comment(field)) return true;
       rest.remove_prefix(size);
     }
     if (rest.empty()) return true;

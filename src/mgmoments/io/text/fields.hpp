@@ -11,13 +11,14 @@ struct Dialect {
   char delimiter = ' ';      ///< a space stands for any run of blanks
   bool hash_labels = false;  ///< #word is a label, as a hashtag is, and no comment
   bool quotes_text = false;  ///< as R does, so that a bare NA is missing, and "NA" a label
+  bool is_ragged = false;    ///< every field is a label, and rows differ in length
 
   bool is_spaced() const { return delimiter == ' '; }
   bool is_comment(std::string_view line) const;
 };
 
 /// From the first lines of a table.
-Dialect detect_dialect(std::string_view text);
+Dialect detect_dialect(std::string_view text, bool is_ragged);
 
 /// Splits lines into fields, trimmed unless they are quoted text. Quotes are those of RFC 4180 and
 /// R. From the third field on, a Python dictionary is one field. A comment at the end of a line is
@@ -34,6 +35,9 @@ class FieldSplitter {
   /// False if a quote is still open at the end of the line.
   bool split(std::string_view line);
 
+  /// A field of the last line, such as `12 #A`, that may be a number and a comment.
+  std::string_view doubtful() const { return doubtful_; }
+
   /// They last as long as the line does, and until the next split.
   std::vector<std::string_view>& fields() { return fields_; }
 
@@ -43,6 +47,7 @@ class FieldSplitter {
   void take_bare(std::string_view text) {
     fields_.push_back(dialect_.quotes_text && text == "NA" ? "#N/A" : text);
   }
+  bool take_up_to_comment(std::string_view field);
   bool split_spaced(std::string_view rest);
   bool split_delimited(std::string_view rest);
   bool ends_field(char c) const {
@@ -52,6 +57,7 @@ class FieldSplitter {
   Dialect dialect_;
   std::vector<std::string_view> fields_;
   std::string unquoted_;
+  std::string_view doubtful_;
 };
 
 }  // namespace mgmoments::io

@@ -85,6 +85,12 @@ std::optional<double> parse_cell(std::string_view text) {
   return parse_number(pointed);
 }
 
+std::optional<bool> parse_truth(std::string_view text) {
+  if (text.empty() || text.size() > 5 || !std::ranges::all_of(text, is_letter)) return std::nullopt;
+  if (is_one_of(folded(text), "true t yes y")) return true;
+  return is_one_of(folded(text), "false f no n") ? std::optional(false) : std::nullopt;
+}
+
 bool is_missing(std::string_view text) {
   return text.empty() || is_one_of(text, "NA N/A n/a #N/A NaN nan -nan NULL null None - .");
 }

@@ -56,6 +56,9 @@ std::optional<double> parse_number(std::string_view text);
 /// The same, or with a decimal comma.
 std::optional<double> parse_cell(std::string_view text);
 
+/// TRUE or FALSE, yes or no, or their first letters, in any case.
+std::optional<bool> parse_truth(std::string_view text);
+
 /// Empty, or the way that R, pandas or a spreadsheet writes no value.
 bool is_missing(std::string_view text);
 

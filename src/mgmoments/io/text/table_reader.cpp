@@ -29,10 +29,17 @@ std::size_t erase_empty_columns(std::vector<Field>& row, const std::vector<bool>
   return erased;
 }
 
+Dialect dialect_of(std::string_view text, const TableTidying& tidying) {
+  Dialect dialect = detect_dialect(text, tidying.is_ragged);
+  dialect.is_ragged = tidying.is_ragged;
+  if (tidying.delimiter != 0) dialect.delimiter = tidying.delimiter;
+  return dialect;
+}
+
 }  // namespace
 
 TableReader::TableReader(TextInput& input, TableTidying tidying)
-    : input_(input), splitter_(detect_dialect(input.peek())) {
+    : input_(input), splitter_(dialect_of(input.peek(), tidying)) {
   for (std::size_t held = 0; held < kSampleFields || sample_.size() < 4; held += fields().size()) {
     sample_is_whole_ = !read_row();
     if (sample_is_whole_) break;
@@ -117,6 +124,9 @@ bool TableReader::starts_with_title() const {
   const TableRow& row = sample().front();
   const std::size_t size = row.fields.size();
   if (!is_word(row.fields.front()) || (size < 3 && recurs(0))) return false;
+  // R heads a vector with x, and leaves the names beside it without a heading.
+  if (size == 1 && width_ == 2 && is_one_of(folded(row.fields[0]), "x degree degrees deg"))
+    return false;
   if (size == 1 && width_ > 1) return true;
   const TableRow& below = sample()[1];
   if (is_heading(below) && size != below.fields.size()) return is_numeric(0) || !recurs(0);
@@ -128,6 +138,14 @@ bool TableReader::starts_with_title() const {
 void TableReader::skip_titles(std::size_t rows) {
   next_sample_ += rows;
   title_rows_ += rows;
+}
+
+std::vector<std::string> TableReader::remarks() const {
+  std::vector<std::string> remarks;
+  if (title_rows_ > 0) remarks.push_back(count_of(title_rows_, "title row") + " skipped");
+  if (inner_comments_ > 0)
+    remarks.push_back(count_of(inner_comments_, "later comment") + " skipped");
+  return remarks;
 }
 
 bool TableReader::next() {
@@ -151,6 +169,10 @@ bool TableReader::read_row() {
       }
     }
     split_row(line);
+    if (!splitter_.doubtful().empty()) {
+      throw InputError("{} could be a label or end in a comment; quote it, or remove the comment",
+                       shown(splitter_.doubtful()));
+    }
     written_width_ = row.size();
     while (!row.empty() && row.back().empty()) row.pop_back();
     // A spreadsheet quotes a comment that holds a delimiter.
@@ -179,16 +201,22 @@ void TableReader::split_row(std::string_view line) {
 
 void TableReader::pass_comment(std::string_view comment) {
   TableRow as_row;
-  // "#1,2" is an edge commented out, while "#1,Ann" and "%s,2" may start with a label.
   const bool is_joined = comment.size() > 1 && !is_blank(comment[1]) && comment[1] != comment[0];
-  if (is_joined && !dialect().is_spaced() && splitter_.split(comment) && fields().size() > 1 &&
-      !fields()[1].empty() && (is_word(fields()[0].substr(1)) || is_word(fields()[1]))) {
-    as_row = {input_.line(), {fields().begin(), fields().end()}};
+  if (is_joined && splitter_.split(comment) && fields().size() > 1 && !fields()[1].empty()) {
+    // Among numbers, "#1,2" is an edge commented out, and "#not yet" a remark.
+    const bool has_label = is_word(fields()[0].substr(1));
+    const bool is_among_numbers = sample_.empty()
+                                      ? !has_label && !is_word(fields()[1])
+                                      : std::ranges::none_of(sample_.back().fields, is_word);
+    if (!is_among_numbers || has_label != is_word(fields()[1])) {
+      as_row = {input_.line(), {fields().begin(), fields().end()}};
+    }
   }
   if (sample_.empty()) {
     last_comment_ = std::move(as_row);
   } else {
     require_plain_comment(as_row, sample_widths_.back());
+    ++inner_comments_;
   }
   if (width_ > 0 || sample_.size() > kMaxTitleRows || comments_.size() == kMaxKeptComments) return;
   comment_lines_.push_back(input_.line());
@@ -197,7 +225,7 @@ void TableReader::pass_comment(std::string_view comment) {
 }
 
 void TableReader::require_plain_comment(const TableRow& comment, std::size_t width) {
-  if (comment.fields.empty() || comment.fields.size() != width) return;
+  if (comment.fields.empty() || (comment.fields.size() != width && !dialect().is_ragged)) return;
   input_.blame_line(comment.line);
   throw InputError(
       "{} could start a comment or a row; put a space after the {}, or quote the label",

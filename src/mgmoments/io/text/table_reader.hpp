@@ -16,6 +16,8 @@ namespace mgmoments::io {
 struct TableTidying {
   bool titles = true;
   bool empty_columns = true;
+  bool is_ragged = false;
+  char delimiter = 0;  ///< where the format fixes it
 };
 
 /// Streams the rows that read_table gives. It reads a sample ahead, so that the caller can work
@@ -28,7 +30,8 @@ class TableReader {
   const Dialect& dialect() const { return splitter_.dialect(); }
   /// The comments above the first row that is no title, without their marks.
   const std::vector<std::string>& comments() const { return comments_; }
-  /// How many rows were skipped as a title.
+  /// Says how many titles, and comments among the rows, have been skipped so far.
+  std::vector<std::string> remarks() const;
   std::size_t title_rows() const { return title_rows_; }
 
   /// The first of the rows that are left.
@@ -36,6 +39,8 @@ class TableReader {
   bool sample_is_whole() const { return sample_is_whole_; }
   /// The commonest number of fields in the sample.
   std::size_t width() const { return width_; }
+  /// The first row's, with its empty trailing fields.
+  std::size_t first_width() const { return sample_widths_[next_sample_]; }
   /// Whether most of a column's values in the sample, past any heading, are numbers.
   bool is_numeric(std::size_t column) const { return column < numeric_.size() && numeric_[column]; }
   /// Whether the row has words, and no number, in the numeric columns.
@@ -57,7 +62,6 @@ class TableReader {
   void pass_comment(std::string_view comment);
   void require_plain_comment(const TableRow& comment, std::size_t width);
   void find_empty_columns();
-
   void survey_columns();
   bool starts_with_title() const;
 
@@ -73,7 +77,7 @@ class TableReader {
   std::vector<bool> is_empty_column_;
   std::size_t next_sample_ = 0;
   std::size_t title_rows_ = 0;
-
+  std::size_t inner_comments_ = 0;
   std::size_t width_ = 0;
   std::size_t written_width_ = 0;
   bool sample_is_whole_ = false;

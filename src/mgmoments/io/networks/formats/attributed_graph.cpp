@@ -19,7 +19,6 @@ NodeId AttributedGraph::node(std::string_view id) {
   if (index == declared_.size()) {
     declared_.push_back(false);
     names_.emplace_back();
-    sides_.push_back(0);
   }
   return index;
 }
@@ -44,13 +43,16 @@ void AttributedGraph::set_node_attribute(std::string_view name, std::string_view
     names_[last_node_] = value;
   }
   // networkx marks the sides with "bipartite", and igraph with "type".
-  if (is_one_of(key, "bipartite type mode")) sides_[last_node_] = 1 + side_names_(value);
+  if (!is_one_of(key, "bipartite type mode")) return;
+  Marks& marks = marks_[key];
+  marks.of_node.resize(ids_.size());
+  marks.of_node[last_node_] = 1 + marks.names(value);
 }
 
 void AttributedGraph::add_edge(std::string_view source, std::string_view target,
-                               std::optional<bool> directed) {
+                               std::optional<bool> directed, bool mutual) {
   if (source.empty() || target.empty()) throw InputError("an edge needs a source and a target");
-  links_.push_back({node(source), node(target), input_.line(), directed});
+  links_.push_back({node(source), node(target), input_.line(), directed, mutual});
 }
 
 void AttributedGraph::set_edge_attribute(std::string_view name, std::string_view value) {
@@ -75,7 +77,7 @@ Listing AttributedGraph::finish(std::string_view format, bool directed) {
     const std::string& name = column_names_.labels()[index];
     // Gephi keeps a copy of "weight" as "Weight".
     bool is_copy = false;
-    if (folded(name) == "weight" && options_.weight.empty()) {
+    if (folded(name) == "weight" && (options_.weight.empty() || options_.ignores_weights())) {
       for (std::size_t other = 0; other < attributes.size(); ++other) {
         is_copy = is_copy || (folded(attributes[other].name) == "weight" &&
                               candidates[other]->values == columns_[index].values);
@@ -87,15 +89,24 @@ Listing AttributedGraph::finish(std::string_view format, bool directed) {
   }
   const auto weight = choose_weight(attributes, options_);
   const auto time = choose_time(attributes, options_);
-  if (weight && candidates[*weight]->repeats) {
-    throw InputError("an edge has several values of {}; choose another --weight, or none",
-                     shown(attributes[*weight].name));
+  const bool has_weights = weight && !options_.ignores_weights();
+  if (has_weights && candidates[*weight]->repeats) {
+    throw InputError(
+        "an edge has several values of {}; choose another with --weight NAME, or --weight none",
+        shown(attributes[*weight].name));
   }
 
   ListingBuilder builder(
       options_,
       fmt::format("{}, {}", format,
-                  weight ? "weights in " + shown(attributes[*weight].name) : "no weights"));
+                  has_weights ? "weights in " + shown(attributes[*weight].name) : "no weights"));
+  // Gephi calls a graph directed unless told otherwise, and then writes each pair once, backwards.
+  const auto points_back = [](const Link& link) {
+    return link.source > link.target && link.directed == true && !link.mutual;
+  };
+  const bool is_triangle =
+      format == "GEXF" && !links_.empty() && std::ranges::all_of(links_, points_back);
+  if (is_triangle) builder.remark("directions dropped, as every edge points to an earlier node");
   for (std::size_t index = 0; index < links_.size(); ++index) {
     const Link& link = links_[index];
     input_.blame_line(link.line);
@@ -105,20 +116,33 @@ Listing AttributedGraph::finish(std::string_view format, bool directed) {
     }
     const auto when = time ? candidates[*time]->take(index) : std::nullopt;
     const bool is_admitted = builder.admits(when.value_or(""));
-    const bool is_directed = link.directed.value_or(directed);
-    const auto count = weight ? candidates[*weight]->take(index) : std::nullopt;
-    if (AllRecords* all = builder.all_records()) {
-      all->add(ids_.labels()[link.source], ids_.labels()[link.target],
-               parse_number(count.value_or("")).value_or(1), is_directed, when.value_or(""));
+    const bool is_directed = link.directed.value_or(directed) && !is_triangle;
+    const bool is_weighed = weight && !candidates[*weight]->repeats;
+    const std::string_view count =
+        is_weighed ? candidates[*weight]->take(index).value_or("1") : "1";
+    std::array ends{link.source, link.target};
+    for (int way = link.mutual && ends[0] != ends[1] ? 2 : 1; way > 0;
+         --way, std::swap(ends[0], ends[1])) {
+      if (AllRecords* all = builder.all_records()) {
+        all->add(ids_.labels()[ends[0]], ids_.labels()[ends[1]],
+                 has_weights ? parse_number(count).value_or(1) : parse_presence(count), is_directed,
+                 when.value_or(""));
+      }
+      if (!is_admitted) continue;
+      builder.add(ends[0], ends[1], has_weights ? parse_weight(count) : parse_presence(count),
+                  is_directed);
+      if (when && is_directed)
+        builder.arcs().note_time(ends[0], ends[1], Arcs::hash_time(when.value_or("")));
     }
-    if (!is_admitted) continue;
-    builder.add(link.source, link.target, count ? parse_weight(*count) : 1, is_directed);
-    if (when)
-      builder.arcs().note_time(link.source, link.target, Arcs::hash_time(when.value_or("")));
   }
   input_.blame_line(0);
   Listing listing = builder.finish(name_nodes(std::move(names_), std::move(ids_).take_labels()));
-  listing.sides = marked_sides(listing.arcs, sides_, side_names_.labels());
+  listing.declares_undirected = true;
+  for (auto& [key, marks] : marks_) {
+    marks.of_node.resize(listing.labels.size());
+    if (!listing.sides)
+      listing.sides = marked_sides(listing.arcs, marks.of_node, marks.names.labels());
+  }
   return listing;
 }
 

@@ -2,6 +2,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <map>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -25,7 +26,8 @@ class AttributedGraph {
   void set_node_attribute(std::string_view name, std::string_view value);
 
   /// An edge without a direction of its own takes the graph's.
-  void add_edge(std::string_view source, std::string_view target, std::optional<bool> directed);
+  void add_edge(std::string_view source, std::string_view target, std::optional<bool> directed,
+                bool mutual = false);
   /// Of the edge added last.
   void set_edge_attribute(std::string_view name, std::string_view value);
   void set_edge_default(std::string_view name, std::string_view value);
@@ -38,12 +40,17 @@ class AttributedGraph {
     NodeId target;
     std::size_t line;
     std::optional<bool> directed;
+    bool mutual;  ///< an arc each way
   };
   struct Value {
     std::size_t link;
     std::string text;
 
     bool operator==(const Value&) const = default;
+  };
+  struct Marks {
+    NodeIndex names;
+    std::vector<std::uint32_t> of_node;  ///< 1 + the index of the name, or 0
   };
   struct Column {
     std::vector<Value> values;
@@ -65,8 +72,7 @@ class AttributedGraph {
   std::vector<bool> declared_;
   NodeId last_node_ = 0;
   std::vector<std::string> names_;
-  NodeIndex side_names_;
-  std::vector<std::uint32_t> sides_;  ///< 1 + the index of the side's name, or 0
+  std::map<std::string, Marks> marks_;  ///< by attribute
   std::vector<Link> links_;
   NodeIndex column_names_;
   std::vector<Column> columns_;

@@ -10,9 +10,9 @@
 
 namespace mgmoments::io {
 
-/// The format that the start of a file declares, or kAuto for a table. Throws InputError on one
+/// The format that a file's name or start declares, or kAuto for a table. Throws InputError on one
 /// that is known and not read, such as JSON.
-NetworkFormat sniff_format(std::string_view head);
+NetworkFormat sniff_format(std::string_view name, std::string_view head);
 
 [[noreturn]] void refuse_format(std::string_view format);
 
@@ -21,6 +21,9 @@ Listing read_pajek(TextInput& input, const ReadOptions& options);
 Listing read_gml(TextInput& input, const ReadOptions& options);
 /// GraphML or GEXF.
 Listing read_graph_xml(TextInput& input, const ReadOptions& options);
+
+/// An adjacency list or SIF: a node and its neighbours a line.
+Listing read_neighbours(TextInput& input, const ReadOptions& options);
 
 /// One simplex a line.
 Listing read_simplex_lines(TextInput& input, const ReadOptions& options);

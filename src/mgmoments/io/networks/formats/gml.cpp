@@ -11,9 +11,30 @@ namespace {
 
 constexpr int kMaxGmlNesting = 100;
 
-/// GML writes characters as XML does: &amp; and &#233;.
-std::string decode_gml_entities(std::string text) {
-  if (text.find('&') == std::string::npos) return text;
+/// The names of the characters 160 to 255 of ISO 8859-1.
+constexpr std::string_view kLatinEntities =
+    "&nbsp;&iexcl;&cent;&pound;&curren;&yen;&brvbar;&sect;&uml;&copy;&ordf;&laquo;&not;&shy;&reg;"
+    "&macr;&deg;&plusmn;&sup2;&sup3;&acute;&micro;&para;&middot;&cedil;&sup1;&ordm;&raquo;&frac14;"
+    "&frac12;&frac34;&iquest;&Agrave;&Aacute;&Acirc;&Atilde;&Auml;&Aring;&AElig;&Ccedil;&Egrave;"
+    "&Eacute;&Ecirc;&Euml;&Igrave;&Iacute;&Icirc;&Iuml;&ETH;&Ntilde;&Ograve;&Oacute;&Ocirc;"
+    "&Otilde;&Ouml;&times;&Oslash;&Ugrave;&Uacute;&Ucirc;&Uuml;&Yacute;&THORN;&szlig;&agrave;"
+    "&aacute;&acirc;&atilde;&auml;&aring;&aelig;&ccedil;&egrave;&eacute;&ecirc;&euml;&igrave;"
+    "&iacute;&icirc;&iuml;&eth;&ntilde;&ograve;&oacute;&ocirc;&otilde;&ouml;&divide;&oslash;"
+    "&ugrave;&uacute;&ucirc;&uuml;&yacute;&thorn;&yuml;";
+
+/// GML writes characters as HTML does: &amp;, &#233; and &eacute;.
+std::string decode_gml_entities(const std::string& written) {
+  if (written.find('&') == std::string::npos) return written;
+  std::string text;
+  for (std::string_view rest = written; !rest.empty();) {
+    const std::string_view name =
+        rest.substr(0, rest[0] == '&' ? rest.substr(0, 8).find(';') + 1 : 0);
+    const std::size_t at = name.empty() ? name.npos : kLatinEntities.find(name);
+    text += at == name.npos
+                ? std::string(1, rest[0])
+                : fmt::format("&#{};", 160 + std::ranges::count(kLatinEntities.substr(0, at), ';'));
+    rest.remove_prefix(at == name.npos ? 1 : name.size());
+  }
   pugi::xml_document document;
   document.load_string(("<a b=\"" + text + "\"/>").c_str(), pugi::parse_escapes);
   return document.first_child().first_attribute().as_string(text.c_str());
@@ -66,16 +87,23 @@ class GmlReader {
     const std::size_t first_line = input_.line();
     token_.clear();
     rest_.remove_prefix(1);
-    while (rest_.find('"') == std::string_view::npos) {
-      token_.append(rest_).push_back('\n');
-      if (token_.size() > kMaxLineBytes || !input_.next_line(rest_)) {
+    // GML has no escapes, but some programs write \"a quotation\", while "C:\" ends a string.
+    for (bool is_in_quotation = false;;) {
+      const std::size_t end = rest_.find('"');
+      token_.append(rest_.substr(0, end));
+      if (end == std::string_view::npos) {
+        token_.push_back('\n');
+        if (token_.size() <= kMaxLineBytes && input_.next_line(rest_)) continue;
         input_.blame_line(first_line);
         throw InputError("a quote is never closed");
       }
+      rest_.remove_prefix(end + 1);
+      const bool may_end = rest_.empty() || is_blank(rest_[0]) || rest_[0] == ']';
+      if (!token_.ends_with('\\') || (may_end && !is_in_quotation)) break;
+      token_.replace(token_.size() - 1, 1, "&quot;");
+      is_in_quotation = !is_in_quotation;
     }
-    token_.append(rest_.substr(0, rest_.find('"')));
-    rest_.remove_prefix(rest_.find('"') + 1);
-    token_ = decode_gml_entities(std::move(token_));
+    token_ = decode_gml_entities(token_);
   }
 
   void require_token() {

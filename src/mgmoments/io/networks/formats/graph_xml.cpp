@@ -16,7 +16,7 @@ std::string_view xml_text(pugi::xml_node element, const char* attribute) {
 class GraphXmlReader {
  public:
   GraphXmlReader(TextInput& input, const ReadOptions& options)
-      : input_(input), text_(input.rest()), graph_(input, options) {}
+      : input_(input), options_(options), text_(input.rest()), graph_(input, options) {}
 
   Listing read() {
     pugi::xml_document document;
@@ -29,6 +29,7 @@ class GraphXmlReader {
     }
     const pugi::xml_node root = document.document_element();
     const std::string_view kind = root.name();
+    if (kind == "graph") refuse_format("XGMML");
     if (kind != "graphml" && kind != "gexf") {
       throw InputError("this XML holds {}, which is neither GraphML nor GEXF", shown(kind));
     }
@@ -40,7 +41,7 @@ class GraphXmlReader {
     }
     if (kind == "gexf") {
       read_gexf(graph);
-      return graph_.finish("GEXF", xml_text(graph, "defaultedgetype") == "directed");
+      return graph_.finish("GEXF", false);
     }
     read_graphml(root, graph);
     return graph_.finish("GraphML", xml_text(graph, "edgedefault") == "directed");
@@ -65,54 +66,77 @@ class GraphXmlReader {
     return found == names.end() || found->second.empty() ? id : found->second;
   }
 
-  void declare_attribute(pugi::xml_node key, const char* title, std::string_view owner) {
+  /// The name of the attribute that an edge gives a value for, which could be the weight.
+  std::string_view edge_attribute(std::string_view id) const {
+    if (!edge_names_.contains(id) && !is_one_of(id, "weight label")) {
+      throw InputError("the key {} is not declared for edges", shown(id));
+    }
+    return name_in(edge_names_, id);
+  }
+
+  void declare_attribute(pugi::xml_node key, std::string_view name, std::string_view owner) {
     const std::string_view id = xml_text(key, "id");
-    if (owner != "edge") node_names_[id] = xml_text(key, title);
-    if (owner == "node" || owner == "graph") return;
-    edge_names_[id] = xml_text(key, title);
-    if (const pugi::xml_node fallback = key.child("default")) {
-      graph_.set_edge_default(name_in(edge_names_, id), fallback.text().get());
+    const pugi::xml_node fallback = key.child("default");
+    if (owner.empty() || is_one_of(owner, "node all")) {
+      node_names_[id] = name;
+      if (fallback) node_defaults_[id] = fallback.text().get();
+    }
+    if (owner.empty() || is_one_of(owner, "edge all")) {
+      edge_names_[id] = name;
+      if (fallback) graph_.set_edge_default(name_in(edge_names_, id), fallback.text().get());
     }
   }
 
-  void add_node(pugi::xml_node node) {
-    blame(node);
-    if (node.child("graph") || node.child("nodes")) {
-      throw InputError("nested graphs are not read; flatten the groups first");
+  void require_flat(pugi::xml_node element) {
+    blame(element);
+    for (const char* inner : {"graph", "locator", "nodes", "edges", "parents"}) {
+      if (element.child(inner) || element.attribute("pid")) {
+        throw InputError("nested graphs are not read; flatten the groups first");
+      }
     }
+  }
+
+  /// Its attributes that the file gives, by key, override the defaults.
+  void add_node(pugi::xml_node node, AttributeNames values) {
+    require_flat(node);
     graph_.add_node(xml_text(node, "id"));
+    values.insert(node_defaults_.begin(), node_defaults_.end());
+    const auto label = node.attribute("label");
+    if (label) graph_.set_node_attribute("label", label.value());
+    for (const auto& [id, value] : values) {
+      const std::string_view name = name_in(node_names_, id);
+      if (!label || folded(name) != "name") graph_.set_node_attribute(name, value);
+    }
   }
 
-  void add_edge(pugi::xml_node edge, std::optional<bool> directed) {
-    blame(edge);
-    graph_.add_edge(xml_text(edge, "source"), xml_text(edge, "target"), directed);
-    if (const auto weight = edge.attribute("weight")) {
-      graph_.set_edge_attribute("weight", weight.value());
-    }
+  void add_edge(pugi::xml_node edge, std::optional<bool> directed, bool mutual = false) {
+    require_flat(edge);
+    graph_.add_edge(xml_text(edge, "source"), xml_text(edge, "target"), directed, mutual);
   }
 
   void read_graphml(pugi::xml_node root, pugi::xml_node graph) {
     for (const pugi::xml_node key : root.children("key")) {
-      declare_attribute(key, "attr.name", xml_text(key, "for"));
+      declare_attribute(key, xml_text(key, "attr.name"), xml_text(key, "for"));
     }
+    require_flat(graph);
     for (const pugi::xml_node element : graph.children()) {
       const std::string_view kind = element.name();
       if (kind == "node") {
-        add_node(element);
+        AttributeNames values;
         for (const pugi::xml_node data : element.children("data")) {
           // yEd keeps a node's label in its drawing.
-          if (const pugi::xml_node label = data.first_child().child("y:NodeLabel")) {
-            graph_.set_node_attribute("label", trimmed(label.text().get()));
-          } else {
-            graph_.set_node_attribute(name_in(node_names_, xml_text(data, "key")),
-                                      data.text().get());
-          }
+          const pugi::xml_node label = data.first_child().child("y:NodeLabel");
+          values[label ? "label" : xml_text(data, "key")] =
+              label ? trimmed(label.text().get()) : data.text().get();
         }
+        add_node(element, std::move(values));
       } else if (kind == "edge") {
         const auto directed = element.attribute("directed");
         add_edge(element, directed ? std::optional(directed.as_bool()) : std::nullopt);
+        if (const auto weight = element.attribute("weight"))
+          graph_.set_edge_attribute("weight", weight.value());
         for (const pugi::xml_node data : element.children("data")) {
-          graph_.set_edge_attribute(name_in(edge_names_, xml_text(data, "key")), data.text().get());
+          graph_.set_edge_attribute(edge_attribute(xml_text(data, "key")), data.text().get());
         }
       } else if (kind == "hyperedge") {
         blame(element);
@@ -125,44 +149,71 @@ class GraphXmlReader {
     return xml_text(value, value.attribute("for") ? "for" : "id");
   }
 
-  void read_gexf_edge(pugi::xml_node edge) {
-    const std::string_view type = xml_text(edge, "type");
-    add_edge(edge, type.empty() ? std::nullopt : std::optional(type == "directed"));
-    for (const char* time : {"start", "end", "timestamp"}) {
-      if (const auto given = edge.attribute(time)) graph_.set_edge_attribute(time, given.value());
-    }
-    for (const pugi::xml_node value : edge.child("attvalues").children("attvalue")) {
-      const std::string_view name = name_in(edge_names_, gexf_key(value));
-      const std::string_view text = xml_text(value, "value");
-      const bool is_copy =
-          name == "weight" && parse_number(text) == parse_number(xml_text(edge, "weight"));
-      if (!is_copy || !edge.attribute("weight")) graph_.set_edge_attribute(name, text);
+  /// An edge with only a start lasts for ever, so none of these is a point in time.
+  void require_no_interval(pugi::xml_node element) const {
+    if (!options_.has_window()) return;
+    for (const char* name : {"start", "end", "startopen", "endopen", "intervals", "timestamps"}) {
+      if (element.attribute(name) || element.child("spells") || element.child("slices")) {
+        throw InputError(
+            "a time window needs one timestamp for each edge, and this has an interval");
+      }
     }
   }
 
+  void read_gexf_edge(pugi::xml_node edge, const char* usual_type) {
+    const std::string_view type = edge.attribute("type").as_string(usual_type);
+    add_edge(edge, is_one_of(type, "directed mutual"), type == "mutual");
+    require_no_interval(edge);
+    for (const char* time : {"start", "timestamp"}) {
+      if (const auto given = edge.attribute(time)) graph_.set_edge_attribute(time, given.value());
+    }
+    pugi::xml_attribute weight = edge.attribute("weight");
+    for (const pugi::xml_node value : edge.child("attvalues").children("attvalue")) {
+      const std::string_view name = edge_attribute(gexf_key(value));
+      if (name == "weight") {
+        require_no_interval(value);
+        weight = pugi::xml_attribute();  // the static weight gives way
+      }
+      graph_.set_edge_attribute(name, xml_text(value, "value"));
+    }
+    if (weight) graph_.set_edge_attribute("weight", weight.value());
+  }
+
   void read_gexf(pugi::xml_node graph) {
+    const std::string_view zone = graph.attribute("timezone").as_string("UTC");
+    if (options_.has_window() && xml_text(graph, "timeformat").starts_with("date") &&
+        !is_one_of(zone, "UTC GMT Z Etc/UTC +00:00")) {
+      throw InputError(
+          "the time zone {} is not read; remove it, and give each time its offset, such as +09:00",
+          shown(zone));
+    }
     for (const pugi::xml_node group : graph.children("attributes")) {
       for (const pugi::xml_node key : group.children("attribute")) {
-        declare_attribute(key, "title", xml_text(group, "class"));
+        // The id "weight" is reserved, whatever its title.
+        const char* name = xml_text(key, "id") == "weight" ? "id" : "title";
+        declare_attribute(key, xml_text(key, name), xml_text(group, "class"));
       }
     }
     for (const pugi::xml_node group : graph.children()) {
-      for (const pugi::xml_node edge : group.children("edge")) read_gexf_edge(edge);
+      for (const pugi::xml_node edge : group.children("edge")) {
+        read_gexf_edge(edge, graph.attribute("defaultedgetype").value());
+      }
       for (const pugi::xml_node node : group.children("node")) {
-        add_node(node);
-        graph_.set_node_attribute("label", xml_text(node, "label"));
+        AttributeNames values;
         for (const pugi::xml_node value : node.child("attvalues").children("attvalue")) {
-          const std::string_view name = name_in(node_names_, gexf_key(value));
-          if (folded(name) != "name") graph_.set_node_attribute(name, xml_text(value, "value"));
+          values[gexf_key(value)] = xml_text(value, "value");
         }
+        add_node(node, std::move(values));
       }
     }
   }
 
   TextInput& input_;
+  const ReadOptions& options_;
   std::string text_;
   AttributedGraph graph_;
   AttributeNames node_names_;
+  AttributeNames node_defaults_;
   AttributeNames edge_names_;
   std::ptrdiff_t text_offset_ = 0;
   std::size_t counted_ = 0;

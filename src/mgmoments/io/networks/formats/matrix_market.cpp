@@ -19,7 +19,8 @@ MarketBanner read_market_banner(TextInput& input) {
   std::string banner;
   while (!banner.starts_with("matrixmarket") && input.next_line(line)) banner = folded(line);
   for (const std::string layout : {"coordinate", "array"}) {
-    for (const std::string_view values : {"real", "double", "integer", "pattern"}) {
+    for (const std::string_view values :
+         {"real", "double", "integer", "unsignedinteger", "pattern"}) {
       for (const std::string_view symmetry : {"general", "symmetric"}) {
         if (banner.starts_with(fmt::format("matrixmarketmatrix{}{}{}", layout, values, symmetry))) {
           return {layout == "array", values == "pattern", symmetry == "symmetric"};
@@ -56,9 +57,11 @@ Listing read_matrix_market(TextInput& input, const ReadOptions& options) {
 
   ListingBuilder builder(options, "Matrix Market");
   const std::size_t width = banner.dense ? 1 : banner.pattern ? 2 : 3;
+  const auto parse_value = options.ignores_weights() ? parse_presence : parse_weight;
   std::uint64_t entries = 0;
   NodeId row = 0;
   NodeId column = 0;
+  std::array<bool, 2> has_triangle{};
   while (lines.next()) {
     if (++entries > *declared)
       throw InputError("there are more entries than the {} declared", *declared);
@@ -67,12 +70,20 @@ Listing read_matrix_market(TextInput& input, const ReadOptions& options) {
       throw InputError("the entry has {}, and the first line declares {}", count_of(given, "field"),
                        width);
     }
-    const double value = banner.pattern ? 1 : parse_weight(lines.fields()[width - 1]);
+    const double value = banner.pattern ? 1 : parse_value(lines.fields()[width - 1]);
     if (!banner.dense) {
       row = lines.node(0, side);
       column = lines.node(1, columns);
     }
-    builder.add_cell(row, column, value);
+    if (row != column) has_triangle[row < column] = true;
+    if (banner.symmetric && has_triangle[0] && has_triangle[1]) {
+      throw InputError(
+          "a symmetric matrix lists one triangle, and this lists both; declare it general");
+    }
+    // Only --symmetrize needs the triangle that a symmetric matrix leaves out.
+    const bool is_mirrored = banner.symmetric && options.symmetrize && row != column;
+    builder.add_cell(row, column, value, !banner.symmetric || is_mirrored);
+    if (is_mirrored) builder.add_cell(column, row, value);
     if (banner.dense && ++row == side) {
       ++column;
       row = banner.symmetric ? column : 0;
@@ -82,6 +93,7 @@ Listing read_matrix_market(TextInput& input, const ReadOptions& options) {
     throw InputError("the file is cut short, at {} of {} entries", entries, *declared);
   }
   Listing listing = builder.finish(labels_from_one(side));
+  if (options.ignores_weights()) listing.arcs.pairs.flatten();  // repeated entries are one cell
   listing.sides = std::move(sides);
   return listing;
 }

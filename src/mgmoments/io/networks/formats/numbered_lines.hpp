@@ -30,7 +30,7 @@ class NumberedLines {
     return false;
   }
 
-  const std::vector<std::string_view>& fields() { return splitter_.fields(); }
+  std::vector<std::string_view>& fields() { return splitter_.fields(); }
 
   /// The comment in which the SuiteSparse collection says what a matrix is.
   const std::string& kind() const { return kind_; }

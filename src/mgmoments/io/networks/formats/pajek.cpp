@@ -29,6 +29,7 @@ class PajekReader {
     std::vector<std::string> names(names_.empty() ? 0 : *node_count_);
     for (auto& [node, name] : names_) names[node] = std::move(name);
     Listing listing = builder_.finish(name_nodes(std::move(names), labels_from_one(*node_count_)));
+    listing.declares_undirected = true;
     if (first_mode_ > 0) {
       listing.sides = {Sides::Basis::kDeclared, "*Vertices declares two modes",
                        std::vector<bool>(first_mode_, true)};
@@ -41,9 +42,10 @@ class PajekReader {
   enum class Section { kNone, kVertices, kPairs, kLists, kMatrix, kAboutNodes };
 
   void open_section() {
-    close_section();
     const std::vector<std::string_view>& fields = lines_.fields();
     const std::string name = folded(fields.front());
+    if (name == "description") return;
+    close_section();
     directed_ = name.starts_with("arcs");
     if (name == "network") {
       section_ = Section::kNone;
@@ -86,7 +88,7 @@ class PajekReader {
   }
 
   void read_line() {
-    const std::vector<std::string_view>& fields = lines_.fields();
+    std::vector<std::string_view>& fields = lines_.fields();
     if (section_ == Section::kAboutNodes) return;
     if (section_ == Section::kNone) throw InputError("*Vertices must come first");
     const std::size_t count = *node_count_;
@@ -95,11 +97,14 @@ class PajekReader {
         if (cells_ == matrix_cells()) throw InputError("the *Matrix has too many cells");
         builder_.add_cell(static_cast<NodeId>(cells_ / matrix_columns()),
                           static_cast<NodeId>(first_mode_ + cells_ % matrix_columns()),
-                          parse_weight(cell));
+                          options_.ignores_weights() ? parse_presence(cell) : parse_weight(cell));
         ++cells_;
       }
       return;
     }
+    // A line may start with the number of its relation, as in "2: 1 3".
+    if (section_ != Section::kVertices && fields.front().ends_with(':'))
+      fields.erase(fields.begin());
     const NodeId node = lines_.node(0, count);
     if (section_ == Section::kVertices) {
       if (names_.size() == count)
@@ -116,10 +121,12 @@ class PajekReader {
 
   /// Drawing parameters or time intervals may stand in the weight's place.
   double weight_of(const std::vector<std::string_view>& fields) const {
-    if (fields.size() < 3 || options_.ignores_weights()) return 1;
+    if (fields.size() < 3) return 1;
+    if (options_.ignores_weights()) return parse_presence(fields[2]);
     const bool is_weightless =
         !is_digit(fields[2].empty() ? '0' : fields[2].front()) &&
-        (fields[2].starts_with('[') || is_one_of(fields[2], "c l w p s a ap lp lr lc la lphi fos"));
+        (fields[2].starts_with('[') ||
+         is_one_of(fields[2], "c l w p s a ap lp lr lc la lphi fos font h1 h2 a1 a2 k1 k2"));
     return is_weightless ? 1 : parse_weight(fields[2]);
   }
 

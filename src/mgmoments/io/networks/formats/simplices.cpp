@@ -89,7 +89,8 @@ Listing read_simplex_lines(TextInput& input, const ReadOptions& options) {
   ListingBuilder builder(options, std::string(kSimplexRule));
   NodeIndex nodes;
   std::vector<NodeId> members;
-  for (TableReader table(input, {.titles = false, .empty_columns = false}); table.next();) {
+  for (TableReader table(input, {.titles = false, .empty_columns = false, .is_ragged = true});
+       table.next();) {
     require_simplex_size(table.fields().size());
     for (const std::string_view label : table.fields()) {
       if (!label.empty()) members.push_back(nodes(label));

@@ -30,7 +30,8 @@ bool ends_with_totals(const std::vector<AdjacencyCell>& cells, const MatrixAxes&
 [[noreturn]] void refuse_oblong_table(std::string_view rows, std::size_t columns) {
   throw InputError(
       "{} of {} numbers make no adjacency matrix, and could be an edge list or a bipartite "
-      "network; for an edge list, name the columns with --columns",
+      "network; for an edge list, name the columns with --columns, and for a node and its "
+      "neighbours a row, pass --format adjacency",
       rows, columns);
 }
 
@@ -44,14 +45,16 @@ Listing read_adjacency_matrix(TableReader& table, const ReadOptions& options) {
   std::vector<std::size_t> line_of_row;
   // NA may fill the diagonal and one triangle.
   std::array<bool, 2> has_gaps{};
+  std::array<bool, 2> has_numbers{};
   const auto keep = [&](std::size_t row, std::size_t column, std::string_view text) {
-    if (text == "0") return;
     if (!is_digit(text.front()) && is_missing(text)) {
       if (row != column) has_gaps[row < column] = true;
       if (has_gaps[0] && has_gaps[1]) throw InputError("a weight is missing; write 0 for no edge");
       return;
     }
-    const double value = parse_table_number(text, table, options);
+    if (row != column) has_numbers[row < column] = true;
+    if (text == "0") return;
+    const double value = parse_table_number(text, table, options, "cell");
     if (value == 0) return;
     require_node_count(row + 1);
     cells.push_back({static_cast<NodeId>(row), static_cast<NodeId>(column), value});
@@ -72,11 +75,14 @@ Listing read_adjacency_matrix(TableReader& table, const ReadOptions& options) {
 
   ListingBuilder builder(options,
                          axes.labels.empty() ? "adjacency matrix" : "adjacency matrix with labels");
+  // One triangle alone is a symmetric matrix, written in half.
+  const bool directed = has_numbers[0] && has_numbers[1];
   for (const AdjacencyCell& cell : cells) {
     table.input().blame_line(line_of_row[cell.row]);
     const std::size_t column = has_two_sides ? cell.column : axes.row_of_column[cell.column];
-    builder.add_cell(cell.row, static_cast<NodeId>(column), cell.value);
+    builder.add_cell(cell.row, static_cast<NodeId>(column), cell.value, directed);
   }
+  for (const std::string& remark : table.remarks()) builder.remark(remark);
   table.input().blame_line(0);
   Listing listing =
       builder.finish(axes.labels.empty() ? index_labels(axes.rows) : std::move(axes.labels));

@@ -1,6 +1,8 @@
 #include <algorithm>
 
+#include "mgmoments/io/networks/listing_builder.hpp"
 #include "mgmoments/io/networks/tables/header.hpp"
+#include "mgmoments/io/networks/tables/konect.hpp"
 #include "mgmoments/io/networks/tables/tables.hpp"
 #include "mgmoments/io/networks/tables/values.hpp"
 #include "mgmoments/io/text/matrix_scan.hpp"
@@ -96,7 +98,8 @@ bool is_matrix(const TableReader& table, const ReadOptions& options) {
                                                  : guess.rows.size() <= guess.columns;
   if (!is_square) {
     const bool is_ragged = table.dialect().is_spaced() && guess.columns > table.width();
-    return guess.columns > 3 && !is_ragged && !ends &&
+    const bool has_ends = ends && label_family(first[ends->source]) != label_family(first.back());
+    return guess.columns > 3 && !is_ragged && !has_ends &&
            (!guess.frame.has_header || guess.frame.has_row_labels);
   }
   if (!table.sample_is_whole()) return true;
@@ -119,6 +122,8 @@ bool is_degree_list(const TableReader& table) {
   const std::vector<std::string>& first = rows.front().fields;
   if (table.width() == 1 && (first.size() == 1 || !table.is_numeric(1))) return true;
   if (first.size() == 2 && heads_row_names(table)) return true;
+  if (first.size() == 1 && table.width() == 2 && table.is_numeric(1) && first[0] == "x")
+    return true;
   if (rows.size() == 1) {
     if (first[0].starts_with('[') && first.back().ends_with(']')) return true;
     if (std::ranges::any_of(first, is_word)) return false;
@@ -135,9 +140,10 @@ bool is_degree_list(const TableReader& table) {
 }  // namespace
 
 NetworkFormat classify_table(TableReader& table, const ReadOptions& options) {
-  if (!options.columns.empty() || konect_kind(table)) return NetworkFormat::kEdges;
+  if (!options.columns.empty() || konect_header(table)) return NetworkFormat::kEdges;
   if (const auto names = commented_header(table); names && !table.is_heading(table.sample()[0])) {
-    return find_ends(*names) ? NetworkFormat::kEdges : NetworkFormat::kDegrees;
+    if (find_ends(*names)) return NetworkFormat::kEdges;
+    if (find_degree_column(*names)) return NetworkFormat::kDegrees;
   }
   if (is_degree_list(table)) return NetworkFormat::kDegrees;
   if (is_matrix(table, options)) return NetworkFormat::kMatrix;
@@ -146,6 +152,11 @@ NetworkFormat classify_table(TableReader& table, const ReadOptions& options) {
         "the two columns could be an edge list, or nodes and their degrees; choose with --format "
         "edges or --format degrees");
   }
+  if (could_be_incidence(table)) {
+    throw InputError(
+        "the table could be the matrix of a bipartite network, or an edge list; for an edge list, "
+        "pass --format edges");
+  }
   return NetworkFormat::kEdges;
 }
 
@@ -153,6 +164,7 @@ double parse_table_number(std::string_view text, const TableReader& table,
                           const ReadOptions& options, std::string_view what) {
   if (const auto whole = parse_digits(text)) return static_cast<double>(*whole);
   const auto value = parse_cell(text);
+  if (!value && what == "weight") return parse_weight(text);
   if (!value && is_missing(text)) throw InputError("a {} is missing", what);
   if (!value) throw InputError("the {} {} is not a finite number", what, shown(text));
   if (text.size() >= 5 && text.size() <= 7 && text.front() != '0' &&

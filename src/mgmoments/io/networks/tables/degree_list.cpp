@@ -39,7 +39,8 @@ std::vector<Degree> read_degree_row(TableReader& table) {
 DegreeColumns find_degree_columns(TableReader& table, const ReadOptions& options) {
   const TableRow& first = table.sample().front();
   std::vector<std::string> names;
-  if (options.header.value_or(table.is_heading(first) || heads_row_names(table))) {
+  if (options.header.value_or(table.is_heading(first) || heads_row_names(table) ||
+                              (first.fields.size() < table.width() && is_word(first.fields[0])))) {
     names = first.fields;
     if (names.size() + 1 == table.width()) names.insert(names.begin(), "");
     table.next();
@@ -100,8 +101,7 @@ Listing read_degree_list(TableReader& table, const ReadOptions& options) {
   }
   Listing listing =
       degree_listing(std::move(degrees), "degree sequence", std::move(nodes).take_labels());
-  if (table.title_rows() > 0)
-    listing.remark(count_of(table.title_rows(), "title row") + " skipped");
+  for (const std::string& remark : table.remarks()) listing.remark(remark);
   return listing;
 }
 

@@ -1,9 +1,9 @@
 #include "mgmoments/io/networks/tables/edge_columns.hpp"
 
 #include <algorithm>
-#include <limits>
 
 #include "mgmoments/io/networks/attributes.hpp"
+#include "mgmoments/io/networks/listing_builder.hpp"
 #include "mgmoments/io/networks/tables/dictionary.hpp"
 #include "mgmoments/io/networks/tables/header.hpp"
 #include "mgmoments/io/networks/tables/values.hpp"
@@ -15,71 +15,131 @@ namespace {
 constexpr std::string_view kNameColumns =
     "name them in order with --columns, from source, target, weight, time and skip";
 
-/// R's write.table leaves its column of row names without a heading.
-bool has_unheaded_row_names(const TableReader& table, std::size_t names) {
-  return names + 1 == table.width() && has_distinct_starts(table.sample());
+EdgeAttribute describe_attribute(const TableReader& table, const std::string& name,
+                                 std::size_t column) {
+  bool has_zeros = false;
+  bool holds_truths = true;
+  for (const TableRow& row : table.sample()) {
+    if (column >= row.fields.size() || is_missing(row.fields[column])) continue;
+    has_zeros = has_zeros || parse_presence(row.fields[column]) == 0;
+    holds_truths = holds_truths && parse_truth(row.fields[column]);
+  }
+  return {name, table.is_numeric(column) || (holds_truths && has_zeros), has_zeros};
 }
 
+/// Finds by their names the columns that have no role yet.
 void choose_named_columns(const TableReader& table, ColumnNames names, const ReadOptions& options,
-                          EdgeColumns& columns) {
-  const auto is_end = [&](std::size_t at) { return at == columns.source || at == columns.target; };
+                          bool takes_rest, EdgeColumns& columns) {
   std::vector<EdgeAttribute> attributes;
   std::vector<std::size_t> places;
   for (std::size_t column = 0; column < names.size(); ++column) {
-    if (is_end(column)) continue;
-    if (is_one_of(folded(names[column]), "type edgetype direction")) columns.direction = column;
-    attributes.push_back({names[column], table.is_numeric(column)});
+    if (column == columns.source || column == columns.target || column == columns.time) continue;
+    const EdgeAttribute attribute = describe_attribute(table, names[column], column);
+    const std::string name = folded(names[column]);
+    if (name == "directed" || (is_one_of(name, "type edgetype direction") && !attribute.numeric)) {
+      columns.direction = column;
+      continue;
+    }
+    attributes.push_back(attribute);
     places.push_back(column);
   }
-  if (const auto weight = choose_weight(attributes, options)) columns.weight = places[*weight];
+  const bool names_weight = !options.weight.empty() && !options.ignores_weights();
+  if (names_weight ? !names.empty() || !columns.weight : takes_rest && !columns.weight) {
+    const auto weight = choose_weight(attributes, options);
+    if (weight && columns.weight && columns.weight != places[*weight]) {
+      throw InputError("--columns and --weight name different columns");
+    }
+    if (weight) columns.weight = places[*weight];
+  }
+  if (!takes_rest || columns.time) return;
   if (const auto time = choose_time(attributes, options)) columns.time = places[*time];
+}
+
+/// The ends, if no other two columns could be them.
+std::optional<EndColumns> find_sole_ends(const TableReader& table, ColumnNames names,
+                                         const ReadOptions& options) {
+  std::vector<std::size_t> others;
+  for (std::size_t column = 0; column < names.size(); ++column) {
+    const std::string name = folded(names[column]);
+    const bool is_known = is_one_of(name, " x index unnamed0") || is_weight_name(name) ||
+                          is_time_name(name) || name == folded(options.weight);
+    if (!is_known || names.size() == 2) others.push_back(column);
+  }
+  const std::vector<EndColumns> pairs = find_end_pairs(names);
+  if (pairs.empty())
+    return others.size() == 2 ? std::optional(EndColumns{others[0], others[1]}) : std::nullopt;
+
+  const EndColumns ends = pairs.front();
+  const std::string source = folded(names[ends.source]);
+  for (const EndColumns& pair : pairs) {
+    // Such as node1_sex beside node1, which says something of that end.
+    const std::string name = folded(names[pair.source]);
+    if (pair.source == ends.source && pair.target != ends.target) return std::nullopt;
+    if (!name.starts_with(source) && !name.ends_with(source)) return std::nullopt;
+    std::erase_if(others, [&](std::size_t at) { return at == pair.source || at == pair.target; });
+  }
+  if (source == "source") return ends;
+  // Attributes follow the ends, are no third of their kind, and have fewer values than they do.
+  const std::size_t variety = std::max(count_distinct(table.sample(), ends.source),
+                                       count_distinct(table.sample(), ends.target));
+  std::size_t doubts = 0;
+  for (const std::size_t column : others) {
+    const bool is_third =
+        source.ends_with('1') && folded(names[column]) == source.substr(0, source.size() - 1) + '3';
+    if (column < ends.source || is_third) {
+      doubts += ends.certain ? 1 : 2;
+    } else if (count_distinct(table.sample(), column) > variety &&
+               !(ends.certain && table.is_numeric(column))) {
+      ++doubts;
+    }
+  }
+  return doubts < 2 ? std::optional(ends) : std::nullopt;
 }
 
 void assign_by_names(const TableReader& table, ColumnNames names, const ReadOptions& options,
                      EdgeColumns& columns) {
-  auto ends = find_ends(names);
-  if (ends && !ends->unique && ends->source + ends->target != 1) ends.reset();
+  const auto ends = find_sole_ends(table, names, options);
   if (!ends) {
-    std::vector<std::size_t> unknown;
-    for (std::size_t column = 0; column < names.size(); ++column) {
-      const std::string& name = names[column];
-      const bool is_known = folded(name).empty() || is_weight_name(name) || is_time_name(name) ||
-                            folded(name) == folded(options.weight);
-      if (!is_known || names.size() == 2) unknown.push_back(column);
-    }
-    if (unknown.size() != 2) {
-      throw InputError("the header does not say which two columns are the ends of an edge; {}",
-                       kNameColumns);
-    }
-    ends = {unknown[0], unknown[1]};
-    columns.has_unlike_ends = true;
+    throw InputError(
+        "the header does not say which two columns are the ends of an edge; name them with "
+        "--columns "
+        "source=NAME,target=NAME, or, for a node and its neighbours a row, pass --format adjacency "
+        "--header yes");
   }
   columns.source = ends->source;
   columns.target = ends->target;
-  choose_named_columns(table, names, options, columns);
+  choose_named_columns(table, names, options, true, columns);
+}
+
+std::size_t find_column(ColumnNames names, const std::string& name) {
+  const auto key =
+      std::ranges::count(names, name) > 0 ? std::optional<std::string>() : folded(name);
+  const auto matches = [&](const std::string& heading) {
+    return key ? folded(heading) == *key : heading == name;
+  };
+  const auto count = std::ranges::count_if(names, matches);
+  if (count == 1) return std::ranges::find_if(names, matches) - names.begin();
+  if (const std::uint64_t position = parse_digits(name).value_or(0); position > 0)
+    return position - 1;
+  throw InputError("--columns: {} is no role, and heads {}", shown(name),
+                   count_of(count, "column"));
 }
 
 void assign_by_roles(const TableReader& table, ColumnNames names, const ReadOptions& options,
                      EdgeColumns& columns) {
-  for (std::size_t column = 0; column < options.columns.size(); ++column) {
-    const ColumnRole role = options.columns[column];
+  for (std::size_t place = 0; place < options.columns.size(); ++place) {
+    const auto& [role, name] = options.columns[place];
+    const std::size_t column = name.empty() ? place : find_column(names, name);
     if (role == ColumnRole::kSource) columns.source = column;
     if (role == ColumnRole::kTarget) columns.target = column;
-    if (role == ColumnRole::kWeight && !options.ignores_weights()) columns.weight = column;
+    if (role == ColumnRole::kWeight) columns.weight = column;
     if (role == ColumnRole::kTime) columns.time = column;
   }
-  // The header still says where the directions are, and what --weight means.
-  ReadOptions weight_only;
-  weight_only.weight = options.weight.empty() || columns.weight ? "none" : options.weight;
-  EdgeColumns named = columns;
-  choose_named_columns(table, names, weight_only, named);
-  columns.direction = named.direction;
-  if (!columns.weight) columns.weight = named.weight;
-  if (columns.weight && !options.weight.empty() && !names.empty() &&
-      (*columns.weight >= names.size() ||
-       folded(names[*columns.weight]) != folded(options.weight))) {
-    throw InputError("--columns and --weight name different columns");
-  }
+  // Roles in order skip the other columns, and so do names under --weight none, but for a weight.
+  const bool has_weight = std::ranges::any_of(names, is_weight_name);
+  const bool takes_rest =
+      !options.columns.front().name.empty() && (!options.ignores_weights() || has_weight);
+  choose_named_columns(table, names, options, takes_rest, columns);
 }
 
 void assign_dictionary(const TableReader& table, const ReadOptions& options, EdgeColumns& columns) {
@@ -95,7 +155,7 @@ void assign_dictionary(const TableReader& table, const ReadOptions& options, Edg
   columns.dictionary = 2;
   if (const auto weight = choose_weight(attributes, options)) {
     columns.weight_key = attributes[*weight].name;
-  } else if (!options.ignores_weights()) {
+  } else {
     columns.weight_key = "weight";
   }
   if (const auto time = choose_time(attributes, options)) columns.time_key = attributes[*time].name;
@@ -107,39 +167,65 @@ void assign_unnamed(TableReader& table, std::size_t first, const ReadOptions& op
   const std::size_t count = table.width() - std::min(first, table.width());
   columns.source = first;
   columns.target = first + 1;
-  if (count > 2 && !options.ignores_weights()) columns.weight = first + 2;
-  if (konect_kind(table) && count <= 4) {
-    if (count == 4) columns.time = first + 3;
-    return;
+  columns.may_end_early = columns.konect || options.format == NetworkFormat::kNcol;
+  if (count > 2 || columns.may_end_early) columns.weight = first + 2;
+  if (columns.konect && count > 3) columns.time = first + 3;
+  if (columns.konect && !columns.konect->has_counts()) {
+    if (options.ignores_weights()) columns.weight.reset();
+    if (!options.weight.empty()) return;
+    throw InputError(
+        "KONECT's kind {} holds signs or ratings, which count no edges; choose --weight none, or "
+        "--weight weight to count them all the same",
+        shown(columns.konect->weights));
   }
-  if (count < 3) return;
+  if (count < 3 || columns.may_end_early) return;
   const std::span<const TableRow> rows = table.sample();
   const auto is_whole = [&](const TableRow& row) { return row.fields.size() == table.width(); };
-  const auto whole = rows.first(std::ranges::find_if_not(rows, is_whole) - rows.begin());
-  const bool is_third_unknown = !table.is_numeric(first + 2) &&
-                                (options.weight.empty() || third_column_holds_nodes(whole, first));
-  if (count > 3 || is_third_unknown) {
-    throw InputError("the {} columns have no names{}; {}", count,
-                     count == 3 ? ", and the third is no weight" : "", kNameColumns);
+  if (!std::ranges::all_of(rows, is_whole)) return;  // which is refused at its line
+  const bool has_word_between = table.is_numeric(first) && !table.is_numeric(first + 1);
+  const bool is_third_a_node =
+      !table.is_numeric(first + 2) &&
+      std::ranges::any_of(rows.first(std::min<std::size_t>(rows.size(), 50)),
+                          [&](const TableRow& row) {
+                            return std::ranges::any_of(rows, [&](const TableRow& other) {
+                              return row.fields[first + 2] == other.fields[first] ||
+                                     row.fields[first + 2] == other.fields[first + 1];
+                            });
+                          });
+  if (count > 3 || is_third_a_node || (!table.is_numeric(first + 2) && options.weight.empty()) ||
+      (has_word_between && options.weight != "weight")) {
+    throw InputError(
+        "the {} columns have no names; {}, or pass --format adjacency for a node and its "
+        "neighbours a row, or --format sif for those with a relation between",
+        count, kNameColumns);
   }
   if (options.weight == "weight") return;
-  if (could_be_time_first(whole, first)) {
+  if (could_be_time_first(rows, first)) {
     throw InputError(
-        "the 3 columns could be a time and two nodes, or two nodes and a weight; choose with "
-        "--columns time,source,target or --columns source,target,weight");
+        "the 3 columns could be a time and two nodes, two nodes and a weight, or a node and its "
+        "neighbours; choose with "
+        "--columns time,source,target, --columns source,target,weight or --format adjacency");
   }
-  if (!could_be_times(whole, first)) return;
-  if (!options.ignores_weights()) {
+  if (!could_be_times(rows, first)) return;
+  if (!options.ignores_weights() || describe_attribute(table, "", first + 2).has_zeros) {
     throw InputError(
         "the third column could be times or weights; choose with --columns source,target,time or "
         "--columns source,target,weight");
   }
-  columns.time = first + 2;
+  columns.time = std::exchange(columns.weight, std::nullopt);
 }
 
 /// Refuses ends that are not what they seem, whichever way the columns were found.
 void require_sound_ends(const TableReader& table, const EdgeColumns& columns) {
-  if (differ_by_decimal_point(table.sample(), columns.source, columns.target)) {
+  // As pandas does after an NA.
+  const auto differs = [&](const TableRow& row) {
+    if (std::max(columns.source, columns.target) >= row.fields.size()) return false;
+    const std::string& source = row.fields[columns.source];
+    const std::string& target = row.fields[columns.target];
+    return parse_digits(source) ? target.ends_with(".0")
+                                : parse_digits(target) && source.ends_with(".0");
+  };
+  if (table.sample().size() > 2 && std::ranges::all_of(table.sample(), differs)) {
     throw InputError(
         "one column writes nodes as 7 and the other as 7.0, and labels are text; write them alike");
   }
@@ -153,24 +239,68 @@ void require_sound_ends(const TableReader& table, const EdgeColumns& columns) {
 }
 
 /// Users and items are both numbered from 1, so their labels cannot show two sides.
-std::optional<Sides> named_sides(ColumnNames names, const EdgeColumns& columns) {
+std::optional<Sides> named_sides(const TableReader& table, ColumnNames names,
+                                 const EdgeColumns& columns) {
   if (std::max(columns.source, columns.target) >= names.size()) return std::nullopt;
-  const std::string& source = names[columns.source];
-  const std::string& target = names[columns.target];
-  if (!name_two_modes(source, target)) return std::nullopt;
-  return Sides{Sides::Basis::kApparent,
-               fmt::format("its header joins {} to {}", shown(source), shown(target))};
+  const std::array ends{names[columns.source], names[columns.target]};
+  const bool has_numbers = table.is_numeric(columns.source) || table.is_numeric(columns.target);
+  if (!has_numbers || find_ends(ends) || are_default_names(ends)) return std::nullopt;
+  return Sides{Sides::Basis::kPossible,
+               fmt::format("its header joins {} to {}", shown(ends[0]), shown(ends[1]))};
 }
 
-std::string describe_columns(const EdgeColumns& columns, ColumnNames names) {
+/// Takes the header off the table, and gives a name for each column, or none at all.
+std::vector<std::string> take_names(TableReader& table, const ReadOptions& options,
+                                    EdgeColumns& columns) {
+  const TableRow& first = table.sample().front();
+  const auto is_named_there = [&](const ColumnChoice& choice) {
+    return is_word(choice.name) && std::ranges::count(first.fields, choice.name) > 0;
+  };
+  if (!options.header.value_or(has_header_row(table) ||
+                               std::ranges::any_of(options.columns, is_named_there))) {
+    std::size_t column = 0;
+    const auto is_next = [&](const std::string& field) { return parse_digits(field) == column++; };
+    if (!options.header && !table.dialect().is_spaced() && table.comments().empty() &&
+        table.sample().size() > 1 && std::ranges::all_of(first.fields, is_next)) {
+      refuse_first_row(table, first, "the numbers that pandas gives to columns");
+    }
+    return columns.konect ? std::vector<std::string>()
+                          : commented_header(table).value_or(std::vector<std::string>());
+  }
+  std::vector<std::string> names = first.fields;
+  table.next();
+  if (table.sample().empty()) throw InputError("the file is empty below its header");
+  if (std::ranges::none_of(names, is_word) && !names.front().empty()) return {};
+  columns.header = names;
+  // R's write.table leaves its column of row names without a heading.
+  if (names.size() + 1 == table.width() &&
+      count_distinct(table.sample(), 0) == table.sample().size()) {
+    // Under a title of that length, the first nodes would pass for row names.
+    if (!find_ends(names) && options.columns.empty()) {
+      throw InputError("the header is one name short of the {} columns; {}", table.width(),
+                       kNameColumns);
+    }
+    names.insert(names.begin(), "");
+  } else if (names.size() < table.width() && !find_ends(names)) {
+    names.clear();
+  }
+  return names;
+}
+
+std::string describe_columns(const EdgeColumns& columns, ColumnNames names, bool is_weighted) {
   const auto name = [&](std::size_t column) {
     return column < names.size() ? shown(names[column]) : fmt::format("column {}", column + 1);
   };
   std::string text =
       fmt::format("edge list from {} to {}", name(columns.source), name(columns.target));
-  if (columns.weight) text += ", weights in " + name(*columns.weight);
-  if (!columns.weight_key.empty()) text += ", any weights under " + shown(columns.weight_key);
-  if (!columns.weight && columns.weight_key.empty()) text += ", one edge a row";
+  if (is_weighted && columns.weight) {
+    text += (columns.may_end_early ? ", any weights in " : ", weights in ") + name(*columns.weight);
+  } else if (is_weighted && !columns.weight_key.empty()) {
+    text += ", any weights under " + shown(columns.weight_key);
+  } else {
+    text += columns.weight ? ", one edge a row that is not 0 in " + name(*columns.weight)
+                           : ", one edge a row";
+  }
   if (columns.time) text += ", times in " + name(*columns.time);
   return text;
 }
@@ -179,29 +309,13 @@ std::string describe_columns(const EdgeColumns& columns, ColumnNames names) {
 
 EdgeColumns find_edge_columns(TableReader& table, const ReadOptions& options) {
   EdgeColumns columns;
-  const auto konect = konect_kind(table);
-  columns.directed = konect == "asym";
-  std::vector<std::string> names;
-  if (options.header.value_or(has_header_row(table))) {
-    names = columns.header = table.sample().front().fields;
-    table.next();
-    if (table.sample().empty()) throw InputError("the file is empty below its header");
-    if (std::ranges::none_of(names, is_word) && !names.front().empty()) {
-      columns.header.clear();
-      names.clear();
-    } else if (has_unheaded_row_names(table, names.size())) {
-      // Under a title of that length, the first nodes would pass for row names.
-      if (!find_ends(names) && options.columns.empty()) {
-        throw InputError("the header is one name short of the {} columns; {}", table.width(),
-                         kNameColumns);
-      }
-      names.insert(names.begin(), "");
-    } else if (names.size() < table.width() && !find_ends(names)) {
-      names.clear();
-    }
-  } else if (auto commented = commented_header(table); commented && !konect) {
-    names = std::move(*commented);
-  }
+  columns.konect = konect_header(table);
+  columns.directed =
+      columns.konect
+          ? columns.konect->shape == "asym"
+          : !table.comments().empty() && table.comments()[0].starts_with("Directed graph");  // SNAP
+  const std::vector<std::string> names = take_names(table, options, columns);
+  columns.has_names = !names.empty() || !columns.header.empty();
 
   const std::size_t first = !names.empty() && names.front().empty() ? 1 : 0;
   const std::vector<std::string>& row = table.sample().front().fields;
@@ -219,18 +333,24 @@ EdgeColumns find_edge_columns(TableReader& table, const ReadOptions& options) {
     throw InputError("a time window needs a column of times; mark it with --columns");
   }
   require_sound_ends(table, columns);
-  columns.sides = konect == "bip" ? Sides{Sides::Basis::kDeclared, "its first line says bip"}
-                                  : named_sides(names, columns);
+  columns.sides = named_sides(table, names, columns);
+  if (columns.konect && columns.konect->shape == "bip")
+    columns.sides = {Sides::Basis::kDeclared, "its first line says bip"};
 
   const std::size_t needed =
       1 + std::max({columns.source, columns.target, columns.weight.value_or(0),
                     columns.time.value_or(0), columns.dictionary.value_or(0)});
-  const bool is_open_ended = !options.columns.empty() || options.ignores_weights();
-  columns.most_width = std::max({needed, names.empty() ? table.width() : names.size()});
-  // Without delimiters, a missing field shifts the others.
-  columns.least_width = table.dialect().is_spaced() && !is_open_ended ? columns.most_width : needed;
-  if (is_open_ended && names.empty()) columns.most_width = std::numeric_limits<std::size_t>::max();
-  columns.description = describe_columns(columns, names);
+  const std::size_t unnamed = options.columns.empty() ? table.width() : table.first_width();
+  columns.most_width = std::max(needed, columns.konect  ? 4
+                                        : names.empty() ? unnamed
+                                                        : names.size());
+  // Without delimiters or names, a missing field shifts the others.
+  const bool is_strict =
+      table.dialect().is_spaced() ? names.empty() || options.columns.empty() : names.empty();
+  columns.least_width = columns.may_end_early          ? 2
+                        : is_strict && !columns.konect ? columns.most_width
+                                                       : needed;
+  columns.description = describe_columns(columns, names, !options.ignores_weights());
   return columns;
 }
 

@@ -7,6 +7,7 @@
 
 #include "mgmoments/io/networks/listing.hpp"
 #include "mgmoments/io/networks/options.hpp"
+#include "mgmoments/io/networks/tables/konect.hpp"
 #include "mgmoments/io/text/table_reader.hpp"
 
 namespace mgmoments::io {
@@ -22,8 +23,10 @@ struct EdgeColumns {
   std::string weight_key;                 ///< in that dictionary; empty for none
   std::string time_key;
   bool directed = false;
-  bool has_unlike_ends = false;  ///< their names do not pair up, as plant and pollinator do not
-  std::optional<Sides> sides;    ///< if the header says that sources and targets differ in kind
+  bool has_names = false;
+  bool may_end_early = false;  ///< a row may leave out its weight
+  std::optional<KonectHeader> konect;
+  std::optional<Sides> sides;  ///< if the header says that sources and targets differ in kind
   std::size_t least_width = 2;
   std::size_t most_width = 2;
   std::vector<std::string> header;  ///< the header row, which joined files repeat

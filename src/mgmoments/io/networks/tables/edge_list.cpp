@@ -2,135 +2,192 @@
 #include <array>
 
 #include "mgmoments/io/networks/listing_builder.hpp"
-#include "mgmoments/io/networks/node_index.hpp"
-#include "mgmoments/io/networks/tables/edge_rows.hpp"
+#include "mgmoments/io/networks/tables/dictionary.hpp"
+#include "mgmoments/io/networks/tables/edge_columns.hpp"
 #include "mgmoments/io/networks/tables/header.hpp"
 #include "mgmoments/io/networks/tables/tables.hpp"
-#include "mgmoments/io/networks/tables/values.hpp"
-#include "mgmoments/io/text/strings.hpp"
 
 namespace mgmoments::io {
 namespace {
 
-/// Whether a first row such as "34 78" counts the nodes and the edges below it.
-bool could_count_the_rest(const TableRow& first, const NodeIndex& nodes, std::size_t rows) {
-  const auto node_count = parse_digits(first.fields.front());
-  if (rows < 4 || !node_count || parse_digits(first.fields.back()) != rows - 1) return false;
-  // Matrix Market without its first line starts "34 34 78".
-  if (first.fields.size() == 3 && first.fields[0] != first.fields[1]) return false;
-  return std::ranges::all_of(nodes.labels(), [&](const std::string& label) {
-    return label == first.fields.back() ||
-           parse_digits(label).value_or(*node_count + 1) <= node_count;
-  });
-}
+/// Rows are parsed a batch ahead of their lookups, while the nodes are fetched from memory.
+class EdgeListReader {
+ public:
+  EdgeListReader(TableReader& table, const ReadOptions& options)
+      : table_(table),
+        options_(options),
+        columns_(find_edge_columns(table, options)),
+        builder_(options, columns_.description) {}
 
-/// Whether a first row such as "boss,employee" stands apart, where hardly any other edge does.
-bool could_head_the_rest(const TableRow& first, const Listing& listing) {
-  const auto is_name = [](const std::string& field) {
-    return field.size() > 2 && std::ranges::none_of(field, is_digit);
-  };
-  const PairTally& pairs = listing.arcs.pairs;
-  if (pairs.empty() || !std::ranges::all_of(first.fields, is_name)) return false;
-  std::vector<double> degrees(listing.labels.size());
-  std::size_t count = 0;
-  pairs.for_each([&](const PairSums& pair) {
-    const double weight = pair.edges[0] + pair.edges[1] + pair.arcs[0] + pair.arcs[1];
-    degrees[pair.low] += weight;
-    degrees[pair.high] += weight;
-    ++count;
-  });
-  if (count < 4 || degrees[0] != 1 || degrees[1] != 1) return false;
-  std::size_t apart = 0;
-  bool is_first_apart = false;
-  pairs.for_each([&](const PairSums& pair) {
-    if (degrees[pair.low] != 1 || degrees[pair.high] != 1) return;
-    ++apart;
-    is_first_apart |= pair.low == 0;
-  });
-  return is_first_apart && 20 * (apart - 1) < count;
-}
-
-/// KONECT's first line names the kind of weights, and so whether a pair may have several edges.
-bool konect_allows_parallel_edges(const TableReader& table) {
-  FieldSplitter splitter;
-  splitter.split(table.comments().front());
-  const std::vector<std::string_view>& words = splitter.fields();
-  return words.size() > 1 && (words[1] == "positive" || words[1].starts_with("multi"));
-}
-
-/// KONECT's second line gives the number of nodes, which are numbered from 1.
-void add_isolated_konect_nodes(const TableReader& table, std::size_t rows, NodeIndex& nodes) {
-  if (table.comments().size() < 2) return;
-  FieldSplitter splitter;
-  splitter.split(table.comments()[1]);
-  const std::vector<std::string_view>& counts = splitter.fields();
-  if (counts.size() != 3 || parse_digits(counts[0]) != rows || counts[1] != counts[2]) return;
-  const std::size_t node_count = parse_node_count(counts[1]);
-  const auto is_counted = [&](const std::string& label) {
-    return parse_digits(label).value_or(0) - 1 < node_count;
-  };
-  if (!std::ranges::all_of(nodes.labels(), is_counted)) return;
-  for (std::size_t node = 1; node <= node_count; ++node) nodes(std::to_string(node));
-}
-
-/// Of a list in which no source is ever a target, such as one of people and events. Stars and
-/// matchings are like that by chance, so each side must have `least` nodes with several neighbours.
-std::optional<Sides> unmixed_sides(std::vector<bool> is_source, const Arcs& arcs,
-                                   std::size_t least) {
-  std::vector<std::size_t> neighbours(is_source.size());
-  std::array<std::size_t, 2> shared{};
-  arcs.pairs.for_each([&](const PairSums& pair) {
-    for (const NodeId node : {pair.low, pair.high}) {
-      if (++neighbours[node] == 2) ++shared[is_source[node]];
+  Listing read() {
+    const TableRow first_row = table_.sample().front();
+    for (; table_.next(); ++rows_) {
+      if (!std::ranges::equal(table_.fields(), columns_.header)) parse_row();
+      if (held_ == batch_.size()) add_batch();
     }
-  });
-  if (std::min(shared[0], shared[1]) < least) return std::nullopt;
-  const auto sources = std::ranges::count(is_source, true);
-  return Sides{Sides::Basis::kApparent,
-               fmt::format("none of its {} sources is among its {} targets", sources,
-                           std::ssize(is_source) - sources),
-               std::move(is_source)};
-}
+    add_batch();
+    if (options_.format == NetworkFormat::kAuto) require_no_footer();
+    table_.input().blame_line(0);
+    for (const std::string& remark : table_.remarks()) builder_.remark(remark);
+    if (const auto alike = find_lookalikes(nodes_.labels())) {
+      builder_.remark(fmt::format("{} and {} are different nodes",
+                                  shown(nodes_.labels()[alike->first]),
+                                  shown(nodes_.labels()[alike->second])));
+    }
+    const bool is_first_row_unsure =
+        !columns_.has_names && !options_.header && !columns_.konect && !options_.has_window();
+    if (is_first_row_unsure && could_count_the_rest(first_row)) {
+      refuse_first_row(table_, first_row, "the numbers of nodes and edges");
+    }
+    if (columns_.konect) columns_.konect->complete(rows_, nodes_, options_.has_window());
+    Listing listing = builder_.finish(std::move(nodes_).take_labels());
+    if (is_first_row_unsure) require_joined_first_row(table_, first_row, 2, listing);
+    listing.declares_multigraph = columns_.konect && columns_.konect->allows_parallel_edges();
+    listing.declares_undirected = listing.declares_multigraph || has_undirected_row_;
+    if (!columns_.konect) listing.sides = unmixed_sides(listing);
+    if (!listing.sides) listing.sides = columns_.sides;
+    return listing;
+  }
+
+ private:
+  struct Row {
+    NodeIndex::Key source;
+    NodeIndex::Key target;
+    double weight = 1;
+    bool directed = false;
+    bool mutual = false;
+    std::optional<std::size_t> time_hash;
+    std::size_t line = 0;
+  };
+
+  /// Whether a first row such as "34 78" counts the nodes and the edges below it.
+  bool could_count_the_rest(const TableRow& first) const {
+    const auto node_count = parse_digits(first.fields.front());
+    if (rows_ < 4 || !node_count || parse_digits(first.fields.back()) != rows_ - 1) return false;
+    // Matrix Market without its first line starts "34 34 78".
+    if (first.fields.size() == 3 && first.fields[0] != first.fields[1]) return false;
+    return std::ranges::all_of(nodes_.labels(), [&](const std::string& label) {
+      return label == first.fields.back() ||
+             parse_digits(label).value_or(*node_count + 1) <= node_count;
+    });
+  }
+
+  /// A last row must not bring in a total, a caption, or the only word or number among the labels.
+  void require_no_footer() {
+    const auto earlier = std::span(nodes_.labels()).first(nodes_before_row_);
+    for (const std::string& label : std::span(nodes_.labels()).subspan(nodes_before_row_)) {
+      const auto is_like = [&](const std::string& other) {
+        return is_word(other) == is_word(label);
+      };
+      const bool has_colon = label.ends_with(':') || label.find(": ") != std::string::npos;
+      if (earlier.size() < 3 ||
+          !(is_total_name(label) || has_colon || std::ranges::none_of(earlier, is_like)))
+        continue;
+      table_.input().blame_line(last_line_);
+      throw InputError(
+          "the last row, with {}, could be a footer; remove it, or pass --format edges if it is an "
+          "edge",
+          shown(label));
+    }
+  }
+
+  std::string_view field(std::size_t column) {
+    return column < table_.fields().size() ? table_.fields()[column] : std::string_view();
+  }
+
+  std::optional<std::string_view> value(std::optional<std::size_t> column, const std::string& key) {
+    if (column && columns_.may_end_early && *column >= table_.fields().size()) return std::nullopt;
+    if (column) return field(*column);
+    if (key.empty()) return std::nullopt;
+    return dictionary_value(field(*columns_.dictionary), key);
+  }
+
+  std::string_view end_label(std::size_t column) {
+    const std::string_view label = field(column);
+    // Among names, NA may be Namibia.
+    if (label.empty() || (label.front() == '#' && is_spreadsheet_error(label)) ||
+        (!is_digit(label.front()) && table_.is_numeric(column) && is_missing(label))) {
+      throw InputError("the {} is missing", column == columns_.source ? "source" : "target");
+    }
+    return label;
+  }
+
+  [[noreturn]] void refuse_width() {
+    const std::size_t width = table_.fields().size();
+    throw InputError(
+        "the row has {} where {} are expected; quote labels that hold spaces or delimiters, {}or "
+        "pass --format ncol for a weight that may be left out, --format adjacency for a node and "
+        "its neighbours a row, "
+        "--format sif for those with a relation between, or --format simplices for a group a row",
+        count_of(width, "field"),
+        width < columns_.least_width ? columns_.least_width : columns_.most_width,
+        rows_ == 0 && !columns_.has_names ? "skip a first row with --header yes, " : "");
+  }
+
+  void parse_row() {
+    if (table_.written_width() < columns_.least_width ||
+        table_.fields().size() > columns_.most_width)
+      refuse_width();
+    Row& row = batch_[held_];
+    nodes_.prepare(end_label(columns_.source), row.source);
+    nodes_.prepare(end_label(columns_.target), row.target);
+    const auto time = value(columns_.time, columns_.time_key);
+    const bool is_admitted = builder_.admits(time.value_or(""));
+    AllRecords* all = builder_.all_records();
+    if (!is_admitted && all == nullptr) return;
+    const auto weight = value(columns_.weight, columns_.weight_key);
+    if (weight && (options_.ignores_weights() || !is_admitted)) {
+      row.weight = options_.ignores_weights()
+                       ? parse_presence(*weight)
+                       : parse_cell(*weight).value_or(parse_presence(*weight));
+    } else {
+      row.weight = weight ? parse_table_number(*weight, table_, options_) : 1;
+    }
+    row.directed = columns_.directed;
+    if (columns_.direction) {
+      const std::string type = folded(field(*columns_.direction));
+      row.mutual = type == "mutual";
+      row.directed = is_one_of(type, "directed mutual true");
+      has_undirected_row_ |= is_one_of(type, "undirected false");
+    }
+    if (all != nullptr)
+      all->add(field(columns_.source), field(columns_.target), row.weight, row.directed,
+               time.value_or(""));
+    if (!is_admitted) return;
+    row.time_hash = time && !row.mutual ? std::optional(Arcs::hash_time(*time)) : std::nullopt;
+    row.line = last_line_ = table_.input().line();
+    ++held_;
+  }
+
+  void add_batch() {
+    for (const Row& row : std::span(batch_).first(std::exchange(held_, 0))) {
+      table_.input().blame_line(row.line);
+      nodes_before_row_ = nodes_.size();
+      const NodeId from = nodes_.find(row.source);
+      const NodeId to = nodes_.find(row.target);
+      builder_.add(from, to, row.weight, row.directed);
+      if (row.mutual && from != to) builder_.add(to, from, row.weight, true);
+      if (row.time_hash) builder_.arcs().note_time(from, to, *row.time_hash);
+    }
+  }
+
+  TableReader& table_;
+  const ReadOptions& options_;
+  EdgeColumns columns_;
+  ListingBuilder builder_;
+  NodeIndex nodes_;
+  std::array<Row, 32> batch_;
+  std::size_t held_ = 0;
+  std::size_t rows_ = 0;
+  std::size_t nodes_before_row_ = 0;
+  std::size_t last_line_ = 0;
+  bool has_undirected_row_ = false;
+};
 
 }  // namespace
 
 Listing read_edge_list(TableReader& table, const ReadOptions& options) {
-  const bool is_konect = konect_kind(table).has_value();
-  const EdgeColumns columns = find_edge_columns(table, options);
-  const TableRow first_row = table.sample().front();
-  const bool could_be_numbers = could_be_column_numbers(table);
-  ListingBuilder builder(options, columns.description);
-  if (table.title_rows() > 0)
-    builder.remark(count_of(table.title_rows(), "title row") + " skipped");
-
-  NodeIndex nodes;
-  auto [rows, is_source] = add_edge_rows(table, columns, options, nodes, builder);
-  if (const auto alike = find_lookalikes(nodes.labels())) {
-    builder.remark(fmt::format("{} and {} are different nodes", shown(nodes.labels()[alike->first]),
-                               shown(nodes.labels()[alike->second])));
-  }
-
-  const bool is_first_row_unsure = columns.header.empty() && !options.header && !is_konect &&
-                                   !options.has_window() && !commented_header(table);
-  const auto refuse_first_row = [&](std::string_view reading) {
-    table.input().blame_line(first_row.line);
-    throw InputError(
-        "the first row could be an edge or {}; choose with --header no or --header yes", reading);
-  };
-  if (is_first_row_unsure && could_count_the_rest(first_row, nodes, rows)) {
-    refuse_first_row("the numbers of nodes and edges");
-  }
-  if (is_first_row_unsure && could_be_numbers) refuse_first_row("the numbers of the columns");
-  if (is_konect && !options.has_window()) add_isolated_konect_nodes(table, rows, nodes);
-  Listing listing = builder.finish(std::move(nodes).take_labels());
-  if (is_first_row_unsure && could_head_the_rest(first_row, listing)) refuse_first_row("a header");
-  listing.declares_multigraph = is_konect && konect_allows_parallel_edges(table);
-  listing.sides = columns.sides;
-  if (!listing.sides && is_source && !is_konect) {
-    listing.sides =
-        unmixed_sides(std::move(*is_source), listing.arcs, columns.has_unlike_ends ? 1 : 5);
-  }
-  return listing;
+  return EdgeListReader(table, options).read();
 }
 
 }  // namespace mgmoments::io

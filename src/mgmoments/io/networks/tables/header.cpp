@@ -9,83 +9,53 @@
 namespace mgmoments::io {
 namespace {
 
-struct EndWords {
-  std::string_view source;
-  std::string_view target;
-  bool certain;
-};
+using EndWords = std::array<std::string_view, 2>;
 
-constexpr std::array<EndWords, 27> kEndWords = {{
-    {"source", "target", true},
-    {"from", "to", true},
-    {"src", "dst", true},
-    {"src", "dest", true},
-    {"src", "tgt", true},
-    {"src", "trg", true},
-    {"src", "target", true},
-    {"source", "destination", true},
-    {"source", "dest", true},
-    {"origin", "destination", true},
-    {"origin", "dest", true},
-    {"sender", "receiver", true},
-    {"sender", "recipient", true},
-    {"ego", "alter", true},
-    {"citing", "cited", true},
-    {"winner", "loser", true},
-    {"actor", "recipient", true},
-    {"sources", "targets", true},
-    {"tail", "head", false},
-    {"i", "j", false},
-    {"u", "v", false},
-    {"1", "2", false},
-    {"a", "b", false},
-    {"x", "y", false},
-    {"start", "end", false},
-    {"row", "col", false},
-    {"parent", "child", false},
-}};
+constexpr std::size_t kCertainEndWords = 18;
+constexpr auto kEndWords = std::to_array<std::string_view>({"source target",
+                                                            "from to",
+                                                            "src dst",
+                                                            "src dest",
+                                                            "src tgt",
+                                                            "src trg",
+                                                            "src target",
+                                                            "source destination",
+                                                            "source dest",
+                                                            "origin destination",
+                                                            "origin dest",
+                                                            "sender receiver",
+                                                            "sender recipient",
+                                                            "ego alter",
+                                                            "citing cited",
+                                                            "winner loser",
+                                                            "actor recipient",
+                                                            "sources targets",
+                                                            "tail head",
+                                                            "i j",
+                                                            "u v",
+                                                            "1 2",
+                                                            "a b",
+                                                            "x y",
+                                                            "start end",
+                                                            "parent child"});
 
 constexpr std::size_t kMaxNamedColumns = 200;
 
-/// What two names share if they differ only by the words, at the front or at the back.
-std::optional<std::string_view> shared_stem(std::string_view source, std::string_view target,
-                                            const EndWords& words) {
-  if (source.size() + words.target.size() != target.size() + words.source.size() ||
-      source.size() < words.source.size()) {
-    return std::nullopt;
+/// Whether two folded names differ only by the words, as user1id and user2id do. Times such as
+/// start and end, or fromdate and todate, are no ends.
+bool pair_up(std::string_view source, std::string_view target, const EndWords& words) {
+  if (source.size() + words[1].size() != target.size() + words[0].size()) return false;
+  for (std::size_t at = source.find(words[0]); at != source.npos;
+       at = source.find(words[0], at + 1)) {
+    const std::string front(source.substr(0, at));
+    const std::string back(source.substr(at + words[0].size()));
+    if (target != fmt::format("{}{}{}", front, words[1], back)) continue;
+    const std::string stem = front + back;
+    if (stem.empty()) return !is_one_of(words[0], "1 start");
+    return is_letter(stem.front()) && !is_time_name(stem) &&
+           (front.empty() || back.empty() || words[0] == "1");
   }
-  const std::size_t size = source.size() - words.source.size();
-  if (source.ends_with(words.source) && target.ends_with(words.target) &&
-      source.substr(0, size) == target.substr(0, size)) {
-    return source.substr(0, size);
-  }
-  if (source.starts_with(words.source) && target.starts_with(words.target) &&
-      source.substr(words.source.size()) == target.substr(words.target.size())) {
-    return source.substr(words.source.size());
-  }
-  // Such as user1_id and user2_id.
-  const auto at =
-      static_cast<std::size_t>(std::ranges::mismatch(source, target).in1 - source.begin());
-  if (words.source == "1" && source.substr(at).starts_with('1') &&
-      target.substr(at).starts_with('2') && source.substr(at + 1) == target.substr(at + 1)) {
-    return source.substr(0, at);
-  }
-  return std::nullopt;
-}
-
-/// Lower is better; nothing for names such as start and end, or from_date and to_date.
-std::optional<int> rank_of_ends(std::string_view stem, const EndWords& words) {
-  if (!stem.empty() && (is_time_name(stem) || !is_letter(stem.front()))) return std::nullopt;
-  if (stem.empty() && is_one_of(words.source, "1 start")) return std::nullopt;
-  return (words.certain ? 0 : 2) + (stem.empty() ? 0 : 1);
-}
-
-/// A label without the number or the single letter that ends it.
-std::string label_family(std::string_view label) {
-  std::string name = folded(label);
-  const std::size_t digits = name.find_last_not_of("0123456789") + 1;
-  name.resize(digits < name.size() || name.empty() ? digits : name.size() - 1);
-  return name;
+  return false;
 }
 
 /// Whether the rows below hold labels like the first row's, as n3 is like n1.
@@ -100,60 +70,37 @@ bool has_kin_below(const TableReader& table, const EndColumns& ends) {
   });
 }
 
-/// Whether the name is one of the nouns, or its plural, its id or its name.
-bool is_name_of(std::string_view name, std::string_view nouns) {
-  const std::string key = folded(name);
-  return std::ranges::any_of(std::array<std::string_view, 4>{"", "s", "id", "name"}, [&](auto end) {
-    return key.ends_with(end) && is_one_of(key.substr(0, key.size() - end.size()), nouns);
-  });
-}
-
-bool is_member_name(std::string_view name) {
-  return is_name_of(name,
-                    "id name node vertex person user customer actor author student member "
-                    "character friend partner contact neighbor neighbour follower plant");
-}
-
-/// Things that members belong to or choose.
-bool is_affiliation_name(std::string_view name) {
-  return is_name_of(name,
-                    "item movie film product event group club community cluster class paper "
-                    "article document tag label pollinator");
-}
-
-bool is_node_name(std::string_view name) {
-  return is_member_name(name) || is_affiliation_name(name);
-}
-
 }  // namespace
 
-bool name_two_modes(std::string_view source, std::string_view target) {
-  return (is_member_name(source) && is_affiliation_name(target)) ||
-         (is_member_name(target) && is_affiliation_name(source));
+std::string label_family(std::string_view label) {
+  std::string name = folded(label);
+  const std::size_t digits = name.find_last_not_of("0123456789") + 1;
+  name.resize(digits < name.size() || name.empty() ? digits : name.size() - 1);
+  return name;
+}
+
+std::vector<EndColumns> find_end_pairs(ColumnNames names) {
+  std::vector<EndColumns> pairs;
+  if (names.size() > kMaxNamedColumns) return pairs;
+  std::vector<std::string> keys;
+  for (const std::string& name : names) keys.push_back(folded(name));
+  for (std::size_t source = 0; source < keys.size(); ++source) {
+    for (std::size_t target = 0; target < keys.size(); ++target) {
+      const auto words = std::ranges::find_if(kEndWords, [&](std::string_view both) {
+        const std::size_t gap = both.find(' ');
+        return pair_up(keys[source], keys[target], {both.substr(0, gap), both.substr(gap + 1)});
+      });
+      if (words == kEndWords.end()) continue;
+      pairs.push_back({source, target, words < kEndWords.begin() + kCertainEndWords});
+    }
+  }
+  return pairs;
 }
 
 std::optional<EndColumns> find_ends(ColumnNames names) {
-  if (names.size() > kMaxNamedColumns) return std::nullopt;
-  std::vector<std::string> keys;
-  for (const std::string& name : names) keys.push_back(folded(name));
-  std::optional<EndColumns> best;
-  int best_rank = 0;
-  for (const EndWords& words : kEndWords) {
-    for (std::size_t source = 0; source < keys.size(); ++source) {
-      for (std::size_t target = 0; target < keys.size(); ++target) {
-        const auto stem = shared_stem(keys[source], keys[target], words);
-        const auto rank = stem ? rank_of_ends(*stem, words) : std::nullopt;
-        if (!rank) continue;
-        if (!best || *rank < best_rank) {
-          best = {source, target, words.certain, true};
-          best_rank = *rank;
-        } else if (*rank == best_rank) {
-          best->unique = false;
-        }
-      }
-    }
-  }
-  return best;
+  const std::vector<EndColumns> pairs = find_end_pairs(names);
+  if (pairs.empty()) return std::nullopt;
+  return *std::ranges::max_element(pairs, {}, &EndColumns::certain);
 }
 
 std::optional<std::size_t> find_degree_column(ColumnNames names) {
@@ -205,7 +152,7 @@ bool has_header_row(const TableReader& table) {
   if (table.sample().size() == 1) return has_no_number && find_degree_column(first.fields);
   if (heads_row_names(table)) return true;
   if (table.recurs(0)) return false;
-  if (table.is_heading(first) || std::ranges::all_of(first.fields, is_node_name)) return true;
+  if (table.is_heading(first)) return true;
   // pandas numbers columns that have no names.
   if (first.fields.size() > 1 && first.fields[0] == "0" && first.fields[1] == "1") {
     return !table.dialect().is_spaced() && !table.is_numeric(0) && !table.is_numeric(1);
@@ -220,26 +167,52 @@ std::optional<std::vector<std::string>> commented_header(const TableReader& tabl
   const std::string_view text = std::string_view(*comment).substr(comment->find(':') + 1);
   for (const char delimiter : {table.dialect().delimiter, '\t', ',', ' '}) {
     FieldSplitter splitter({delimiter});
-    if (!splitter.split(text) || splitter.fields().size() != table.width()) continue;
+    if (!splitter.split(text)) continue;
     std::vector<std::string> names(splitter.fields().begin(), splitter.fields().end());
+    const bool is_delimited = delimiter != ' ' && delimiter == table.dialect().delimiter;
+    if (names.size() != table.width() && (!is_delimited || names.size() != table.first_width()))
+      continue;
     const auto ends = find_ends(names);
-    if (!ends && find_degree_column(names)) return names;
-    // Over a square table, "# a b c d" labels a matrix.
-    const bool is_square = table.sample().size() == table.width() || table.width() > 6;
-    const bool heads_edges = !is_square || (names.size() == 3 && is_time_name(names[0]));
-    if (ends && ends->source + 1 == ends->target && (ends->certain || heads_edges)) return names;
+    if (ends ? ends->certain && ends->source + 1 == ends->target
+             : find_degree_column(names).has_value())
+      return names;
+    // Over a square table of numbers, "# a b c d" labels a matrix.
+    const bool is_square =
+        table.sample_is_whole() ? table.sample().size() == names.size() : names.size() > 100;
+    if (is_square && names.size() > 2 &&
+        std::ranges::none_of(table.sample().back().fields, is_word) && !is_time_name(names[0]))
+      continue;
+    const auto is_name = [&](const std::string& name) {
+      return is_word(name) && (delimiter == '\t' || name.find(' ') == std::string::npos);
+    };
+    if (ends ? ends->source + 1 == ends->target || is_delimited
+             : is_delimited && names.size() > 1 && std::ranges::all_of(names, is_name)) {
+      return names;
+    }
   }
   return std::nullopt;
 }
 
-std::optional<std::string> konect_kind(const TableReader& table) {
-  if (table.comments().empty()) return std::nullopt;
-  FieldSplitter splitter;
-  splitter.split(table.comments().front());
-  const std::vector<std::string_view>& words = splitter.fields();
-  if (words.empty() || words.size() > 3 || !is_one_of(words[0], "sym asym bip"))
-    return std::nullopt;
-  return std::string(words[0]);
+void require_joined_first_row(TableReader& table, const TableRow& first, std::size_t count,
+                              const Listing& listing) {
+  const auto is_name = [](const std::string& field) { return field.size() > 2 && is_word(field); };
+  const auto has_digit = [&](std::size_t node) {
+    return std::ranges::any_of(listing.labels[node], is_digit);
+  };
+  if (count < 2 || listing.labels.size() <= count || !std::ranges::all_of(first.fields, is_name) ||
+      (has_digit(0) && has_digit(count))) {
+    return;
+  }
+  const auto keeps_it_apart = [&](const PairSums& pair) {
+    return pair.low >= count || (pair.high < count && pair.edges[0] + pair.edges[1] == 1);
+  };
+  if (listing.arcs.pairs.all_of(keeps_it_apart)) refuse_first_row(table, first, "a header");
+}
+
+void refuse_first_row(TableReader& table, const TableRow& first, std::string_view reading) {
+  table.input().blame_line(first.line);
+  throw InputError("the first row could be an edge or {}; choose with --header no or --header yes",
+                   reading);
 }
 
 }  // namespace mgmoments::io

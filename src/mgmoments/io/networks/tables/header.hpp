@@ -6,6 +6,7 @@
 #include <string>
 #include <vector>
 
+#include "mgmoments/io/networks/listing.hpp"
 #include "mgmoments/io/text/table_reader.hpp"
 
 namespace mgmoments::io {
@@ -17,18 +18,21 @@ struct EndColumns {
   std::size_t source = 0;
   std::size_t target = 1;
   bool certain = false;  ///< no nodes would be called so
-  bool unique = true;    ///< no other names pair up as well
 };
 
+/// Every such pair, from the left.
+std::vector<EndColumns> find_end_pairs(ColumnNames names);
+
+/// The first that is certain, or else the first.
 std::optional<EndColumns> find_ends(ColumnNames names);
 
 std::optional<std::size_t> find_degree_column(ColumnNames names);
 
-/// Whether two columns are named for two kinds of node, as userId and movieId are.
-bool name_two_modes(std::string_view source, std::string_view target);
-
 /// Whether a spreadsheet, R or pandas labels a total so.
 bool is_total_name(std::string_view name);
+
+/// A label without the number or the single letter that ends it.
+std::string label_family(std::string_view label);
 
 /// Names that say nothing, such as V1, V2, V3.
 bool are_default_names(ColumnNames names);
@@ -45,7 +49,12 @@ bool has_header_row(const TableReader& table);
 /// The names in a last comment such as "# source, target, weight" or "# node degree".
 std::optional<std::vector<std::string>> commented_header(const TableReader& table);
 
-/// "sym", "asym" or "bip", from the first line of a KONECT file.
-std::optional<std::string> konect_kind(const TableReader& table);
+/// Throws InputError if the first row, whose `count` labels are the first nodes, could be a header:
+/// no other row has any of them.
+void require_joined_first_row(TableReader& table, const TableRow& first, std::size_t count,
+                              const Listing& listing);
+
+[[noreturn]] void refuse_first_row(TableReader& table, const TableRow& first,
+                                   std::string_view reading);
 
 }  // namespace mgmoments::io

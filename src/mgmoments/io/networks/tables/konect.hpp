@@ -1,0 +1,34 @@
+#pragma once
+
+#include <cstddef>
+#include <optional>
+#include <string>
+
+#include "mgmoments/io/networks/listing.hpp"
+#include "mgmoments/io/networks/node_index.hpp"
+#include "mgmoments/io/text/table_reader.hpp"
+
+namespace mgmoments::io {
+
+/// The first comments of a KONECT file: "% sym positive", and perhaps "% LINES NODES NODES".
+struct KonectHeader {
+  std::string shape;  ///< sym, asym or bip
+  std::string weights;
+  std::vector<std::string> counts;
+
+  /// Signs and ratings are no counts, and their 0 is an edge like any other.
+  bool has_counts() const {
+    return !is_one_of(weights, "signed multisigned weighted multiweighted");
+  }
+  bool allows_parallel_edges() const {
+    return weights == "positive" || weights.starts_with("multi");
+  }
+
+  /// Throws InputError unless the file has the lines that it declares, and adds its isolated nodes.
+  void complete(std::size_t rows, NodeIndex& nodes, bool has_window) const;
+};
+
+/// Throws InputError for a kind of weights that is not read.
+std::optional<KonectHeader> konect_header(const TableReader& table);
+
+}  // namespace mgmoments::io

@@ -1,0 +1,123 @@
+#include <gmock/gmock.h>
+
+#include <algorithm>
+#include <vector>
+
+#include "io/networks/reading.hpp"
+
+namespace mgmoments::test {
+namespace {
+
+/// A refused input, the words of its message, and what following them must give.
+struct WayOut {
+  std::string text;
+  std::string offer;
+  std::string expected;
+  const char* options = nullptr;  ///< where the offer leaves something to fill in
+};
+
+void expect_ways_out(const std::vector<WayOut>& ways) {
+  for (const WayOut& way : ways) {
+    SCOPED_TRACE(way.text + way.offer);
+    EXPECT_THAT(refusal_of([&] { io::parse_network("f", way.text); }),
+                testing::HasSubstr(way.offer));
+    std::string words = way.options != nullptr ? way.options : way.offer;
+    for (std::size_t at = 0; (at = words.find("--")) != std::string::npos;) words.erase(at, 2);
+    std::ranges::replace(words, '-', '_');
+    std::string read;
+    const auto follow = [&] {
+      read = spelled(io::parse_network("f", way.text, reading_options(words)));
+    };
+    EXPECT_EQ(refusal_of(follow), "nothing was refused");
+    EXPECT_EQ(read, way.expected);
+  }
+}
+
+TEST(WaysOut, OfUnclearEnds) {
+  const std::string ask = "--columns source=NAME,target=NAME";
+  const std::string rows = "\na,b,F,M\nb,c,M,M\nc,d,M,F\n";
+  const std::string path = "a-b:1 b-c:1 c-d:1";
+  expect_ways_out({
+      {"id1,id2,from_sex,to_sex" + rows, ask, path, "columns source=id1,target=id2"},
+      {"focal,partner,sex1,sex2" + rows, ask, path, "columns focal,partner"},
+      {"boss,aide,from,to" + rows, ask, path, "columns source=1,target=2"},
+      {"sex1,sex2,focal,partner\nF,M,a,b\nM,M,b,c\nM,F,c,d\n", ask, path, "columns focal,partner"},
+      {"p,q,sex1,sex2,weight\na,b,F,M,3\nb,c,M,M,2\n", ask, "a-b:3 b-c:2", "columns p,q"},
+      {"#ID\tGene A\tGene B\tSymbol A\tSymbol B\n1\t7\t8\ta\tb\n2\t8\t9\tb\tc\n", ask,
+       "a-b:1 b-c:1", "columns symbol_a,symbol_b weight none"},
+      {"name,friend1,friend2\na,b,c\nb,c,\n", "--format adjacency --header yes",
+       "a-b:1 a-c:1 b-c:1"},
+      {"1 1 2\n1 2 3\n2 3 4\n3 4 5\n", "--columns time,source,target", "1-2:1 2-3:1 3-4:1 4-5:1"},
+      {"1 2 3\n2 1 4\n3 4 1\n4 2 3\n", "--format adjacency", "1-2:1 1-3:1 2-4:1 3-4:1"},
+      {"0 1 2\n0 2 3\n1 2 4\n1 3 5\n", "--columns source,target,weight", "0-1:2 0-2:3 1-2:4 1-3:5"},
+      {"a b 0\nb c 2\nc d 3\nd e 4\ne f 7\n", "--columns source,target,time",
+       path + " d-e:1 e-f:1"},
+      {"20 1 2 A B\n40 2 3 B B\n", "--columns", "1-2:1 2-3:1", "columns time,source,target"},
+  });
+}
+
+TEST(WaysOut, OfUnclearWeights) {
+  const std::string dyads = "ego,alter,tie\n1,2,TRUE\n1,3,FALSE\n2,3,TRUE\n";
+  expect_ways_out({
+      {dyads, "--weight NAME", "1-2:1 2-3:1", "weight tie"},
+      {dyads, "--columns", "1-2:1 1-3:1 2-3:1", "columns ego,alter weight none"},
+      {"from,to,calls\na,b,3\nb,c,2\n", "--weight NAME", "a-b:3 b-c:2", "weight calls"},
+      {"from,to,calls\na,b,3\nb,c,2\n", "--weight none", "a-b:1 b-c:1"},
+      {"a b -1\nb c 2\nc a 0\n", "--weight none", "a-b:1 b-c:1"},
+      {"a b 0.5\nb c 1\nc a 0\n", "--weight none", "a-b:1 b-c:1"},
+      {"a b 0.5\nb c 1\n", "--weight-unit X", "a-b:1 b-c:2", "weight_unit 0.5"},
+      {"a b 2000000000\n", "--weight-unit X", "a-b:2", "weight_unit 1e9"},
+      {"a b 2000000000\n", "--columns", "a-b:1", "columns source,target,time"},
+      {"from,to,weight\na,b,\nb,c,2\n", "--weight none", "a-b:1 b-c:1"},
+      {"Source,Target,Weight\na,b,\"<[2010.0, 5]>\"\n", "--weight none", "a-b:1"},
+      {"*Vertices 2\n*Matrix\n0 x\nx 0\n", "--weight none", "1-2:1"},
+      {"% sym weighted\n1 2 0\n2 3 4\n", "--weight none", "1-2:1 2-3:1"},
+      {"% sym weighted\n1 2 1\n2 3 4\n", "--weight weight", "1-2:1 2-3:4"},
+      {"graph [ node [ id 1 ] node [ id 2 ] edge [ source 1 target 2 weight 2 weight 3 ] ]",
+       "--weight none", "1-2:1"},
+  });
+}
+
+TEST(WaysOut, OfUnclearRowsAndFormats) {
+  const std::string ragged = "a b c d\nb c\nc d\n";
+  expect_ways_out({
+      {ragged, "--format adjacency", "a-b:1 a-c:1 a-d:1 b-c:1 c-d:1"},
+      {"a b c\nc d\nd e\n", "--format simplices", "a-b:1 a-c:1 b-c:1 c-d:1 d-e:1"},
+      {"a b 3\nb c\nc a 2\nc d\n", "--format ncol", "a-b:3 a-c:2 b-c:1 c-d:1"},
+      {"a pp b c\nb pp c\nb pp c\nb pd c\nz\n", "--format sif", "a-b:1 a-c:1 b-c:2 z"},
+      {"1 2 3 4\n2 1 3 5\n", "--format adjacency", "1-2:2 1-3:1 1-4:1 2-3:1 2-5:1",
+       "format adjacency shape undirected"},
+      {"1 pp 2\n2 pp 3\n", "--format sif", "1-2:1 2-3:1"},
+      {"0,1\n1,2\n2,3\n", "--header yes", "1-2:1 2-3:1"},
+      {"0,1\n1,2\n2,3\n", "--header no", "0-1:1 1-2:1 2-3:1"},
+      {"person,friend\nAnn,Bob\nBob,Cy\n", "--header yes", "Ann-Bob:1 Bob-Cy:1"},
+      {"Dee,Eli\nAnn,Bob\nBob,Cy\n", "--header no", "Dee-Eli:1 Ann-Bob:1 Bob-Cy:1"},
+      {"4 4\n0 1\n1 2\n2 0\n2 3\n", "--header yes", "0-1:1 0-2:1 1-2:1 2-3:1"},
+      {"1 2\n2 3\nTotal 2\n", "--format edges", "1-2:1 2-3:1 2-Total:1"},
+      {"0 1 1\n0 1 0\n1 1 1\n0 1 2\n", "--format edges", "0-1:3"},
+      {"0 1 1\n1 0 2\n1 2 0\n", "--format matrix", "0-1:1 0-2:1 1-2:2"},
+      {"2 2 2\n", "--format degrees", "0=2 1=2 2=2"},
+      {"1 2 3\n", "--format edges", "1-2:3"},
+      {"\"k\"\n\"1\" 2\n\"2\" 3\n\"3\" 1\n", "--format degrees", "1=2 2=3 3=1"},
+      {"1 2 9 9 9\n2 3 9 9 9\n", "--columns", "1-2:1 2-3:1", "columns source,target"},
+  });
+}
+
+TEST(WaysOut, OfOtherShapes) {
+  const std::string wrote = "a b\nb a\nb c\n";
+  const std::string arcs = "*Vertices 3\n*Arcs\n1 2 2\n2 1 3\n2 3 1\n";
+  expect_ways_out({
+      {wrote, "--shape undirected", "a-b:2 b-c:1"},
+      {wrote, "--symmetrize max", "a-b:1 b-c:1"},
+      {arcs, "--symmetrize sum", "1-2:5 2-3:1"},
+      {arcs, "--symmetrize max", "1-2:3 2-3:1"},
+      {"# Directed graph: g\n1 2\n2 3\n3 4\n", "--symmetrize sum", "1-2:1 2-3:1 3-4:1"},
+      {",a,b,c\na,0,1,0\nb,0,0,2\nc,0,0,0\n", "--symmetrize max", "a-b:1 b-c:2"},
+      {"host,parasite\n1,2\n2,3\n", "--shape undirected", "1-2:1 2-3:1"},
+      {"#host,parasite\n1,2\n2,3\n", "--shape undirected", "1-2:1 2-3:1"},
+      {"p x\np y\nq y\n", "--one-mode yes", "p-x:1 p-y:1 y-q:1"},
+  });
+}
+
+}  // namespace
+}  // namespace mgmoments::test
