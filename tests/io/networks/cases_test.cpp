@@ -426,6 +426,7 @@ TEST(ReadDeclaredFormats, DoWhatTheFileSays) {
       {"1 2 3\n2 1\n3 1\n4\n", "1-2:1 1-3:1 4", "format adjacency"},
       {"a b\tpp\tc, d\n", "a b-c, d:1", "format sif"},
       {"\"x\"\n\"1\" 2\n\"2\" 3\n\"3\" 1\n", "1=2 2=3 3=1"},
+      {"a: 1,b\nb,c\nc,d: 2\n", "a: 1-b:1 b-c:1 c-d: 2:1"},
       {"1#a 2#b\n2#b 1#c\n", "1#a-2#b:1 2#b-1#c:1"},
   });
   expect_refusals({

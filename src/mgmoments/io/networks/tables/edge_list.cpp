@@ -72,17 +72,15 @@ class EdgeListReader {
     });
   }
 
-  /// A last row must not bring in a total, a caption, or the only word or number among the labels.
+  /// A last row must not bring in a total, or the only caption, word or number among the labels.
   void require_no_footer() {
     const auto earlier = std::span(nodes_.labels()).first(nodes_before_row_);
+    const auto kind = [](const std::string& label) {
+      return std::pair(is_word(label), label.ends_with(':') || label.find(": ") != label.npos);
+    };
     for (const std::string& label : std::span(nodes_.labels()).subspan(nodes_before_row_)) {
-      const auto is_like = [&](const std::string& other) {
-        return is_word(other) == is_word(label);
-      };
-      const bool has_colon = label.ends_with(':') || label.find(": ") != std::string::npos;
-      if (earlier.size() < 3 ||
-          !(is_total_name(label) || has_colon || std::ranges::none_of(earlier, is_like)))
-        continue;
+      const bool has_like = std::ranges::find(earlier, kind(label), kind) != earlier.end();
+      if (earlier.size() < 3 || (has_like && !is_total_name(label))) continue;
       table_.input().blame_line(last_line_);
       throw InputError(
           "the last row, with {}, could be a footer; remove it, or pass --format edges if it is an "
