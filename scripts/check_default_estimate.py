@@ -47,7 +47,7 @@ def few_hubs(random: Generator) -> Integers:
 
 def few_nodes(random: Generator) -> Integers:
     shares = np.exp(-random.uniform(0, 5, int(any_scale(random, 5, 40))))
-    return np.ceil(shares * any_scale(random, 100, 1e8)).astype(np.int64)
+    return np.asarray(np.ceil(shares * any_scale(random, 100, 1e8)), dtype=np.int64)
 
 
 def heavy_weights(random: Generator) -> Integers:

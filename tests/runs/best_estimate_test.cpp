@@ -90,6 +90,12 @@ TEST(BestEstimate, SlowKeepsThePromiseOnThePapersData) {
   EXPECT_TRUE(found.bounds.omega.empty());
 }
 
+TEST(BestEstimate, SlowNeedsNoBoundsOnRealSequences) {
+  for (const char* name : {"NDC-classes", "email-Eu", "threads-ask-ubuntu"}) {
+    EXPECT_TRUE(best_estimate(test::real_sequence(name)).estimate.bounds.omega.empty()) << name;
+  }
+}
+
 // In turn: near-stars with lesser hubs, a few hubs, and a few nodes with huge degrees.
 GraphSpace draw_hard_shape(RandomStream& random, int kind) {
   const auto up_to = [&](Degree most) {

@@ -42,8 +42,8 @@ void count_doubtful(std::vector<PartSoFar>& parts, std::int64_t steps, const Mon
       doubtful.push_back(&each);
     }
   }
-  std::ranges::stable_sort(doubtful, {}, [](const PartSoFar* each) {
-    return estimators::node_count(each->part->classes);
+  std::ranges::sort(doubtful, {}, [](const PartSoFar* each) {
+    return std::pair(estimators::node_count(each->part->classes), each);
   });
   estimators::Work work(steps, monitor);
   for (PartSoFar* each : doubtful) {

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <optional>
 #include <utility>
 
 #include "mgmoments/estimators/solver/fit.hpp"
@@ -21,6 +22,26 @@ constexpr double kWarmUpShare = 0.7;
 // What the samplers' costs leave out: for each chain's draw, and each chain's sums of one cell.
 constexpr double kDrawOverhead = 500;
 constexpr double kSummaryOfCell = 40;
+
+// Nanoseconds, for all the chains.
+struct Costs {
+  double draw = 0;
+  double summary = 0;
+};
+
+// Nothing if no sampler takes these degrees.
+std::optional<Costs> costs_of(const GraphSpace& space, const SampleOptions& options,
+                              const samplers::Registry& samplers) {
+  try {
+    const Setup setup(space, options, samplers);
+    const auto chains = static_cast<double>(setup.chains);
+    const auto cells = static_cast<double>(triangle_size(space.class_count()));
+    return Costs{chains * (samplers.at(setup.sampler).cost(*setup.problem) + kDrawOverhead),
+                 chains * kSummaryOfCell * cells};
+  } catch (const InputError&) {
+    return std::nullopt;
+  }
+}
 
 // A simple graph's chi and sigma follow from omega.
 void derive_from_presence(const FreePart& part, PartEstimate& estimate) {
@@ -97,20 +118,15 @@ Sampled narrow_by_sampling(const FreePart& part, PartEstimate& estimate, double 
   options.chains = kLeastChains;
   options.threads = 1;
 
-  const Setup setup(network.space, options, samplers);
-  const auto chains = static_cast<double>(setup.chains);
-  const double per_draw =
-      chains * (samplers.at(setup.sampler).cost(*setup.problem) + kDrawOverhead);
-  const double per_summary =
-      chains * kSummaryOfCell * static_cast<double>(estimate.moments.omega.cells().size());
-  if (kLeastDraws * per_draw > nanoseconds) return {};
+  const std::optional<Costs> costs = costs_of(network.space, options, samplers);
+  if (!costs || kLeastDraws * costs->draw > nanoseconds) return {};
 
   Run run(network, options, samplers);
   const PartEstimate before = estimate;
   Sampled sampled;
   double summaries = 0;
   for (double goal = kLeastDraws; true; goal *= 1.5) {
-    const double affordable = (nanoseconds - summaries * per_summary) / per_draw;
+    const double affordable = (nanoseconds - summaries * costs->summary) / costs->draw;
     const bool last = goal * 1.2 >= affordable;
     if (last) goal = affordable;
     const std::uint64_t rounds = run.rounds();
@@ -127,7 +143,7 @@ Sampled narrow_by_sampling(const FreePart& part, PartEstimate& estimate, double 
       sampled.was_used = true;
     }
     sampled.nanoseconds =
-        static_cast<double>(run.total_draws()) * per_draw + summaries * per_summary;
+        static_cast<double>(run.total_draws()) * costs->draw + summaries * costs->summary;
     const bool hopeless = run.warming_up() && goal > kWarmUpShare * affordable;
     if (last || hopeless || estimate.keeps_promise()) return sampled;
   }

@@ -36,21 +36,25 @@ bool make_room(const FreePart& part, const HubCorner& corner, ClassMatrix& means
   return meet_row_sums(part, target, means);
 }
 
-// A sampled moment replaces the rows' where it is likely to be the nearer.
+// A sampled moment replaces the rows' where its bound is the smaller, or where it is likely to be
+// the nearer and still keeps the promise.
 void adopt_corner(const FreePart& part, const HubCorner& corner, Moments& moments,
                   RowErrors& errors) {
   ClassMatrix means = moments.omega;
   if (!make_room(part, corner, means)) return;
   const std::size_t first = corner.first_class;
   for_each_class_pair(Classes(part.classes).subspan(first), [&](std::size_t a, std::size_t b) {
-    for (const auto& [name, field] : kMomentFields) {
+    for (const MomentField& moment : kMomentFields) {
+      const auto field = moment.matrix;
       const double sampled = (corner.moments.*field)(a, b);
       const double noise = (corner.standard_errors.*field)(a, b) / sampled;
       const double lasting = (errors.lasting.*field)(first + a, first + b);
+      const double bound = lasting + kStandardErrorsInBound * noise;
       double& error = (errors.all.*field)(first + a, first + b);
-      if (!(lasting + 2 * noise < error)) continue;
-      const double gap = std::abs((moments.*field)(first + a, first + b) / sampled - 1);
-      error = std::min(lasting + kStandardErrorsInBound * noise, error + gap);
+      const bool adopted =
+          bound < error || (lasting + 2 * noise < error && bound <= promised_error(moment));
+      if (!adopted) continue;
+      error = bound;
       (moments.*field)(first + a, first + b) = sampled;
     }
     means(first + a, first + b) = moments.omega(first + a, first + b);

@@ -121,7 +121,8 @@ class RowIntegral {
       if (std::abs(sum - degree_) <= 1e-9 * std::sqrt(variance_)) return;
       (sum > degree_ ? low : high) = fall;
       fall += std::log(sum / degree_) * sum / variance_;
-      if (!(low < fall && fall < high)) fall = (low + high) / 2;
+      const bool bracketed = low < fall && fall < high;
+      if (!bracketed) fall = (low + high) / 2;
     }
   }
 
