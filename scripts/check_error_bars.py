@@ -1,6 +1,7 @@
 """Whether the error bars hold on real sequences: (estimate - truth) / se over many seeds.
 
 Usage: python3 scripts/check_error_bars.py NAME [--seeds N] [--sampler S] [--mean-error E]
+    [--model simple]
 
 The truth for each seed is the mean of all the others, whose own error is added in quadrature.
 That cannot see a bias that all runs share, so "drift" compares the runs' mean with one long run.
@@ -39,17 +40,20 @@ def main() -> None:
     parser.add_argument("--seeds", type=int, default=20)
     parser.add_argument("--sampler", default="auto")
     parser.add_argument("--mean-error", type=float, default=0.005)
+    parser.add_argument("--model", default="multigraph")
     options = parser.parse_args()
+    model = ("--model", options.model)
     accuracy = ("--mean-error", options.mean_error, "--max-error", 10 * options.mean_error)
     runs, draws = zip(
         *(
-            sample(options.name, seed, "--sampler", options.sampler, *accuracy)
+            sample(options.name, seed, "--sampler", options.sampler, *model, *accuracy)
             for seed in range(1, options.seeds + 1)
         ),
         strict=True,
     )
-    long_run, _ = sample(options.name, 0, "--draws", sum(draws) // 2)
-    by_size = np.argsort(long_run["omega"])
+    long_run, _ = sample(options.name, 0, *model, "--draws", sum(draws) // 2)
+    free = np.flatnonzero(long_run["sigma"] > 0)
+    by_size = free[np.argsort(long_run["omega"][free])]
     groups = {"all": by_size, "rarest": by_size[:EXTREMES], "heaviest": by_size[-EXTREMES:]}
 
     print("| sequence | mean se/ω | entries | rms ω | rms χ | rms σ | drift of ω |")

@@ -13,12 +13,11 @@ import tempfile
 from pathlib import Path
 
 import numpy as np
-from measuring import Integers, Reals, run_program, sequence_path
+from measuring import Integers, Reals, autocorrelation_times, run_program, sequence_path
 from rewiring import graph_of, rewire
 
 STATISTICS = ["top pair's weight", "distinct pairs", "sum of squared weights", "degree products"]
 SWEEPS_PER_SAMPLE = 20
-LAGS = 3
 
 
 def measure(edges: Integers, degrees: Integers) -> list[float]:
@@ -41,14 +40,6 @@ def our_draws(path: Path, count: int) -> tuple[list[Integers], int, float]:
         rows = np.loadtxt(table, dtype=np.int64, delimiter=",", skiprows=1)
     draws = np.split(rows[:, 1:], np.flatnonzero(np.diff(rows[:, 0])) + 1)
     return draws, done.output["chains"], done.cpu_seconds
-
-
-def autocorrelation_times(values: Reals, chains: int) -> Reals:
-    scores = (values - values.mean(axis=0)) / values.std(axis=0)
-    lags = range(chains, (LAGS + 1) * chains, chains)
-    correlations = np.array([(scores[lag:] * scores[:-lag]).mean(axis=0) for lag in lags])
-    times: Reals = np.maximum(1, 1 + 2 * correlations.sum(axis=0))
-    return times
 
 
 def graph_tool_samples(start: Integers, degrees: Integers, budget: float) -> tuple[Reals, float]:

@@ -23,6 +23,17 @@ PROGRAM = os.environ.get("MGMOMENTS", str(ROOT / "build/release/mgmoments"))
 
 STOPPED_SHORT = 3
 
+MULTIGRAPHS = [
+    "high-school-subset",
+    "contact-high-school",
+    "NDC-classes",
+    "email-Eu",
+    "tags-math-sx",
+    "congress-bills",
+    "threads-ask-ubuntu",
+    "threads-math-sx",
+]
+
 Reals = NDArray[np.float64]
 Integers = NDArray[np.int64]
 
@@ -70,6 +81,15 @@ def sequence_path(name: str) -> Path:
     if name in SHAPES:
         return write_shape(name, ROOT / "build/shapes")
     return Path(name) if Path(name).is_file() else ROOT / "data/degrees" / f"{name}.txt"
+
+
+def autocorrelation_times(values: Reals, chains: int) -> Reals:
+    """Of each column, from three lags, where the chains take turns in the rows."""
+    scores = (values - values.mean(axis=0)) / values.std(axis=0)
+    lags = range(chains, 4 * chains, chains)
+    correlations = np.array([(scores[lag:] * scores[:-lag]).mean(axis=0) for lag in lags])
+    times: Reals = np.maximum(1, 1 + 2 * correlations.sum(axis=0))
+    return times
 
 
 class Truth:

@@ -8,23 +8,23 @@ from graph_tool.generation import random_rewire
 from measuring import Integers
 
 
-def graph_of(edges: Integers) -> graph_tool.Graph:
+def graph_of(edges: Integers, seed: int = 1) -> graph_tool.Graph:
     """From source, target, weight rows, with graph-tool seeded and on one thread."""
-    graph_tool.seed_rng(1)
+    graph_tool.seed_rng(seed)
     graph_tool.openmp_set_num_threads(1)
     graph = graph_tool.Graph(directed=False)
     graph.add_edge_list(np.repeat(edges[:, :2], edges[:, 2], axis=0))
     return graph
 
 
-def rewire(graph: graph_tool.Graph, sweeps: int) -> float:
+def rewire(graph: graph_tool.Graph, sweeps: int, *, simple: bool = False) -> float:
     """Returns the CPU seconds of one sweep."""
     before = time.process_time()
     random_rewire(
         graph,
         model="configuration",
         configuration=False,
-        parallel_edges=True,
+        parallel_edges=not simple,
         self_loops=False,
         n_iter=sweeps,
     )

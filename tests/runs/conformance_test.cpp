@@ -5,6 +5,7 @@
 #include "mgmoments/core/random.hpp"
 #include "mgmoments/runs/run.hpp"
 #include "mgmoments/samplers/sparse/sparse.hpp"
+#include "mgmoments/samplers/starts.hpp"
 #include "runs/scores.hpp"
 #include "support/all_graphs.hpp"
 #include "support/fixtures.hpp"
@@ -168,6 +169,34 @@ TEST_P(Conformance, GivesTheSameBitsOnAnyThreadsAndAfterARestore) {
     });
     EXPECT_EQ(test::same_bits(result, whole), stop == all_draws);
   }
+}
+
+TEST(Rewire, JoinsANodeToEveryOtherEquallyOftenSlow) {
+  // Enough edges to be moved in runs, with some left over. Pooling would hide a fault here.
+  constexpr NodeId kNodes = 2 * 1027;
+  constexpr int kDraws = 600;
+  const Problem problem =
+      test::problem_of(GraphSpace(std::vector<Degree>(kNodes, 1), kSimpleGraphs));
+  const auto plan = samplers::builtin_samplers().at("rewire").plan(problem);
+  const auto block = plan->make_block(
+      1, 0, [&](std::uint64_t chain) { return dispersed_start(problem, 1, chain); });
+  std::vector<double> by_distance(kNodes / 2 + 1);
+  for (int draw = -10; draw < kDraws; ++draw) {
+    block->advance();
+    block->advance();
+    if (draw < 0) continue;
+    for (const auto& [i, j, weight] : block->edges(0)) {
+      const NodeId distance = i > j ? i - j : j - i;
+      ++by_distance[std::min(distance, kNodes - distance)];
+    }
+  }
+  const double expected = kDraws * (kNodes / 2.0) * 2 / (kNodes - 1);
+  double chi_square = 0;
+  for (NodeId distance = 1; distance < kNodes / 2; ++distance) {
+    chi_square +=
+        (by_distance[distance] - expected) * (by_distance[distance] - expected) / expected;
+  }
+  EXPECT_LT(chi_square, test::chi_square_limit(kNodes / 2.0 - 1));
 }
 
 INSTANTIATE_TEST_SUITE_P(Samplers, Conformance,

@@ -24,7 +24,7 @@ constexpr std::uint64_t kProvisionalFrom = 64;
 std::uint64_t first_round_draws(const samplers::Problem& problem, double autocorrelation_time) {
   // A small graph gets more, at no felt cost: its omega may be fixed while chi and sigma are not.
   return static_cast<std::uint64_t>(
-      std::max({8.0, 5 * autocorrelation_time, 1000 / problem.distinct_edges}));
+      std::max({4.0, 2 * autocorrelation_time, 1000 / problem.distinct_edges}));
 }
 
 }  // namespace
@@ -94,7 +94,7 @@ void Run::end_round() {
     history_.add(position_.latest, summary);
   }
   ++position_.rounds;
-  position_.round_end += std::max<std::uint64_t>(4, position_.draws / 4);
+  position_.round_end += std::max<std::uint64_t>(2, position_.draws / 4);
   ranks_.broadcast(bytes_of_value(position_));
 }
 

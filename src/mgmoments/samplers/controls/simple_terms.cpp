@@ -18,13 +18,17 @@
 
 HWY_BEFORE_NAMESPACE();
 namespace mgmoments::samplers::HWY_NAMESPACE {
+namespace hn = hwy::HWY_NAMESPACE;
 
-/// Counts, for each pair of classes, the paths of two and three edges between them.
+/// Counts, for each pair of classes, the paths of two and three edges between them. `Ends` must
+/// hold twice the degree sum of a class, and `Paths` its square.
+template <typename Ends, typename Paths>
 class PathCounter {
  public:
   void count(std::span<const Edge> edges, const Problem& problem) {
     parts_ = &problem.classes;
-    classes_ = problem.class_count();
+    constexpr std::size_t kWholeVectors = 16;
+    classes_ = hwy::RoundUpTo(problem.class_count(), kWholeVectors);
     list_neighbours(edges, problem.space.degrees());
     tabulate_rich_nodes();
     paths_.assign(classes_ * classes_, 0);
@@ -39,7 +43,8 @@ class PathCounter {
 
   /// X^2 + X^3 summed over the pairs of a cell.
   double paths(std::size_t a, std::size_t b, double degree_sum_of_a) const {
-    const double ordered = (paths_[a * classes_ + b] + paths_[b * classes_ + a]) / 2;
+    const double ordered =
+        (static_cast<double>(paths_[a * classes_ + b]) + paths_[b * classes_ + a]) / 2;
     return a == b ? (ordered - closed_[a] - degree_sum_of_a) / 2 : ordered;
   }
 
@@ -79,7 +84,8 @@ class PathCounter {
     const NodeId nodes = parts_->node_count();
     words_ = (std::size_t{nodes} + 63) / 64;
     first_rich_ = nodes;
-    while (first_rich_ > 0 && 2 * neighbours(first_rich_ - 1).size() >= words_ + classes_ / 8) {
+    while (first_rich_ > 0 &&
+           2 * neighbours(first_rich_ - 1).size() >= words_ + classes_ * sizeof(Ends) / 32) {
       --first_rich_;
     }
     bits_.assign((nodes - first_rich_) * words_, 0);
@@ -95,7 +101,7 @@ class PathCounter {
   /// Adds the neighbours of l to `beyond_`, and counts those that it shares with k.
   HWY_INLINE std::uint32_t look_beyond(NodeId k, NodeId l) {
     std::uint32_t common = 0;
-    std::uint32_t* const __restrict beyond = beyond_.data();
+    Ends* const __restrict beyond = beyond_.data();
     if (l < first_rich_) {
       for (const NodeId node : neighbours(l)) {
         ++beyond[parts_->part_of(node)];
@@ -103,8 +109,11 @@ class PathCounter {
       }
       return common;
     }
-    const std::uint32_t* const __restrict counts = &by_class_[(l - first_rich_) * classes_];
-    for (std::size_t b = 0, end = classes_; b < end; ++b) beyond[b] += counts[b];
+    const Ends* const __restrict counts = &by_class_[(l - first_rich_) * classes_];
+    const hn::CappedTag<Ends, 16> d;
+    for (std::size_t b = 0, end = classes_; b < end; b += hn::Lanes(d)) {
+      hn::Store(hn::Add(hn::Load(d, beyond + b), hn::Load(d, counts + b)), d, beyond + b);
+    }
     const std::uint64_t* const of_k = &bits_[(k - first_rich_) * words_];
     const std::uint64_t* const of_l = &bits_[(l - first_rich_) * words_];
     for (std::size_t word = 0; word < words_; ++word) {
@@ -142,31 +151,35 @@ class PathCounter {
   }
 
   void add_few_paths(std::span<const NodeId> earlier) {
-    const auto add_to_class = [&](std::size_t b, double ends) {
-      double* const row = &paths_[b * classes_];
+    const auto add_to_class = [&](std::size_t b, Paths ends) {
+      Paths* const row = &paths_[b * classes_];
       for (const std::size_t a : own_classes_) row[a] += ends * own_[a];
     };
     for (const std::size_t b : own_classes_) add_to_class(b, own_[b]);
     for (const NodeId l : earlier) {
       for (const NodeId node : neighbours(l)) {
-        std::uint32_t& ends = beyond_[parts_->part_of(node)];
-        if (ends > 0) add_to_class(parts_->part_of(node), 2.0 * ends);
+        Ends& ends = beyond_[parts_->part_of(node)];
+        if (ends > 0) add_to_class(parts_->part_of(node), Paths{2} * ends);
         ends = 0;
       }
     }
   }
 
   void add_many_paths() {
-    double* const __restrict weights = weights_.data();
+    Paths* const __restrict weights = weights_.data();
     const std::size_t classes = classes_;
     for (std::size_t b = 0; b < classes; ++b) {
-      weights[b] = static_cast<std::int32_t>(2 * beyond_[b] + own_[b]);
+      weights[b] = static_cast<Paths>(static_cast<std::int32_t>(2 * beyond_[b] + own_[b]));
     }
     std::ranges::fill(beyond_, 0);
     for (const std::size_t a : own_classes_) {
-      double* const __restrict row = &paths_[a * classes];
-      const double ends = own_[a];
-      for (std::size_t b = 0; b < classes; ++b) row[b] += ends * weights[b];
+      Paths* const row = &paths_[a * classes];
+      const hn::CappedTag<Paths, 16> d;
+      const auto ends = hn::Set(d, own_[a]);
+      for (std::size_t b = 0; b < classes; b += hn::Lanes(d)) {
+        hn::Store(hn::Add(hn::Load(d, row + b), hn::Mul(ends, hn::Load(d, weights + b))), d,
+                  row + b);
+      }
     }
   }
 
@@ -182,24 +195,25 @@ class PathCounter {
   NodeId first_rich_ = 0;
   std::size_t words_ = 0;
   LargeVector<std::uint64_t> bits_;
-  LargeVector<std::uint32_t> by_class_;
+  LargeVector<Ends> by_class_;
 
   /// Of the node k: its neighbours, those by class, and by class those of its earlier neighbours.
   std::vector<std::uint8_t> marks_;
-  std::vector<std::uint32_t> own_;
+  std::vector<Ends> own_;
   std::vector<std::size_t> own_classes_;
-  LargeVector<std::uint32_t> beyond_;
-  LargeVector<double> weights_;
+  LargeVector<Ends> beyond_;
+  LargeVector<Paths> weights_;
 
-  LargeVector<double> paths_;  ///< by ordered pair of classes; only its symmetric part counts
+  LargeVector<Paths> paths_;  ///< by ordered pair of classes; only its symmetric part counts
   std::vector<Present> present_;
   std::vector<double> closed_;  ///< by class, the paths of three edges from a node to itself
 };
 
-void add_terms_of_paths(std::span<const Edge> edges, std::size_t chain, Tally& tally) {
+template <typename Counter>
+void add_counted(std::span<const Edge> edges, std::size_t chain, Tally& tally) {
   const ControlModel& model = tally.model();
   const GraphSpace& space = model.problem.space;
-  thread_local PathCounter counter;
+  thread_local Counter counter;
   counter.count(edges, model.problem);
   const std::size_t group = chain % tally.shape().groups[kWeight];
   const auto all_ends = static_cast<double>(space.degree_sum());
@@ -217,6 +231,17 @@ void add_terms_of_paths(std::span<const Edge> edges, std::size_t chain, Tally& t
       tally.sums(kWeight, a, b)[group] +=
           static_cast<float>(present - pairs * offset + terms.gain * control);
     }
+  }
+}
+
+void add_terms_of_paths(std::span<const Edge> edges, std::size_t chain, Tally& tally) {
+  const auto is_small = [](const DegreeClass& nodes) {
+    return nodes.degree * static_cast<Degree>(nodes.size) < 1 << 15;
+  };
+  if (std::ranges::all_of(tally.model().problem.space.classes(), is_small)) {
+    add_counted<PathCounter<std::uint16_t, std::uint32_t>>(edges, chain, tally);
+  } else {
+    add_counted<PathCounter<std::uint32_t, double>>(edges, chain, tally);
   }
 }
 

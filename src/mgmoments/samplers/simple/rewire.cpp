@@ -12,53 +12,71 @@ namespace mgmoments::samplers {
 namespace {
 
 constexpr Degree kMostRewiredEdges = 100'000'000;
-constexpr std::size_t kSweepsPerDraw = 2;
+constexpr std::size_t kMatchingsPerDraw = 4;
+constexpr std::size_t kLongestRun = 32;
 
-/// Says of each pair's hash whether no edge, one edge or several have it, in two bits.
+constexpr std::uint32_t inverse_of(std::uint32_t odd) {
+  std::uint32_t inverse = odd;
+  for (int doubling = 0; doubling < 4; ++doubling) inverse *= 2 - odd * inverse;
+  return inverse;
+}
+
+/// For one draw, names each node by a key that looks random, so that a pair's hash is an XOR.
+class NodeKeys {
+ public:
+  explicit NodeKeys(RandomStream& random)
+      : offset_(static_cast<std::uint32_t>(random())),
+        first_(static_cast<std::uint32_t>(random()) | 1),
+        second_(static_cast<std::uint32_t>(random()) | 1) {}
+
+  void encode(std::span<NodeId> ends) const {
+    for (NodeId& end : ends) end = mix((end + offset_) * first_) * second_;
+  }
+
+  void decode(std::span<NodeId> ends) const {
+    const std::uint32_t first = inverse_of(first_);
+    const std::uint32_t second = inverse_of(second_);
+    for (NodeId& end : ends) end = mix(end * second) * first - offset_;
+  }
+
+ private:
+  /// Its own inverse.
+  static std::uint32_t mix(std::uint32_t bits) { return bits ^ bits >> 16; }
+
+  std::uint32_t offset_;
+  std::uint32_t first_;
+  std::uint32_t second_;
+};
+
+/// Says of each pair's hash whether no edge, one edge or several have it.
 ///
 /// A swap is made only if its two old edges are alone in their cells and the cells of its two new
 /// ones are empty. The same then holds of the swap back, so the law stays uniform, and no pair gets
 /// two edges. A few swaps are refused for nothing, but each draw has a new hash and refuses others.
 class PairFilter {
  public:
-  static constexpr unsigned kOne = 1;
-  static constexpr unsigned kSeveral = 3;
+  static constexpr std::uint8_t kOne = 1;
+  static constexpr std::uint8_t kSeveral = 3;
 
-  PairFilter(std::span<const NodeId> ends, RandomStream& random)
-      : factor_(random() | 1), offset_(random()) {
-    constexpr std::size_t kLeastCellsPerEnd = 8;
-    const std::size_t cells = std::bit_ceil(ends.size() * kLeastCellsPerEnd + 512);
-    shift_ = 64 - std::countr_zero(cells);
-    thread_local LargeVector<std::uint32_t> words;
-    words.assign(cells / kCellsPerWord, 0);
-    words_ = words.data();
-    for (std::size_t end = 0; end < ends.size(); end += 2) {
-      const std::uint32_t cell = cell_of(key(ends[end]), key(ends[end + 1]));
-      word(cell) |= ((at(cell) << 1 | kOne) & kSeveral) << place(cell);
+  explicit PairFilter(std::span<const NodeId> keys) {
+    constexpr std::size_t kLeastCellsPerEnd = 10;
+    thread_local LargeVector<std::uint8_t> cells;
+    cells.reserve(std::size_t{2} << 20);  // a huge page, which spares the TLB
+    cells.assign(std::bit_ceil(kLeastCellsPerEnd * keys.size() + 256), 0);
+    cells_ = cells.data();
+    shift_ = 32 - std::countr_zero(cells.size());
+    cells_[0] = kSeveral;  // where every loop falls
+    for (std::size_t end = 0; end < keys.size(); end += 2) {
+      std::uint8_t& taken = cell(keys[end], keys[end + 1]);
+      taken = (taken << 1 | kOne) & kSeveral;
     }
   }
 
-  std::uint64_t key(NodeId node) const { return node * factor_ + offset_; }
-  std::uint32_t cell_of(std::uint64_t key, std::uint64_t other) const {
-    return static_cast<std::uint32_t>(key * other >> shift_);
-  }
-
-  unsigned at(std::uint32_t cell) const { return word(cell) >> place(cell) & kSeveral; }
-  void flip(std::uint32_t cell, unsigned one_or_zero) const {
-    word(cell) ^= one_or_zero << place(cell);
-  }
-  void prefetch(std::uint32_t cell) const { __builtin_prefetch(&word(cell)); }
+  std::uint8_t& cell(NodeId key, NodeId other) const { return cells_[(key ^ other) >> shift_]; }
 
  private:
-  static constexpr std::uint32_t kCellsPerWord = 16;
-
-  std::uint32_t& word(std::uint32_t cell) const { return words_[cell / kCellsPerWord]; }
-  static unsigned place(std::uint32_t cell) { return 2 * (cell % kCellsPerWord); }
-
-  std::uint64_t factor_;
-  std::uint64_t offset_;
   int shift_ = 0;
-  std::uint32_t* words_ = nullptr;
+  std::uint8_t* cells_ = nullptr;
 };
 
 class RewireChain final : public SimpleBlock {
@@ -71,8 +89,11 @@ class RewireChain final : public SimpleBlock {
   }
 
   void advance() override {
-    const PairFilter filter(ends_, random_);
-    for (std::size_t sweep = 0; sweep < kSweepsPerDraw; ++sweep) run_sweep(filter);
+    const NodeKeys keys(random_);
+    keys.encode(ends_);
+    const PairFilter filter(ends_);
+    for (std::size_t matching = 0; matching < kMatchingsPerDraw; ++matching) swap_in_pairs(filter);
+    keys.decode(ends_);
   }
 
   std::vector<Edge> edges(std::size_t /*chain*/) const override {
@@ -88,69 +109,64 @@ class RewireChain final : public SimpleBlock {
   }
 
  private:
-  /// (i,k), (l,j) -> (i,j), (l,k), by trading the ends k and j.
-  struct Proposal {
-    std::uint32_t at_k;
-    std::uint32_t at_j;
-    NodeId i, k, l, j;
-    std::array<std::uint32_t, 4> cells;
-  };
-
-  [[gnu::always_inline]] static void look_up(Proposal& swap, const NodeId* ends,
-                                             const PairFilter& filter) {
-    swap.k = ends[swap.at_k];
-    swap.i = ends[swap.at_k ^ 1];
-    swap.j = ends[swap.at_j];
-    swap.l = ends[swap.at_j ^ 1];
-    const std::uint64_t i = filter.key(swap.i);
-    const std::uint64_t k = filter.key(swap.k);
-    const std::uint64_t j = filter.key(swap.j);
-    const std::uint64_t l = filter.key(swap.l);
-    swap.cells = {filter.cell_of(i, k), filter.cell_of(l, j), filter.cell_of(i, j),
-                  filter.cell_of(l, k)};
+  /// (i,k), (l,j) -> (i,j), (l,k) for each edge of one run and an edge of the other, if the filter
+  /// allows. Random `bits` say how far apart in their runs those are, and which end of each is j.
+  static void swap_runs(NodeId* __restrict first, NodeId* __restrict second, std::size_t length,
+                        std::uint64_t bits, const PairFilter filter) {
+    const auto partner = [=](std::size_t edge) {
+      return second + 2 * ((edge + bits) & (length - 1));
+    };
+    std::array<std::array<std::uint8_t*, 4>, kLongestRun> cells;
+    std::uint64_t turns = bits >> 32;
+    for (std::size_t edge = 0; edge < length; ++edge, turns >>= 1) {
+      NodeId* const other = partner(edge);
+      const NodeId i = first[2 * edge];
+      const NodeId k = first[2 * edge + 1];
+      const NodeId l = other[turns & 1];
+      const NodeId j = other[~turns & 1];
+      other[0] = j;
+      other[1] = l;
+      cells[edge] = {&filter.cell(i, k), &filter.cell(l, j), &filter.cell(i, j),
+                     &filter.cell(l, k)};
+      for (const std::uint8_t* cell : cells[edge]) __builtin_prefetch(cell);
+    }
+    // A branch here would be a coin toss. The new edges share a cell only if the old ones do.
+    for (std::size_t edge = 0; edge < length; ++edge) {
+      const auto [ik, lj, ij, lk] = cells[edge];
+      const std::array old{*ik, *lj, *ij, *lk};
+      const std::uint8_t accepted =
+          (((old[0] | old[1]) ^ PairFilter::kOne) | old[2] | old[3]) == 0 ? 1 : 0;
+      *ik = old[0] ^ accepted;
+      *lj = old[1] ^ accepted;
+      *ij = old[2] ^ accepted;
+      *lk = old[3] ^ accepted;
+      const NodeId change = (first[2 * edge + 1] ^ *partner(edge)) & -NodeId{accepted};
+      first[2 * edge + 1] ^= change;
+      *partner(edge) ^= change;
+    }
   }
 
-  /// Each edge in turn is offered a random other. Batches let the memory be fetched at once.
-  void run_sweep(const PairFilter filter) {
-    constexpr std::uint32_t kBatch = 32;
-    RandomStream random = random_;
-    NodeId* const ends = ends_.data();
-    const std::uint64_t end_count = ends_.size();
-    const auto edge_count = static_cast<std::uint32_t>(end_count / 2);
-    std::array<Proposal, kBatch> batch{};
-    std::array<std::uint64_t, kBatch> bits{};
-    const auto other_end = [&](std::uint64_t drawn) {
-      return static_cast<std::uint32_t>((drawn >> 32) * end_count >> 32);
-    };
-    for (std::uint64_t& drawn : bits) drawn = random();
-    for (std::uint32_t first = 0; first < edge_count; first += kBatch) {
-      const std::uint32_t count = std::min(kBatch, edge_count - first);
-      for (std::uint32_t next = 0; next < count; ++next) {
-        Proposal& swap = batch[next];
-        swap.at_k = 2 * (first + next) + static_cast<std::uint32_t>(bits[next] & 1);
-        swap.at_j = other_end(bits[next]);
-        bits[next] = random();
-        __builtin_prefetch(ends + other_end(bits[next]));
-        look_up(swap, ends, filter);
-        for (const std::uint32_t cell : swap.cells) filter.prefetch(cell);
-      }
-      for (Proposal& swap : std::span(batch).first(count)) {
-        if (((ends[swap.at_k] ^ swap.k) | (ends[swap.at_k ^ 1] ^ swap.i) |
-             (ends[swap.at_j] ^ swap.j) | (ends[swap.at_j ^ 1] ^ swap.l)) != 0) [[unlikely]] {
-          look_up(swap, ends, filter);  // an earlier swap of the batch has changed it
-        }
-        const auto [ik, lj, ij, lk] = swap.cells;
-        const unsigned obstacles = ((filter.at(ik) | filter.at(lj)) ^ PairFilter::kOne) |
-                                   filter.at(ij) | filter.at(lk) | unsigned{ij == lk} |
-                                   unsigned{swap.i == swap.j} | unsigned{swap.l == swap.k};
-        const unsigned accepted = obstacles == 0 ? 1 : 0;
-        for (const std::uint32_t cell : {ik, lj, ij, lk}) filter.flip(cell, accepted);
-        const NodeId change = (swap.k ^ swap.j) & -accepted;
-        ends[swap.at_k] = swap.k ^ change;
-        ends[swap.at_j] = swap.j ^ change;
-      }
+  /// Cuts the list into runs, and matches them at random. Any odds that ignore the graph keep the
+  /// law. A few runs rest, so that one swap can be made alone.
+  void swap_in_pairs(const PairFilter& filter) {
+    constexpr std::uint64_t kRunsForOneAtRest = 64;
+    const std::size_t edges = ends_.size() / 2;
+    const std::size_t length = std::bit_floor(std::clamp<std::size_t>(edges / 256, 1, kLongestRun));
+    std::vector<NodeId*> runs(edges / length);
+    const std::size_t before_gap = random_.below(runs.size() + 1);
+    for (std::size_t run = 0; run < runs.size(); ++run) {
+      runs[run] = &ends_[2 * (run * length + (run < before_gap ? 0 : edges % length))];
+      std::swap(runs[run], runs[random_.below(run + 1)]);
     }
-    random_ = random;
+    for (std::size_t run = 0; run + 1 < runs.size(); run += 2) {
+      for (const std::size_t next : {run + 2, run + 3}) {
+        for (std::size_t end = 0; next < runs.size() && end < 2 * length; end += 16)
+          __builtin_prefetch(runs[next] + end);
+      }
+      const std::uint64_t bits = random_();
+      if ((bits >> 8) % kRunsForOneAtRest != 0)
+        swap_runs(runs[run], runs[run + 1], length, bits, filter);
+    }
   }
 
   RandomStream random_;
