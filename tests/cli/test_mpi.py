@@ -111,7 +111,8 @@ def test_a_pmi_launcher_that_has_hung_up_is_not_joined(mgmoments, mpirun):
 
 def test_run_spreads_each_case_over_the_ranks(mgmoments, mpirun, tmp_path, monkeypatch):
     (tmp_path / "suite.toml").write_text(
-        'sampler = "lanes"\nestimators = ["omega1"]\naccuracy = { mean_error = 0.02, max_error = 0.1 }\n'
+        'sampler = "lanes"\n'
+        'estimators = ["omega1"]\naccuracy = { mean_error = 0.02, max_error = 0.1 }\n'
         '[[case]]\nname = "a"\ninput = "d.txt"\n'
         '[[case]]\nname = "b"\ndegrees = [2, 2, 3, 3, 4]\n'
     )
