@@ -1,6 +1,7 @@
 #include <gtest/gtest.h>
 
 #include <algorithm>
+#include <cmath>
 #include <numeric>
 
 #include "mgmoments/samplers/controls/measure_edges.hpp"
@@ -22,16 +23,48 @@ Weights weights_of(const std::vector<Edge>& edges, NodeId nodes) {
   return weights;
 }
 
-/// The plain twin of a multigraph's controls: each swap of `step` edges is counted, one by one.
-Three step_controls(const Weights& w, NodeId i, NodeId j, Degree step, NodeId first,
-                    std::size_t colours) {
+/// Which swaps a multigraph's controls count, and for how much.
+struct Swaps {
+  Degree step = 1;
+  NodeId first = 0;
+  std::size_t colours = 0;
+  std::array<double, 2> slopes{};  ///< by neighbour, for the two nodes
+  std::array<double, 2> usual_neighbours{};
+  double per_edge = 1;
+  double usual_crossings = 0;
+};
+
+/// Of the swap that leaves the graph `w` when it is half done: with two pairs lowered, and none raised.
+double swap_weight(Weights w, NodeId i, NodeId j, const std::array<Edge, 2>& lowered, const Swaps& swaps) {
+  const auto crossings = [&] {
+    double count = 0;
+    for (NodeId k = swaps.first; k < w.side(); ++k) {
+      for (NodeId l = swaps.first; l < k; ++l) count += w(k, l) >= swaps.step && (k - l) % swaps.colours != 0 ? 1 : 0;
+    }
+    return count;
+  };
+  // Whole numbers of edges from the usual, which keeps the same origin for every graph of a test.
+  const double origin = crossings() - std::trunc(crossings() - swaps.usual_crossings / 2);
+  for (const Edge& pair : lowered) w(pair.source, pair.target) -= swaps.step;
+  double weight = swaps.per_edge == 1 ? 1 : std::pow(swaps.per_edge, origin - crossings());
+  for (const std::size_t end : {0, 1}) {
+    double neighbours = 0;
+    for (NodeId k = swaps.first; k < w.side(); ++k) neighbours += w(end == 0 ? i : j, k) >= swaps.step ? 1 : 0;
+    weight *= 1 + swaps.slopes[end] * (neighbours - swaps.usual_neighbours[end]);
+  }
+  return weight;
+}
+
+/// The plain twin of a multigraph's controls: each swap is counted, one by one.
+Three step_controls(const Weights& w, NodeId i, NodeId j, const Swaps& swaps) {
+  const Degree step = swaps.step;
   double raising = 0;
   double lowering = 0;
-  for (NodeId k = first; k < w.side(); ++k) {
-    for (NodeId l = first; l < w.side(); ++l) {
-      if (k == i || k == j || l == i || l == j || k % colours == l % colours) continue;
-      raising += w(i, k) >= step && w(j, l) >= step ? 1 : 0;
-      lowering += w(i, j) >= step && w(k, l) >= step ? 1 : 0;
+  for (NodeId k = swaps.first; k < w.side(); ++k) {
+    for (NodeId l = swaps.first; l < w.side(); ++l) {
+      if (k == i || k == j || l == i || l == j || k % swaps.colours == l % swaps.colours) continue;
+      if (std::min(w(i, k), w(j, l)) >= step) raising += swap_weight(w, i, j, {{{i, k}, {j, l}}}, swaps);
+      if (std::min(w(i, j), w(k, l)) >= step) lowering += swap_weight(w, i, j, {{{i, j}, {k, l}}}, swaps);
     }
   }
   const auto now = static_cast<double>(w(i, j) - w(i, j) % step);
@@ -90,7 +123,9 @@ void expect_step_terms(Tally& tally, const std::vector<Weights>& graphs, std::si
   const ControlModel& model = tally.model();
   const Partition& classes = model.problem.classes;
   std::vector<std::vector<float>> halves(model.level_count());
+  std::vector<std::vector<float>> means(model.level_count());
   for (std::size_t level = 0; level < halves.size(); ++level) {
+    tally.find_neighbours(level, means[level]);
     tally.find_lowering(level, colours, halves[level]);
   }
   expect_tally_of(tally, [&](NodeId i, NodeId j, std::size_t chain) {
@@ -101,8 +136,11 @@ void expect_step_terms(Tally& tally, const std::vector<Weights>& graphs, std::si
     const double offset = static_cast<double>(w(i, j) - cell.least) - cell.weight;
     Three terms{offset, (w(i, j) > 0 ? 1.0 : 0.0) - cell.presence, offset * offset - cell.square};
     if (cell.gain == 0) return terms;
-    const Three controls = step_controls(w, i, j, Degree{1} << cell.level,
-                                         classes.first(model.first_class(cell.level)), colours);
+    const Weighting& weighting = model.weightings[cell.weighting];
+    const std::vector<float>& usual = means[cell.level];
+    const Three controls = step_controls(w, i, j, {Degree{1} << cell.level, classes.first(model.first_class(cell.level)), colours,
+        {model.slope_by_neighbour(weighting, a), model.slope_by_neighbour(weighting, b)},
+        {usual[a * graphs.size() + chain], usual[b * graphs.size() + chain]}, weighting.per_edge, tally.mean_crossings(cell.level)[chain]});
     const double lowering = halves[cell.level][a * graphs.size() + chain] +
                             halves[cell.level][b * graphs.size() + chain];
     for (const Sum sum : {kWeight, kPresence, kSquare}) {
@@ -117,7 +155,8 @@ void expect_fast_paths_to_count_alike(const std::vector<Degree>& degrees,
                                       const std::array<std::size_t, kSumCount>& groups) {
   const Problem problem = test::problem_of(GraphSpace(degrees));
   const NodeId nodes = problem.node_count();
-  const ControlModel model(problem, {.controls = true, .colours = lanes::kColours});
+  const ControlModel model(problem, {.controls = true, .colours = lanes::kColours, .weighs = true});
+  const ControlModel unweighted(problem, {.controls = true, .colours = kEdgeColours});
   const auto has_long_step = [](const CellTerms& cell) { return cell.level > 0 && cell.gain > 0; };
   ASSERT_TRUE(std::ranges::any_of(model.terms.cells(), has_long_step));
   const Tally::Shape shape{problem.class_count(), lanes::kLanes, groups};
@@ -135,7 +174,7 @@ void expect_fast_paths_to_count_alike(const std::vector<Degree>& degrees,
       cells[cell * lanes::kLanes + chain] = static_cast<Weight>(graphs.back().cells()[cell]);
     }
   }
-  Tally of_lists(shape, model);
+  Tally of_lists(shape, unweighted);
   add_step_terms(lists, of_lists);
   expect_step_terms(of_lists, graphs, kEdgeColours);
 
@@ -153,9 +192,9 @@ void expect_fast_paths_to_count_alike(const std::vector<Degree>& degrees,
 }
 
 TEST(Measuring, FastPathsEqualCountingEachSwapSlow) {
-  const std::vector<Degree> mixed{1, 1, 1, 2, 2, 3, 3, 3, 14, 25, 37, 37, 59, 62, 70, 90};
+  const std::vector<Degree> mixed{1, 1, 2, 3, 3, 14, 25, 37, 59, 59, 70, 90};
   expect_fast_paths_to_count_alike<std::uint16_t>(mixed, {16, 16, 16});
-  expect_fast_paths_to_count_alike<std::uint16_t>(mixed, {16, 8, 8});
+  expect_fast_paths_to_count_alike<std::uint16_t>(mixed, {8, 4, 4});
   expect_fast_paths_to_count_alike<std::uint16_t>(mixed, {2, 1, 1});
   expect_fast_paths_to_count_alike<std::int32_t>(
       {1, 1, 2, 200, 300, 400, 500, 600, 800, 70000, 70000}, {16, 16, 16});
@@ -211,7 +250,7 @@ TEST(Measuring, ControlsSumToZeroOverAllGraphsSlow) {
     for (const NodeId first : {0, 1}) {
       expect_to_sum_to_zero(
           GraphSpace({1, 2, 5, 6, 7, 9}), [&](const Weights& w, NodeId i, NodeId j) {
-            return j < first ? Three{} : step_controls(w, i, j, step, first, lanes::kColours);
+            return j < first ? Three{} : step_controls(w, i, j, {step, first, lanes::kColours, {0.25, 0.5}, {2, 3}, 2, 8});
           });
     }
   }

@@ -94,7 +94,8 @@ void Run::end_round() {
     history_.add(position_.latest, summary);
   }
   ++position_.rounds;
-  position_.round_end += std::max<std::uint64_t>(2, position_.draws / 4);
+  position_.round_end +=
+      std::max<std::uint64_t>(std::min<std::uint64_t>(4, position_.draws / 2), position_.draws / 4);
   ranks_.broadcast(bytes_of_value(position_));
 }
 

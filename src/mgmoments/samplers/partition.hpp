@@ -21,6 +21,7 @@ class Partition {
   NodeId first(std::size_t part) const { return bounds_[part]; }
   NodeId end(std::size_t part) const { return bounds_[part + 1]; }
   std::size_t part_of(NodeId node) const { return part_of_[node]; }
+  const std::vector<std::uint32_t>& parts() const { return part_of_; }
 
  private:
   std::vector<NodeId> bounds_;

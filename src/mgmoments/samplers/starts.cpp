@@ -1,7 +1,6 @@
 #include "mgmoments/samplers/starts.hpp"
 
 #include <algorithm>
-#include <boost/random/uniform_int_distribution.hpp>
 #include <utility>
 
 #include "mgmoments/core/random.hpp"
@@ -67,7 +66,7 @@ void remove_loops(std::vector<Edge>& edges) {
 std::vector<Edge> dispersed_start(const Problem& problem, std::uint64_t seed, std::uint64_t chain) {
   if (problem.space.model().is_simple()) return nested_graph(problem.space, chain % 2 == 0);
   RandomStream random(seed, chain, Purpose::kStart);
-  const double reach = boost::random::uniform_int_distribution(75, 130)(random) / 100.0;
+  const double reach = static_cast<double>((chain % 2 == 0 ? 75 : 110) + random.below(21)) / 100;
 
   // A hub's stubs beyond its distinct neighbours mostly go to other hubs, so they are kept apart.
   constexpr Degree kSurplusBundles = 64;

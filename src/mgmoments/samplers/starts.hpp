@@ -8,8 +8,8 @@
 
 namespace mgmoments::samplers {
 
-/// A random graph near the fitted model. From chain to chain the hubs' distinct neighbours range
-/// from well below the fit to well above it, so chains that agree later have forgotten their
+/// A random graph near the fitted model. The hubs have well below their fitted number of neighbours
+/// in even chains, and well above it in odd ones, so chains that agree later have forgotten their
 /// starts. A pair may be listed more than once. Simple graphs start from the two extremes of
 /// nested_graph() in turn.
 std::vector<Edge> dispersed_start(const Problem& problem, std::uint64_t seed, std::uint64_t chain);

@@ -32,33 +32,52 @@ Tally::Tally(const Shape& shape, const ControlModel& model)
       stride_(std::reduce(shape.groups.begin(), shape.groups.end())),
       recent_(triangle_size(shape.classes) * stride_),
       settled_(shape.settles ? recent_.size() : 0),
-      counts_(1 + model.level_count() * shape.classes * shape.chains) {
+      counts_(1 + 2 * model.level_count() * shape.classes * shape.chains) {
   std::exclusive_scan(shape.groups.begin(), shape.groups.end(), first_.begin(), std::size_t{0});
+}
+
+void Tally::mean_of_others(const double* counts, double* means) const {
+  const double per_draw = 1 / (static_cast<double>(shape_.chains - 1) * (counts_[0] + 1));
+  const double all = std::accumulate(counts, counts + shape_.chains, 0.0);
+  std::transform(counts, counts + shape_.chains, means,
+                 [=](double own) { return (all - own) * per_draw; });
+}
+
+std::vector<double> Tally::mean_crossings(std::size_t level) {
+  std::vector<double> whole(shape_.chains);
+  for (std::size_t a = model_->first_class(level); a < shape_.classes; ++a) {
+    std::ranges::transform(whole, std::span(crossings(level, a), whole.size()), whole.begin(),
+                           std::plus());
+  }
+  mean_of_others(whole.data(), whole.data());
+  return whole;
 }
 
 void Tally::find_lowering(std::size_t level, std::size_t colours, std::vector<float>& halves) {
   const std::size_t chains = shape_.chains;
   const std::size_t first = model_->first_class(level);
-  const double per_draw = 1 / (static_cast<double>(chains - 1) * (counts_[0] + 1));
-  const auto all_chains = [&](const double* each) {
-    return std::accumulate(each, each + chains, 0.0);
-  };
-  std::vector<double> whole(chains);
-  for (std::size_t a = first; a < shape_.classes; ++a) {
-    std::ranges::transform(whole, std::span(crossings(level, a), chains), whole.begin(),
-                           std::plus());
-  }
-  const double all_whole = all_chains(whole.data());
+  const std::vector<double> whole = mean_crossings(level);
   const double unlike = 1 - 1 / static_cast<double>(colours);
+  std::vector<double> own(chains);
   halves.resize(shape_.classes * chains);
   for (std::size_t a = first; a < shape_.classes; ++a) {
-    const double* own = crossings(level, a);
-    const double all_own = all_chains(own);
+    mean_of_others(crossings(level, a), own.data());
     const double per_node = 2 / static_cast<double>(model_->problem.space.classes()[a].size);
     for (std::size_t chain = 0; chain < chains; ++chain) {
-      const double seen = (all_whole - whole[chain]) / 2 - per_node * (all_own - own[chain]);
-      halves[a * chains + chain] = static_cast<float>(std::max(0.5, seen * per_draw + unlike));
+      halves[a * chains + chain] =
+          static_cast<float>(std::max(0.5, whole[chain] / 2 - per_node * own[chain] + unlike));
     }
+  }
+}
+
+void Tally::find_neighbours(std::size_t level, std::vector<float>& means) {
+  std::vector<double> own(shape_.chains);
+  means.resize(shape_.classes * shape_.chains);
+  for (std::size_t a = model_->first_class(level); a < shape_.classes; ++a) {
+    mean_of_others(neighbours(level, a), own.data());
+    const double per_node = 1 / static_cast<double>(model_->problem.space.classes()[a].size);
+    std::ranges::transform(own, &means[a * shape_.chains],
+                           [=](double all) { return static_cast<float>(per_node * all); });
   }
 }
 

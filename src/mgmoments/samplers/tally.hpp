@@ -53,16 +53,23 @@ class Tally {
     for (std::size_t group = 0; group < count; ++group) groups[group] += settled_[first + group];
   }
 
-  /// For each chain, over all draws: the pairs that reach a level's step and join unlike colours,
-  /// summed over the nodes of a class.
+  /// For each chain, summed over all draws and the nodes of a class: the pairs that reach a level's
+  /// step and join unlike colours, and all those that reach it.
   double* crossings(std::size_t level, std::size_t a) {
-    return &counts_[1 + (level * shape_.classes + a) * shape_.chains];
+    return &counts_[1 + 2 * (level * shape_.classes + a) * shape_.chains];
+  }
+  double* neighbours(std::size_t level, std::size_t a) {
+    return crossings(level, a) + shape_.chains;
   }
 
   /// Once this draw's crossings are in. For each class and chain, half of the swaps that lower a
   /// pair of it, on average, as the other chains have seen them: so no control is scaled by its own
   /// noise.
   void find_lowering(std::size_t level, std::size_t colours, std::vector<float>& halves);
+  /// Likewise, for each chain, the crossings of all classes.
+  std::vector<double> mean_crossings(std::size_t level);
+  /// Likewise, for each class and chain, a node's neighbours.
+  void find_neighbours(std::size_t level, std::vector<float>& means);
 
   /// Follows each draw.
   void end_draw();
@@ -70,6 +77,9 @@ class Tally {
   std::vector<std::span<std::byte>> bytes();
 
  private:
+  /// For each chain, the mean of a count over the other chains' draws, this one included.
+  void mean_of_others(const double* counts, double* means) const;
+
   std::size_t place(Sum sum, std::size_t a, std::size_t b) const {
     return (triangle_size(a) + b) * stride_ + first_[sum];
   }
@@ -80,7 +90,7 @@ class Tally {
   std::size_t stride_ = 0;
   LargeVector<float> recent_;
   LargeVector<double> settled_;
-  LargeVector<double> counts_;  ///< the draws, and then the crossings
+  LargeVector<double> counts_;  ///< the draws, and then the crossings and neighbours
 };
 
 }  // namespace mgmoments::samplers

@@ -2,20 +2,22 @@
 // of t edges, such an entry is geometric again, so each level has the formulas of the first.
 #include <algorithm>
 #include <bit>
+#include <optional>
 
 #include "mgmoments/samplers/controls/control_model.hpp"
 
 namespace mgmoments::samplers {
 namespace {
 
-/// A longer step leaves more of W mod t, and a shorter one amplifies the noise in the counts.
-constexpr double kLongestStep = 0.6;
-/// A node counts swaps of a step if its heaviest mean is this many steps or more.
-constexpr double kLeastReach = 0.5;
-
-std::uint32_t level_for(double mean) {
-  return std::bit_width(static_cast<std::uint32_t>(kLongestStep * mean) | 1U) - 1;
+/// Of the longest step that suits a mean.
+std::size_t level_for(double mean) {
+  return std::bit_width(static_cast<std::uint32_t>(0.8 * mean) | 1U) - 1;
 }
+
+/// Slopes are 0, or a power of two from this one up, so that many cells share each.
+constexpr double kLeastSlope = 0.125;
+constexpr std::size_t kSlopes = 8;
+constexpr double kRepeatsPerIndependentDraw = 2;
 
 double step_of(std::size_t level) {
   return static_cast<double>(std::uint64_t{1} << level);
@@ -24,8 +26,10 @@ double step_of(std::size_t level) {
 /// What the fit expects of the pairs that have at least one step of edges, at each level.
 class StepFit {
  public:
-  StepFit(const Problem& problem, std::size_t colours)
-      : problem_(problem), colours_(static_cast<double>(colours)) {
+  StepFit(const Problem& problem, const Measuring& measuring)
+      : problem_(problem), measuring_(measuring) {
+    // A node counts swaps of a step if its heaviest mean is this many steps or more.
+    constexpr double kLeastReach = 1.2;
     const std::size_t top = problem.class_count() - 1;
     const ClassPairs pairs = problem.space.pairs();
     const auto heaviest = [&](std::size_t a) {
@@ -52,41 +56,74 @@ class StepFit {
   std::size_t level_count() const { return levels_.size(); }
   std::size_t first_class(std::size_t level) const { return levels_[level].first_class; }
 
+  std::vector<double> neighbours(std::size_t level) const {
+    std::vector<double> counts(problem_.class_count());
+    std::ranges::transform(levels_[level].rows, counts.begin(), &Row::count);
+    return counts;
+  }
+
   struct Cell {
-    std::uint32_t level = 0;
+    std::size_t level = 0;
     double step = 1;
     double steps = 0;  ///< the mean of floor(W / step)
     double edges = 0;  ///< the pairs that reach the step
     /// Of the variance of those steps, what the control should remove: near 1 on light entries, and
     /// near 0 between hubs, where the counts of swaps vary more than their difference.
     double share = 0;
+    double slope = 0;
+    double left = 1;  ///< of the entry's variance
   };
 
+  /// With the step that should leave the least variance. A longer one leaves more of W mod t, and a
+  /// shorter one amplifies the noise in the counts of swaps.
   Cell cell(std::size_t a, std::size_t b) const {
+    if (problem_.space.least_weight(a, b) > 0) return {};
+    constexpr std::size_t kStepsTried = 4;
     const double mean = problem_.fitted(a, b);
-    Cell cell{.level = std::min<std::uint32_t>(level_for(mean), levels_.size() - 1)};
-    const Level& level = levels_[cell.level];
-    if (std::min(a, b) < level.first_class || problem_.space.least_weight(a, b) > 0) return cell;
+    const std::size_t last = std::min(level_for(mean), levels_.size() - 1);
+    Cell best;
     double chance = mean / (1 + mean);
-    for (std::uint32_t squarings = 0; squarings < cell.level; ++squarings) chance *= chance;
+    for (std::size_t level = 0; level <= last; ++level, chance *= chance) {
+      if (level + kStepsTried <= last || std::min(a, b) < levels_[level].first_class) continue;
+      if (const Cell cell = at_level(a, b, level, chance); cell.left < best.left) best = cell;
+    }
+    return best;
+  }
+
+ private:
+  Cell at_level(std::size_t a, std::size_t b, std::size_t index, double chance) const {
+    const double mean = problem_.fitted(a, b);
+    Cell cell{.level = index};
+    const Level& level = levels_[cell.level];
     cell.step = step_of(cell.level);
     cell.steps = chance / (1 - chance);
     cell.edges = level.edges;
     // Squared relative spreads of the raising and lowering swaps. The degree explains part of a
     // row's.
-    double raising = 1 / ((colours_ - 1) * level.rows[a].count * level.rows[b].count);
+    const double by_colour = 1 / (static_cast<double>(measuring_.colours - 1) *
+                                  level.rows[a].count * level.rows[b].count);
+    double raising = 0;
     for (const std::size_t end : {a, b}) {
       const Row& row = level.rows[end];
       raising += std::max(0.0, row.variance / (row.count * row.count) -
                                    cell.step * cell.step / problem_.rows[end].weight_variance);
     }
     const double lowering = 1 / (3 * level.edges);
-    cell.share = 1 / (1 + cell.steps * cell.steps * raising +
+    double noise = cell.steps * cell.steps * raising;
+    if (measuring_.weighs) {
+      cell.slope = cell.steps / (1 + 2 * noise);
+      noise *= noise / (0.5 + noise);
+    }
+    cell.share = 1 / (1 + noise + cell.steps * cell.steps * by_colour +
                       (1 + cell.steps) * (1 + cell.steps) * lowering);
+    // The row correction knows one excess for each row, which cannot be that of all its levels.
+    constexpr double kUnshared = 0.3;
+    const double of_remainder = (cell.step * cell.step - 1) / (12 * mean * (1 + mean));
+    const double unshared = kUnshared * cell.steps * cell.steps * raising * cell.share * cell.share;
+    cell.left = of_remainder + (1 - of_remainder) * (1 - cell.share + unshared);
     return cell;
   }
 
- private:
   struct Row {
     double count = 0;
     double variance = 0;
@@ -103,24 +140,23 @@ class StepFit {
   };
 
   const Problem& problem_;
-  double colours_;
+  Measuring measuring_;
   std::vector<Level> levels_;
 };
 
-/// The corner that leaves the worst entry the least variance, for a quarter of the cost of a draw.
+/// The corner that leaves the worst entry the least variance, for a part of the cost of a draw.
 HeavyCorner choose_corner(const Problem& problem, const Measuring& measuring, const StepFit& fit) {
-  constexpr double kRepeatsPerIndependentDraw = 2;
   constexpr double kLinesPerPairRepeated = 3;
-  constexpr double kShareOfDraw = 0.25;
+  const double share_of_draw = measuring.weighs ? 0.4 : 0.25;
   constexpr double kMostRepeats = 128;
   const std::size_t top = problem.class_count() - 1;
-  const auto variance_left = [&](std::size_t a) { return 1 - fit.cell(a, top).share; };
+  const auto variance_left = [&](std::size_t a) { return fit.cell(a, top).left; };
   HeavyCorner best{.first_class = problem.class_count(), .repeats = 0};
   double least_variance = variance_left(problem.classes.part_of(problem.node_count() - 2)) / 2;
   for (std::size_t first = top; first > 0 && first >= measuring.least_corner_class; --first) {
     const NodeId nodes = problem.node_count() - problem.classes.first(first);
     if (nodes < 4) continue;
-    const double affordable = kShareOfDraw * measuring.draw_cost /
+    const double affordable = share_of_draw * measuring.draw_cost /
                               (kLinesPerPairRepeated * static_cast<double>(triangle_size(nodes)));
     const double outside = variance_left(first - 1);
     const double repeats =
@@ -134,32 +170,74 @@ HeavyCorner choose_corner(const Problem& problem, const Measuring& measuring, co
   return best;
 }
 
+/// Gives cells of about the same slope one Weighting.
+class Weightings {
+ public:
+  Weightings(const Measuring& measuring, ControlModel& model)
+      : weighs_(measuring.weighs), list_(model.weightings), places_(model.level_count() * kSlopes) {}
+
+  std::uint16_t place_of(const StepFit::Cell& cell, std::size_t lower_class) {
+    const std::size_t doublings = std::min<std::size_t>(kSlopes - 1, std::bit_width(static_cast<std::uint32_t>(1.4 * cell.slope / kLeastSlope)));
+    std::optional<std::uint16_t>& place = places_[cell.level * kSlopes + doublings];
+    if (!place) {
+      place = list_.size();
+      const double slope = doublings > 0 ? kLeastSlope * step_of(doublings - 1) : 0;
+      // Only light entries gain by it. About three edges in four join unlike colours.
+      const bool counts_edges = weighs_ && cell.level == 0 && slope <= 1;
+      list_.push_back({cell.level, slope, counts_edges ? 1 + (1 + slope) / (0.75 * cell.edges + 8) : 1, lower_class});
+    }
+    list_[*place].first_class = std::min(list_[*place].first_class, lower_class);
+    return *place;
+  }
+
+ private:
+  bool weighs_;
+  std::vector<Weighting>& list_;
+  std::vector<std::optional<std::uint16_t>> places_;
+};
+
 }  // namespace
 
 void fit_step_controls(const Measuring& measuring, ControlModel& model) {
   constexpr double kLeastShare = 0.02;
+  // A row's excess comes from its cells' own noise too, so they take it back in proportion.
+  constexpr double kOwnNoise = 1.5;
   const Problem& problem = model.problem;
-  const StepFit fit(problem, measuring.colours);
+  const StepFit fit(problem, measuring);
   model.corner = choose_corner(problem, measuring, fit);
   model.first_classes.assign(fit.level_count(), problem.class_count());
+  for (std::size_t level = 0; level < fit.level_count(); ++level) model.neighbours.push_back(fit.neighbours(level));
+  Weightings weightings(measuring, model);
   problem.space.pairs().for_each([&](std::size_t a, std::size_t b) {
-    if (model.corner.holds(a, b)) return;
-    const auto [level, step, steps, edges, share] = fit.cell(a, b);
-    if (!(share > kLeastShare)) return;
-    // Each step of the pair leaves its nodes that much less, which lowers the raising swaps.
-    const double crowding = step * step / problem.rows[a].weight_variance +
-                            step * step / problem.rows[b].weight_variance;
-    const double gain = share * (1 + steps) / (1 + crowding * steps * (2 + 3 * steps));
     CellTerms& terms = model.terms(a, b);
-    terms.level = level;
+    CellResponse& response = model.responses(a, b);
+    const double variance = terms.weight * (1.0 + terms.weight);
+    response.to_row = static_cast<float>(kOwnNoise * variance);
+    const bool is_repeated = model.corner.holds(a, b);
+    const StepFit::Cell cell = fit.cell(a, b);
+    if (!(cell.share > kLeastShare) || (is_repeated && !measuring.weighs)) return;
+
+    // Each step of the pair leaves its nodes that much less, which lowers the raising swaps.
+    const auto [level, step, steps, edges, share, slope, left] = cell;
+    const double crowding = step * step / problem.rows[a].weight_variance + step * step / problem.rows[b].weight_variance;
+    const double gain = share * (1 + steps) / (1 + crowding * steps * (2 + 3 * steps));
+    const double trust = gain / (1 + steps);
+    terms.level = static_cast<std::uint16_t>(level);
+    terms.weighting = weightings.place_of(cell, b);
     terms.gain = static_cast<float>(gain);
     terms.presence_gain = static_cast<float>(share / (1 + crowding * steps));
-    const double trust = gain / (1 + steps);
-    terms.square = static_cast<float>(trust * trust) * terms.weight * (1 + terms.weight);
-    model.responses(a, b) = {
-        static_cast<float>(gain * steps * step),
-        static_cast<float>(std::min(1.0, std::max(step * gain / (2 * edges), 1 - share)))};
+    terms.square = static_cast<float>(trust * trust * variance);
     model.first_classes[level] = fit.first_class(level);
+
+    double to_row = gain * steps * step + kOwnNoise * left * variance;
+    if (is_repeated) {
+      terms.repeat = static_cast<float>(left / kRepeatsPerIndependentDraw);
+      const double repeats = static_cast<double>(model.corner.repeats) * terms.repeat;
+      to_row = (to_row + repeats * variance / 2) / (1 + repeats);
+    } else {
+      response.to_event = static_cast<float>(std::clamp(step * gain / (2 * edges), 1 - share, 1.0));
+    }
+    response.to_row = static_cast<float>(to_row);
   });
 }
 

@@ -51,15 +51,24 @@ class LanesBlock final : public Block {
       RandomStream random(seed, first_chain + engine, Purpose::kMoves);
       for (auto& word : engines_.words) word[engine] = random();
     }
+    // A large start costs as much as several draws, so lanes share it and then part by their turns.
+    const auto starts = static_cast<std::size_t>(
+        std::clamp(1e5 / schedule.problem.distinct_edges, 2.0, double{kLanes}));
     // Scattering into one chain's own triangle misses the cache far less than into the lanes.
-    std::vector<Weight> lane_weights(weights_.size() / kLanes);
+    const std::size_t cells = weights_.size() / kLanes;
+    std::vector<Weight> triangles(starts * cells);
+    std::array<const Weight*, kLanes> of_lane{};
     for (std::size_t lane = 0; lane < kLanes; ++lane) {
+      Weight* const triangle = &triangles[lane % starts * cells];
+      of_lane[lane] = triangle;
+      if (lane >= starts) continue;
       for (const auto& [i, j, weight] : start(first_chain + lane)) {
-        lane_weights[triangle_index(i, j)] += static_cast<Weight>(weight);
+        triangle[triangle_index(i, j)] += static_cast<Weight>(weight);
       }
-      for (std::size_t cell = 0; cell < lane_weights.size(); ++cell) {
-        weights_[cell * kLanes + lane] = std::exchange(lane_weights[cell], Weight{0});
-      }
+    }
+    for (std::size_t cell = 0; cell < cells; ++cell) {
+      for (std::size_t lane = 0; lane < kLanes; ++lane)
+        weights_[cell * kLanes + lane] = of_lane[lane][cell];
     }
   }
 
@@ -117,7 +126,8 @@ class LanesPlan final : public Plan {
               .default_chains = default_chains(lines_per_draw(schedule.problem, schedule.all)),
               .measuring = {.controls = true,
                             .colours = lanes::kColours,
-                            .draw_cost = lines_per_draw(schedule.problem, schedule.all)},
+                            .draw_cost = lines_per_draw(schedule.problem, schedule.all),
+                            .weighs = true},
               .chain_bytes = (is_narrow(schedule.problem) ? 2.0 : 4.0) *
                              static_cast<double>(triangle_size(schedule.problem.node_count()))}),
         schedule_(std::move(schedule)) {}

@@ -19,88 +19,169 @@ HWY_INLINE hn::Vec<Integers> load_weights(const Weight* weights) {
   }
 }
 
-HWY_INLINE void add_to(hn::Vec<Floats> value, float* sum) {
-  hn::StoreU(hn::Add(hn::LoadU(Floats(), sum), value), Floats(), sum);
-}
-
-/// Adds the lanes from `lane` on to their groups, which number a power of two.
+/// Adds the lanes from `lane` on to their groups, in order. The groups number a power of two, and
+/// at least kLeastGroups.
+template <std::size_t kLeastGroups>
 HWY_INLINE void add_to_groups(hn::Vec<Floats> value, std::size_t lane, std::size_t groups,
                               float* sums) {
-  const Floats d;
-  if (groups >= hn::Lanes(d)) return add_to(value, sums + (lane & (groups - 1)));
+  const hn::CappedTag<float, kLeastGroups> d;
   alignas(64) std::array<float, kLanes> values;
-  hn::Store(value, d, values.data());
-  for (std::size_t next = 0; next < hn::Lanes(d); ++next) {
-    sums[(lane + next) & (groups - 1)] += values[next];
+  hn::Store(value, Floats(), values.data());
+  for (std::size_t next = 0; next < hn::Lanes(Floats()); next += hn::Lanes(d)) {
+    float* const sum = sums + ((lane + next) & (groups - 1));
+    hn::StoreU(hn::Add(hn::LoadU(d, sum), hn::Load(d, &values[next])), d, sum);
   }
 }
 
-/// In every lane, the nodes that one is joined to by a step or more.
+template <typename Value>
+using Lanes = std::array<Value, kLanes>;
+
+/// For each colour, a node's neighbours by a step or more in the low 16 bits, and by two steps or
+/// more in the high ones.
 struct alignas(64) Neighbours {
-  std::array<std::array<float, kLanes>, kColours> by_colour;
-  std::array<float, kLanes> crossings;  ///< those of a colour other than the node's
+  std::array<Lanes<std::int32_t>, kColours> by_colour;
 };
 
 /// Of one level of the controls.
 struct alignas(64) LevelCounts {
-  std::array<float, kLanes> all_crossings;
-  /// For the row being measured and each colour, its neighbours of the other colours.
-  Neighbours unlike_row;
+  Lanes<std::int32_t> all_crossings;  ///< ordered pairs that join unlike colours
+  Lanes<std::int32_t> all_slight;     ///< those of them with less than two steps
+  Lanes<double> mean_crossings;       ///< as the other chains have seen them
   NodeId first_node;
   std::vector<Neighbours> nodes;  ///< from `first_node` on
   std::vector<float> halves;      ///< Tally::find_lowering()
+  std::vector<float> means;       ///< Tally::find_neighbours()
+};
+
+/// What one node brings to the swaps of its pairs, under one Weighting.
+struct alignas(64) NodeSwaps {
+  std::array<Lanes<float>, kColours> by_colour;  ///< its neighbours, each with its weight
+  Lanes<float> all;                              ///< their sum
+  Lanes<float> weight;                           ///< of a swap that leaves it all its neighbours
+  Lanes<float> avoiding;  ///< with the other node's, the edges of unlike colours that miss both
+  Lanes<float> lowering;  ///< likewise, what the other chains say of that on average
+};
+
+struct WeightedCounts {
+  float per_edge;
+  NodeId first_node;
+  std::vector<NodeSwaps> nodes;  ///< from `first_node` on
+  std::vector<float> slopes;     ///< by class: what the loss of a neighbour takes from the weight
 };
 
 template <typename Weight>
 HWY_INLINE void count_row(const Weight* row, NodeId i, std::size_t level, LevelCounts& counts) {
-  const Floats d;
-  const auto one = hn::Set(d, 1);
-  const auto too_light = hn::Set(Integers(), static_cast<std::int32_t>((1U << level) - 1));
+  const Integers d;
+  const auto under_one = hn::Set(d, static_cast<std::int32_t>((1U << level) - 1));
+  const auto under_two = hn::Set(d, static_cast<std::int32_t>((2U << level) - 1));
   Neighbours* const nodes = counts.nodes.data();
   const NodeId first = counts.first_node;
   for (std::size_t lane = 0; lane < kLanes; lane += hn::Lanes(d)) {
     for (NodeId from = first; from < std::min<NodeId>(first + kColours, i); ++from) {
       auto found = hn::Zero(d);
       for (NodeId j = from; j < i; j += kColours) {
-        const auto reaches = hn::IfThenElseZero(
-            hn::RebindMask(d, hn::Gt(load_weights(row + j * kLanes + lane), too_light)), one);
-        found = hn::Add(found, reaches);
-        add_to(reaches, &nodes[j - first].by_colour[i % kColours][lane]);
+        const auto weight = load_weights(row + j * kLanes + lane);
+        const auto reached =
+            hn::Sub(hn::IfThenElseZero(hn::Gt(weight, under_two), hn::Set(d, 1 << 16)),
+                    hn::VecFromMask(d, hn::Gt(weight, under_one)));
+        found = hn::Add(found, reached);
+        std::int32_t* const of_j = &nodes[j - first].by_colour[i % kColours][lane];
+        hn::Store(hn::Add(hn::Load(d, of_j), reached), d, of_j);
       }
-      add_to(found, &nodes[i - first].by_colour[from % kColours][lane]);
+      hn::Store(found, d, &nodes[i - first].by_colour[from % kColours][lane]);
     }
   }
 }
 
-inline void sum_crossings(std::size_t level, LevelCounts& counts, Tally& tally) {
+/// A node's neighbours by a step or more, those of a colour other than its own, and those of them
+/// by less than two steps.
+struct NodeTotals {
+  Lanes<std::int32_t> all{};
+  Lanes<std::int32_t> crossings{};
+  Lanes<std::int32_t> slight{};
+
+  HWY_INLINE NodeTotals(const LevelCounts& counts, NodeId i) {
+    const Neighbours& node = counts.nodes[i - counts.first_node];
+    for (std::size_t lane = 0; lane < kLanes; ++lane) {
+      std::int32_t packed = 0;
+      for (const auto& of_colour : node.by_colour) packed += of_colour[lane];
+      all[lane] = packed & 0xFFFF;
+      packed -= node.by_colour[i % kColours][lane];
+      crossings[lane] = packed & 0xFFFF;
+      slight[lane] = crossings[lane] - (packed >> 16);
+    }
+  }
+};
+
+/// By squaring, which rounds alike everywhere.
+inline double power(double base, std::int64_t exponent) {
+  if (exponent < 0) return power(1 / base, -exponent);
+  double result = 1;
+  for (; exponent > 0; exponent /= 2, base *= base) result *= exponent % 2 == 1 ? base : 1;
+  return result;
+}
+
+inline void sum_level(std::size_t level, LevelCounts& counts, Tally& tally) {
   const Partition& classes = tally.model().problem.classes;
-  std::array<double, kLanes> all{};
+  Lanes<std::int32_t> all_crossings{};
+  Lanes<std::int32_t> all_slight{};
   for (NodeId i = counts.first_node; i < classes.node_count(); ++i) {
-    Neighbours& node = counts.nodes[i - counts.first_node];
-    for (std::size_t colour = 0; colour < kColours; ++colour) {
-      if (colour == i % kColours) continue;
-      for (std::size_t lane = 0; lane < kLanes; ++lane) {
-        node.crossings[lane] += node.by_colour[colour][lane];
-      }
-    }
-    double* const of_class = tally.crossings(level, classes.part_of(i));
+    const NodeTotals node(counts, i);
+    double* const __restrict crossings = tally.crossings(level, classes.part_of(i));
+    double* const __restrict neighbours = tally.neighbours(level, classes.part_of(i));
     for (std::size_t lane = 0; lane < kLanes; ++lane) {
-      all[lane] += node.crossings[lane];
-      of_class[lane] += node.crossings[lane];
+      all_crossings[lane] += node.crossings[lane];
+      all_slight[lane] += node.slight[lane];
+      crossings[lane] += node.crossings[lane];
+      neighbours[lane] += node.all[lane];
     }
   }
-  std::ranges::copy(all, counts.all_crossings.begin());
+  counts.all_crossings = all_crossings;
+  counts.all_slight = all_slight;
+  std::ranges::copy(tally.mean_crossings(level), counts.mean_crossings.begin());
   tally.find_lowering(level, kColours, counts.halves);
+  tally.find_neighbours(level, counts.means);
 }
 
-inline void turn_to_row(NodeId i, LevelCounts& counts) {
-  const Neighbours& node = counts.nodes[i - counts.first_node];
-  counts.unlike_row.crossings = node.crossings;
-  for (std::size_t colour = 0; colour < kColours; ++colour) {
+inline void weigh_nodes(const ControlModel& model, const Weighting& weighting,
+                        const LevelCounts& level, WeightedCounts& counts) {
+  const Partition& classes = model.problem.classes;
+  counts.first_node = classes.first(weighting.first_class);
+  counts.nodes.resize(classes.node_count() - counts.first_node);
+  counts.slopes.resize(classes.size());
+  const float per_edge = counts.per_edge = static_cast<float>(weighting.per_edge);
+  const auto weighted = [=](std::int32_t crossings, std::int32_t slight) HWY_ATTR {
+    return static_cast<float>(crossings) + (per_edge - 1) * static_cast<float>(slight);
+  };
+  Lanes<float> surplus;  // the weight that all of a graph's swaps share is one over this
+  for (std::size_t lane = 0; lane < kLanes; ++lane) {
+    const double edges = (level.all_crossings[lane] - level.mean_crossings[lane]) / 2;
+    surplus[lane] = static_cast<float>(power(per_edge, static_cast<std::int64_t>(edges)));
+  }
+  for (NodeId i = counts.first_node; i < classes.node_count(); ++i) {
+    const std::size_t a = classes.part_of(i);
+    const float slope = counts.slopes[a] = model.slope_by_neighbour(weighting, a);
+    const NodeTotals totals(level, i);
+    const Neighbours packed = level.nodes[i - level.first_node];
+    const float* const __restrict means = &level.means[a * kLanes];
+    const float* const __restrict halves = &level.halves[a * kLanes];
+    NodeSwaps node;
     for (std::size_t lane = 0; lane < kLanes; ++lane) {
-      counts.unlike_row.by_colour[colour][lane] =
-          node.crossings[lane] + node.by_colour[i % kColours][lane] - node.by_colour[colour][lane];
+      node.weight[lane] = 1 + slope * (static_cast<float>(totals.all[lane]) - means[lane]);
+      node.avoiding[lane] = weighted(level.all_crossings[lane], level.all_slight[lane]) / 2 -
+                            2 * weighted(totals.crossings[lane], totals.slight[lane]);
+      node.lowering[lane] = halves[lane] * surplus[lane];
+      node.all[lane] = 0;
+      for (std::size_t colour = 0; colour < kColours; ++colour) {
+        const std::int32_t kept = packed.by_colour[colour][lane] >> 16;
+        const std::int32_t lost = (packed.by_colour[colour][lane] & 0xFFFF) - kept;
+        const float if_lost = (node.weight[lane] - slope) * (colour == i % kColours ? 1 : per_edge);
+        node.by_colour[colour][lane] =
+            node.weight[lane] * static_cast<float>(kept) + if_lost * static_cast<float>(lost);
+        node.all[lane] += node.by_colour[colour][lane];
+      }
     }
+    counts.nodes[i - counts.first_node] = node;
   }
 }
 
@@ -111,109 +192,156 @@ struct LaneTerms {
   hn::Vec<Floats> square;
 };
 
-/// Adds the pair (i, j): without its controls to `plain`, and with kControls those, not yet scaled.
-template <bool kControls>
-HWY_INLINE void add_pair(hn::Vec<Integers> weight, const CellTerms& terms, NodeId i, NodeId j,
-                         const LevelCounts* counts, std::size_t lane, LaneTerms& plain,
-                         LaneTerms& controls) {
+HWY_INLINE LaneTerms plain_terms(hn::Vec<Integers> excess, hn::Vec<Integers> weight,
+                                 const CellTerms& terms) {
+  const Floats d;
+  const auto offset = hn::Sub(hn::ConvertTo(d, excess), hn::Set(d, terms.weight));
+  const auto present = hn::ConvertTo(d, hn::Min(weight, hn::Set(Integers(), 1)));
+  return {offset, hn::Sub(present, hn::Set(d, terms.presence)),
+          hn::Sub(hn::Mul(offset, offset), hn::Set(d, terms.square))};
+}
+
+/// One side of a pair.
+struct End {
+  const NodeSwaps& swaps;
+  std::size_t colour;
+  float slope;
+};
+
+/// Not yet scaled.
+HWY_INLINE LaneTerms controls_of(hn::Vec<Integers> weight, std::int32_t step_edges, float per_edge,
+                                 const End& i, const End& j, std::size_t lane) {
   const Floats d;
   const Integers di;
-  const auto excess = kControls ? weight : hn::Sub(weight, hn::Set(di, terms.least));
-  const auto offset = hn::Sub(hn::ConvertTo(d, excess), hn::Set(d, terms.weight));
-  const auto present = hn::ConvertTo(d, hn::Min(weight, hn::Set(di, 1)));
-  plain.weight = hn::Add(plain.weight, offset);
-  plain.presence = hn::Add(plain.presence, hn::Sub(present, hn::Set(d, terms.presence)));
-  plain.square = hn::Add(plain.square, hn::Sub(hn::Mul(offset, offset), hn::Set(d, terms.square)));
-  if constexpr (kControls) {
-    const Neighbours& other = counts->nodes[j - counts->first_node];
-    const auto with_colour = [&](std::size_t colour) HWY_ATTR {
-      return hn::Mul(hn::Load(d, &counts->unlike_row.by_colour[colour][lane]),
-                     hn::Load(d, &other.by_colour[colour][lane]));
-    };
-    auto if_absent = with_colour(0);
-    for (std::size_t colour = 1; colour < kColours; ++colour) {
-      if_absent = hn::Add(if_absent, with_colour(colour));
+  const auto load = [&](const Lanes<float>& values) HWY_ATTR { return hn::Load(d, &values[lane]); };
+  const auto all_of_i = load(i.swaps.all);
+  const auto all_of_j = load(j.swaps.all);
+  const auto alike = [&](std::size_t colour) HWY_ATTR {
+    return hn::Mul(load(i.swaps.by_colour[colour]), load(j.swaps.by_colour[colour]));
+  };
+  static_assert(kColours == 4);
+  const auto if_absent = hn::Sub(hn::Mul(all_of_i, all_of_j),
+                                 hn::Add(hn::Add(alike(0), alike(1)), hn::Add(alike(2), alike(3))));
+
+  const auto whole_steps = hn::And(weight, hn::Set(di, -step_edges));
+  const auto too_light = hn::RebindMask(d, hn::Eq(whole_steps, hn::Zero(di)));
+  const auto last_step = hn::RebindMask(d, hn::Eq(whole_steps, hn::Set(di, step_edges)));
+  const auto of_i =
+      hn::Sub(load(i.swaps.weight), hn::IfThenElseZero(last_step, hn::Set(d, i.slope)));
+  const auto of_j =
+      hn::Sub(load(j.swaps.weight), hn::IfThenElseZero(last_step, hn::Set(d, j.slope)));
+  const bool unlike = i.colour != j.colour;
+  const auto of_edge =
+      hn::IfThenElse(last_step, hn::Set(d, unlike ? per_edge : 1.0F), hn::Set(d, 1));
+  const auto of_all = hn::Mul(hn::Mul(of_i, of_j), of_edge);
+  const auto itself = hn::Mul(of_edge, hn::Set(d, unlike ? 1.0F : 0.0F));
+  // What was counted through the pair itself, if it reaches the step.
+  const auto through_either =
+      hn::Add(hn::Mul(of_i, hn::Sub(all_of_j, load(j.swaps.by_colour[j.colour]))),
+              hn::Mul(of_j, hn::Sub(all_of_i, load(i.swaps.by_colour[i.colour]))));
+  const auto through_pair = hn::Sub(hn::Mul(through_either, of_edge), hn::Mul(of_all, itself));
+  const auto avoiding =
+      hn::Add(hn::Add(load(i.swaps.avoiding), load(j.swaps.avoiding)), hn::Add(itself, itself));
+
+  const auto raising = hn::Sub(if_absent, hn::IfThenZeroElse(too_light, through_pair));
+  const auto balance = hn::Sub(raising, hn::IfThenZeroElse(too_light, hn::Mul(of_all, avoiding)));
+  const auto step = hn::ConvertTo(d, hn::Set(di, step_edges));
+  const auto base = hn::ConvertTo(d, whole_steps);
+  const auto rise = hn::Mul(step, raising);
+  const auto control = hn::Add(rise, hn::Mul(base, balance));
+  return {control, hn::IfThenElseZero(hn::RebindMask(d, hn::Eq(whole_steps, weight)), balance),
+          hn::Add(hn::Mul(base, control), hn::Mul(rise, hn::Add(base, step)))};
+}
+
+/// Adds the pairs (i, j) for j in [from, end). Without `weighted` they get no controls.
+template <std::size_t kLeastGroups, typename Weight>
+HWY_INLINE void add_pairs(const Weight* row, NodeId i, NodeId from, NodeId end,
+                          const WeightedCounts* weighted, Tally& tally) {
+  const Floats d;
+  const std::uint32_t* const class_of = tally.model().problem.classes.parts().data();
+  const std::size_t a = class_of[i];
+  const CellTerms* const cells = &tally.model().terms(a, 0);
+  float* const sums = tally.sums(kWeight, a, 0);
+  const std::size_t stride = tally.stride();
+  const std::size_t groups = tally.shape().groups[kWeight];
+  const std::size_t other_groups = tally.shape().groups[kPresence];
+  const auto add = [&](const LaneTerms& terms, float* cell, std::size_t lane) HWY_ATTR {
+    add_to_groups<kLeastGroups>(terms.weight, lane, groups, cell);
+    add_to_groups<kLeastGroups>(terms.presence, lane, other_groups, cell + groups);
+    add_to_groups<kLeastGroups>(terms.square, lane, other_groups, cell + groups + other_groups);
+  };
+  for (NodeId j = from; j < end;) {
+    if (const CellTerms& terms = cells[class_of[j]]; weighted == nullptr || terms.gain == 0) {
+#pragma GCC unroll 2
+      for (std::size_t lane = 0; lane < kLanes; lane += hn::Lanes(d)) {
+        const auto weight = load_weights(row + j * kLanes + lane);
+        const LaneTerms plain =
+            plain_terms(hn::Sub(weight, hn::Set(Integers(), terms.least)), weight, terms);
+        const auto scale = hn::Set(d, terms.repeat);
+        add({hn::Mul(scale, plain.weight), hn::Mul(scale, plain.presence),
+             hn::Mul(scale, plain.square)},
+            sums + class_of[j] * stride, lane);
+      }
+      ++j;
+      continue;
     }
-    const auto step_edges = static_cast<std::int32_t>(1U << terms.level);
-    const auto whole_steps = hn::And(weight, hn::Set(di, -step_edges));
-    const auto too_light = hn::RebindMask(d, hn::Eq(whole_steps, hn::Zero(di)));
-    const auto touching = hn::Sub(hn::Add(hn::Load(d, &counts->unlike_row.crossings[lane]),
-                                          hn::Load(d, &other.crossings[lane])),
-                                  hn::Set(d, (i - j) % kColours != 0 ? 1.0F : 0.0F));
-    const auto raising = hn::Sub(if_absent, hn::IfThenZeroElse(too_light, touching));
-    const auto lowering =
-        hn::Sub(hn::Load(d, &counts->all_crossings[lane]), hn::Add(touching, touching));
-    const auto balance = hn::Sub(raising, hn::IfThenZeroElse(too_light, lowering));
-    const auto step = hn::Set(d, static_cast<float>(step_edges));
-    const auto base = hn::ConvertTo(d, whole_steps);
-    const auto rise = hn::Mul(step, raising);
-    const auto control = hn::Add(rise, hn::Mul(base, balance));
-    controls.weight = hn::Add(controls.weight, control);
-    controls.presence =
-        hn::Add(controls.presence,
-                hn::IfThenElseZero(hn::RebindMask(d, hn::Eq(whole_steps, weight)), balance));
-    controls.square = hn::Add(controls.square,
-                              hn::Add(hn::Mul(base, control), hn::Mul(rise, hn::Add(base, step))));
+    // Long runs of cells have the same weighting.
+    const std::uint16_t weighting = cells[class_of[j]].weighting;
+    const std::int32_t step = 1 << cells[class_of[j]].level;
+    const WeightedCounts& counts = weighted[weighting];
+    const float per_edge = counts.per_edge;
+    const float* const slopes = counts.slopes.data();
+    const End own{counts.nodes[i - counts.first_node], i % kColours, slopes[a]};
+    for (const NodeSwaps* other = &counts.nodes[j - counts.first_node]; j < end; ++j, ++other) {
+      const std::size_t b = class_of[j];
+      const CellTerms& terms = cells[b];
+      if (terms.weighting != weighting || terms.gain == 0) break;
+#pragma GCC unroll 2
+      for (std::size_t lane = 0; lane < kLanes; lane += hn::Lanes(d)) {
+        const auto per_lowering = hn::Div(
+            hn::Set(d, 1),
+            hn::Add(hn::Load(d, &own.swaps.lowering[lane]), hn::Load(d, &other->lowering[lane])));
+        const auto weight = load_weights(row + j * kLanes + lane);
+        const LaneTerms controls =
+            controls_of(weight, step, per_edge, own, {*other, j % kColours, slopes[b]}, lane);
+        const LaneTerms plain = plain_terms(weight, weight, terms);
+        const auto scale = hn::Mul(per_lowering, hn::Set(d, terms.gain));
+        const auto presence_scale = hn::Mul(per_lowering, hn::Set(d, terms.presence_gain));
+        add({hn::Add(plain.weight, hn::Mul(scale, controls.weight)),
+             hn::Add(plain.presence, hn::Mul(presence_scale, controls.presence)),
+             hn::Add(plain.square, hn::Mul(scale, controls.square))},
+            sums + b * stride, lane);
+      }
+    }
   }
 }
 
-/// Adds the pairs (i, j < i) whose j lies in the classes from `first_class` up. Without `levels`
-/// they get no controls.
+/// A few hundred columns at a time, so that their nodes' counts stay in the cache.
 template <typename Weight>
-HWY_INLINE void add_row(const Weight* row, NodeId i, const LevelCounts* levels,
-                        std::size_t first_class, Tally& tally) {
-  const Floats d;
+HWY_INLINE void add_rows(const Weight* weights, const WeightedCounts* weighted,
+                         std::size_t first_class, Tally& tally) {
+  constexpr NodeId kColumnsAtOnce = 256;
   const Partition& classes = tally.model().problem.classes;
-  const std::size_t a = classes.part_of(i);
-  const CellTerms* const cells = &tally.model().terms(a, 0);
-  const auto [weight_groups, presence_groups, square_groups] = tally.shape().groups;
-  const std::size_t stride = tally.stride();
-  float* cell = tally.sums(kWeight, a, first_class);
-  for (std::size_t b = first_class; b <= a; ++b, cell += stride) {
-    const CellTerms terms = cells[b];
-    const NodeId from = classes.first(b);
-    const NodeId end = std::min(classes.end(b), i);
-    const auto add = [&](const LaneTerms& sums, std::size_t lane) HWY_ATTR {
-      add_to_groups(sums.weight, lane, weight_groups, cell);
-      add_to_groups(sums.presence, lane, presence_groups, cell + weight_groups);
-      add_to_groups(sums.square, lane, square_groups, cell + weight_groups + presence_groups);
-    };
-#pragma GCC unroll 2
-    for (std::size_t lane = 0; lane < kLanes; lane += hn::Lanes(d)) {
-      LaneTerms sums{hn::Zero(d), hn::Zero(d), hn::Zero(d)};
-      LaneTerms controls = sums;
-      if (levels == nullptr || terms.gain == 0) {
-        for (NodeId j = from; j < end; ++j) {
-          add_pair<false>(load_weights(row + j * kLanes + lane), terms, i, j, nullptr, lane, sums,
-                          controls);
-        }
-        add(sums, lane);
-        continue;
+  const std::size_t groups = tally.shape().groups[kPresence];
+  for (NodeId from = classes.first(first_class); from < classes.node_count();
+       from += kColumnsAtOnce) {
+    for (NodeId i = from + 1; i < classes.node_count(); ++i) {
+      const Weight* const row = weights + triangle_size(i) * kLanes;
+      const NodeId end = std::min(i, from + kColumnsAtOnce);
+      if (groups >= 8) {
+        add_pairs<8>(row, i, from, end, weighted, tally);
+      } else if (groups == 4) {
+        add_pairs<4>(row, i, from, end, weighted, tally);
+      } else {
+        add_pairs<1>(row, i, from, end, weighted, tally);
       }
-      const LevelCounts* const counts = levels + terms.level;
-      for (NodeId j = from; j < end; ++j) {
-        add_pair<true>(load_weights(row + j * kLanes + lane), terms, i, j, counts, lane, sums,
-                       controls);
-      }
-      const float* const halves = counts->halves.data() + lane;
-      const auto per_lowering = hn::Div(hn::Set(d, 1), hn::Add(hn::LoadU(d, halves + a * kLanes),
-                                                               hn::LoadU(d, halves + b * kLanes)));
-      const auto scale = hn::Mul(per_lowering, hn::Set(d, terms.gain));
-      const auto presence_scale = hn::Mul(per_lowering, hn::Set(d, terms.presence_gain));
-      add({hn::Add(sums.weight, hn::Mul(scale, controls.weight)),
-           hn::Add(sums.presence, hn::Mul(presence_scale, controls.presence)),
-           hn::Add(sums.square, hn::Mul(scale, controls.square))},
-          lane);
     }
   }
 }
 
 template <typename Weight>
 HWY_INLINE void add_plain_terms(const Weight* weights, std::size_t first_class, Tally& tally) {
-  const Partition& classes = tally.model().problem.classes;
-  for (NodeId i = classes.first(first_class) + 1; i < classes.node_count(); ++i) {
-    add_row(weights + triangle_size(i) * kLanes, i, nullptr, first_class, tally);
-  }
+  add_rows(weights, nullptr, first_class, tally);
 }
 
 template <typename Weight>
@@ -233,14 +361,15 @@ HWY_INLINE void add_step_terms(const Weight* weights, Tally& tally) {
     }
   }
   for (std::size_t level = 0; level < levels.size(); ++level) {
-    if (levels[level].first_node < nodes) sum_crossings(level, levels[level], tally);
+    if (levels[level].first_node < nodes) sum_level(level, levels[level], tally);
   }
-  for (NodeId i = 1; i < nodes; ++i) {
-    for (LevelCounts& counts : levels) {
-      if (i >= counts.first_node) turn_to_row(i, counts);
-    }
-    add_row(weights + triangle_size(i) * kLanes, i, levels.data(), 0, tally);
+  thread_local std::vector<WeightedCounts> weighted;
+  weighted.resize(model.weightings.size());
+  for (std::size_t index = 0; index < weighted.size(); ++index) {
+    const Weighting& weighting = model.weightings[index];
+    weigh_nodes(model, weighting, levels[weighting.level], weighted[index]);
   }
+  add_rows(weights, weighted.data(), 0, tally);
 }
 
 /// A row's sum is at most its degree, so it fits the integers.

@@ -57,16 +57,9 @@ RowCorrection::RowCorrection(const Sums& sums, int threads)
     return model.responses(a, b).to_row * static_cast<float>(space.pair_count(a, b));
   };
 
-  // A row whose weight lies in cells without controls would pass their rounding on to its others.
-  constexpr double kDamping = 1e-3;
   std::vector<double> stiffness(classes);
-  std::vector<double> damping(classes);
   space.pairs().for_each([&](std::size_t a, std::size_t b) {
-    for (const std::size_t end : {a, b}) {
-      stiffness[end] += response(a, b);
-      damping[end] +=
-          kDamping * static_cast<double>(space.pair_count(a, b)) * model.terms(a, b).weight;
-    }
+    for (const std::size_t end : {a, b}) stiffness[end] += response(a, b);
   });
   if (std::ranges::max(stiffness) == 0) return;
   const std::vector<double> surplus = row_surplus(sums, threads);
@@ -90,7 +83,7 @@ RowCorrection::RowCorrection(const Sums& sums, int threads)
       for (std::size_t group = 0; group < groups_; ++group) {
         const double own = excess(a)[group];
         const double left = surplus[a * groups_ + group] - stiffness[a] * own - from_others[group];
-        from_others[group] = static_cast<float>(own + step * left / (stiffness[a] + damping[a]));
+        from_others[group] = static_cast<float>(own + step * left / stiffness[a]);
       }
     });
     excess_.swap(next);

@@ -21,7 +21,9 @@ struct Sums {
 
   /// How often each chain has measured each pair of a cell.
   double visits(std::size_t a, std::size_t b) const {
-    return static_cast<double>(draws * (corner.holds(a, b) ? 1 + corner.repeats : 1));
+    const double repeats =
+        corner.holds(a, b) ? static_cast<double>(corner.repeats) * model().terms(a, b).repeat : 0;
+    return static_cast<double>(draws) * (1 + repeats);
   }
 };
 
