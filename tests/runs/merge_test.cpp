@@ -51,7 +51,7 @@ TEST(PoolInto, GivesTheMomentsOfAllTheDrawsTogether) {
 }
 
 TEST(PoolInto, SlowErrorBarsHoldAgainstExactCounts) {
-  constexpr int kPools = 40;
+  constexpr int kPools = 120;
   const Moments exact = estimators::exact(merged_network().space).moments;
   std::vector<Result> pools;
   for (std::uint64_t index = 0; index < kPools; ++index) {
@@ -73,7 +73,7 @@ TEST(PoolInto, SlowErrorBarsHoldAgainstExactCounts) {
     }
     return std::sqrt(squares / count);
   };
-  // A pool has about 10 free cells, so the root mean square has a deviation of 1 / sqrt(800).
+  // A pool has about 10 free cells, so the root mean square has a deviation of 1 / sqrt(2400).
   const auto is_calibrated = testing::DoubleNear(1, 4 / std::sqrt(2.0 * 10 * kPools));
   for (const auto& [name, matrix] : kMomentFields) {
     EXPECT_THAT(rms_z(matrix, 1), is_calibrated) << name;

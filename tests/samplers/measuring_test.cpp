@@ -34,22 +34,25 @@ struct Swaps {
   double usual_crossings = 0;
 };
 
-/// Of the swap that leaves the graph `w` when it is half done: with two pairs lowered, and none raised.
-double swap_weight(Weights w, NodeId i, NodeId j, const std::array<Edge, 2>& lowered, const Swaps& swaps) {
+/// Of the swap that leaves the graph `w` when it is half done: with two pairs lowered, and none
+/// raised.
+double swap_weight(Weights w, NodeId i, NodeId j, const std::array<Edge, 2>& lowered,
+                   const Swaps& swaps) {
   const auto crossings = [&] {
     double count = 0;
     for (NodeId k = swaps.first; k < w.side(); ++k) {
-      for (NodeId l = swaps.first; l < k; ++l) count += w(k, l) >= swaps.step && (k - l) % swaps.colours != 0 ? 1 : 0;
+      for (NodeId l = swaps.first; l < k; ++l)
+        count += w(k, l) >= swaps.step && (k - l) % swaps.colours != 0 ? 1 : 0;
     }
     return count;
   };
-  // Whole numbers of edges from the usual, which keeps the same origin for every graph of a test.
-  const double origin = crossings() - std::trunc(crossings() - swaps.usual_crossings / 2);
+  const double origin = std::floor(swaps.usual_crossings / 2);
   for (const Edge& pair : lowered) w(pair.source, pair.target) -= swaps.step;
   double weight = swaps.per_edge == 1 ? 1 : std::pow(swaps.per_edge, origin - crossings());
   for (const std::size_t end : {0, 1}) {
     double neighbours = 0;
-    for (NodeId k = swaps.first; k < w.side(); ++k) neighbours += w(end == 0 ? i : j, k) >= swaps.step ? 1 : 0;
+    for (NodeId k = swaps.first; k < w.side(); ++k)
+      neighbours += w(end == 0 ? i : j, k) >= swaps.step ? 1 : 0;
     weight *= 1 + swaps.slopes[end] * (neighbours - swaps.usual_neighbours[end]);
   }
   return weight;
@@ -63,8 +66,10 @@ Three step_controls(const Weights& w, NodeId i, NodeId j, const Swaps& swaps) {
   for (NodeId k = swaps.first; k < w.side(); ++k) {
     for (NodeId l = swaps.first; l < w.side(); ++l) {
       if (k == i || k == j || l == i || l == j || k % swaps.colours == l % swaps.colours) continue;
-      if (std::min(w(i, k), w(j, l)) >= step) raising += swap_weight(w, i, j, {{{i, k}, {j, l}}}, swaps);
-      if (std::min(w(i, j), w(k, l)) >= step) lowering += swap_weight(w, i, j, {{{i, j}, {k, l}}}, swaps);
+      if (std::min(w(i, k), w(j, l)) >= step)
+        raising += swap_weight(w, i, j, {{{i, k}, {j, l}}}, swaps);
+      if (std::min(w(i, j), w(k, l)) >= step)
+        lowering += swap_weight(w, i, j, {{{i, j}, {k, l}}}, swaps);
     }
   }
   const auto now = static_cast<double>(w(i, j) - w(i, j) % step);
@@ -138,9 +143,15 @@ void expect_step_terms(Tally& tally, const std::vector<Weights>& graphs, std::si
     if (cell.gain == 0) return terms;
     const Weighting& weighting = model.weightings[cell.weighting];
     const std::vector<float>& usual = means[cell.level];
-    const Three controls = step_controls(w, i, j, {Degree{1} << cell.level, classes.first(model.first_class(cell.level)), colours,
-        {model.slope_by_neighbour(weighting, a), model.slope_by_neighbour(weighting, b)},
-        {usual[a * graphs.size() + chain], usual[b * graphs.size() + chain]}, weighting.per_edge, tally.mean_crossings(cell.level)[chain]});
+    const Three controls = step_controls(
+        w, i, j,
+        {Degree{1} << cell.level,
+         classes.first(model.first_class(cell.level)),
+         colours,
+         {model.slope_by_neighbour(weighting, a), model.slope_by_neighbour(weighting, b)},
+         {usual[a * graphs.size() + chain], usual[b * graphs.size() + chain]},
+         weighting.per_edge,
+         tally.mean_crossings(cell.level)[chain]});
     const double lowering = halves[cell.level][a * graphs.size() + chain] +
                             halves[cell.level][b * graphs.size() + chain];
     for (const Sum sum : {kWeight, kPresence, kSquare}) {
@@ -248,10 +259,12 @@ void expect_to_sum_to_zero(const GraphSpace& space, const Controls& controls) {
 TEST(Measuring, ControlsSumToZeroOverAllGraphsSlow) {
   for (const Degree step : {1, 2, 4}) {
     for (const NodeId first : {0, 1}) {
-      expect_to_sum_to_zero(
-          GraphSpace({1, 2, 5, 6, 7, 9}), [&](const Weights& w, NodeId i, NodeId j) {
-            return j < first ? Three{} : step_controls(w, i, j, {step, first, lanes::kColours, {0.25, 0.5}, {2, 3}, 2, 8});
-          });
+      expect_to_sum_to_zero(GraphSpace({1, 2, 5, 6, 7, 9}), [&](const Weights& w, NodeId i,
+                                                                NodeId j) {
+        return j < first ? Three{}
+                         : step_controls(w, i, j,
+                                         {step, first, lanes::kColours, {0.25, 0.5}, {2, 3}, 2, 9});
+      });
     }
   }
   expect_to_sum_to_zero(

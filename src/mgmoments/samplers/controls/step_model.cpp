@@ -174,17 +174,21 @@ HeavyCorner choose_corner(const Problem& problem, const Measuring& measuring, co
 class Weightings {
  public:
   Weightings(const Measuring& measuring, ControlModel& model)
-      : weighs_(measuring.weighs), list_(model.weightings), places_(model.level_count() * kSlopes) {}
+      : weighs_(measuring.weighs),
+        list_(model.weightings),
+        places_(model.level_count() * kSlopes) {}
 
   std::uint16_t place_of(const StepFit::Cell& cell, std::size_t lower_class) {
-    const std::size_t doublings = std::min<std::size_t>(kSlopes - 1, std::bit_width(static_cast<std::uint32_t>(1.4 * cell.slope / kLeastSlope)));
+    const std::size_t doublings = std::min<std::size_t>(
+        kSlopes - 1, std::bit_width(static_cast<std::uint32_t>(1.4 * cell.slope / kLeastSlope)));
     std::optional<std::uint16_t>& place = places_[cell.level * kSlopes + doublings];
     if (!place) {
       place = list_.size();
       const double slope = doublings > 0 ? kLeastSlope * step_of(doublings - 1) : 0;
       // Only light entries gain by it. About three edges in four join unlike colours.
       const bool counts_edges = weighs_ && cell.level == 0 && slope <= 1;
-      list_.push_back({cell.level, slope, counts_edges ? 1 + (1 + slope) / (0.75 * cell.edges + 8) : 1, lower_class});
+      list_.push_back({cell.level, slope,
+                       counts_edges ? 1 + (1 + slope) / (0.75 * cell.edges + 8) : 1, lower_class});
     }
     list_[*place].first_class = std::min(list_[*place].first_class, lower_class);
     return *place;
@@ -206,12 +210,19 @@ void fit_step_controls(const Measuring& measuring, ControlModel& model) {
   const StepFit fit(problem, measuring);
   model.corner = choose_corner(problem, measuring, fit);
   model.first_classes.assign(fit.level_count(), problem.class_count());
-  for (std::size_t level = 0; level < fit.level_count(); ++level) model.neighbours.push_back(fit.neighbours(level));
+  for (std::size_t level = 0; level < fit.level_count(); ++level)
+    model.neighbours.push_back(fit.neighbours(level));
   Weightings weightings(measuring, model);
   problem.space.pairs().for_each([&](std::size_t a, std::size_t b) {
     CellTerms& terms = model.terms(a, b);
     CellResponse& response = model.responses(a, b);
-    const double variance = terms.weight * (1.0 + terms.weight);
+    // An entry varies no more than the rest of either row does.
+    double variance = terms.weight * (1.0 + terms.weight);
+    for (const std::size_t end : {a, b}) {
+      const double rest =
+          problem.rows[end].weight_variance - problem.fitted(a, b) * (1 + problem.fitted(a, b));
+      variance = std::clamp(rest, 0.0, variance);
+    }
     response.to_row = static_cast<float>(kOwnNoise * variance);
     const bool is_repeated = model.corner.holds(a, b);
     const StepFit::Cell cell = fit.cell(a, b);
@@ -219,7 +230,8 @@ void fit_step_controls(const Measuring& measuring, ControlModel& model) {
 
     // Each step of the pair leaves its nodes that much less, which lowers the raising swaps.
     const auto [level, step, steps, edges, share, slope, left] = cell;
-    const double crowding = step * step / problem.rows[a].weight_variance + step * step / problem.rows[b].weight_variance;
+    const double crowding = step * step / problem.rows[a].weight_variance +
+                            step * step / problem.rows[b].weight_variance;
     const double gain = share * (1 + steps) / (1 + crowding * steps * (2 + 3 * steps));
     const double trust = gain / (1 + steps);
     terms.level = static_cast<std::uint16_t>(level);

@@ -155,8 +155,9 @@ inline void weigh_nodes(const ControlModel& model, const Weighting& weighting,
   };
   Lanes<float> surplus;  // the weight that all of a graph's swaps share is one over this
   for (std::size_t lane = 0; lane < kLanes; ++lane) {
-    const double edges = (level.all_crossings[lane] - level.mean_crossings[lane]) / 2;
-    surplus[lane] = static_cast<float>(power(per_edge, static_cast<std::int64_t>(edges)));
+    // The usual number is rounded alone: how it rounds must not depend on this graph.
+    const auto usual = static_cast<std::int64_t>(level.mean_crossings[lane] / 2);
+    surplus[lane] = static_cast<float>(power(per_edge, level.all_crossings[lane] / 2 - usual));
   }
   for (NodeId i = counts.first_node; i < classes.node_count(); ++i) {
     const std::size_t a = classes.part_of(i);
