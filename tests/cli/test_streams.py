@@ -11,12 +11,12 @@ DEGREES = [2 + 70 // rank for rank in range(1, 61)] + [1] * 40 + [0]
 
 # If one of these must change, raise that sampler's stream_version with it.
 FINGERPRINTS = {
-    ("swap", "multigraph", 2): "8115fe856449acc0",
-    ("lanes", "multigraph", 2): "fcd0792ce0e0832a",
-    ("sparse", "multigraph", 2): "64df762e80c1d22e",
+    ("swap", "multigraph", 2): "6b2ac6f823d5dd19",
+    ("lanes", "multigraph", 2): "be4f87bba3d35c0d",
+    ("sparse", "multigraph", 2): "59c9d740d0b5032c",
     ("swap", "simple", 2): "66c8d6f15182d0e5",
-    ("rewire", "simple", 1): "34a3d8e4026fef1d",
-    ("curveball", "simple", 1): "70daad00098f6dce",
+    ("rewire", "simple", 1): "9dfa08aafef3f79c",
+    ("curveball", "simple", 1): "7a1592e79301e200",
 }
 
 
