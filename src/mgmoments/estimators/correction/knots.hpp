@@ -44,6 +44,23 @@ class Knots {
     return low + row.fraction * (along(row.above) - low);
   }
 
+  /// The same as a function of two classes, which is quicker when asked row by row. This and
+  /// `values` must outlive it.
+  auto row_by_row(const ClassMatrix& values) const {
+    return [this, &values, current = places_.size(), across = std::vector<double>(classes_.size())](
+               std::size_t a, std::size_t b) mutable {
+      if (a != current) {
+        const Place& row = places_[current = a];
+        for (std::size_t knot = 0; knot < across.size(); ++knot) {
+          const double low = values(row.below, knot);
+          across[knot] = low + row.fraction * (values(row.above, knot) - low);
+        }
+      }
+      const Place& column = places_[b];
+      return across[column.below] + column.fraction * (across[column.above] - across[column.below]);
+    };
+  }
+
  private:
   struct Place {
     std::size_t below = 0;

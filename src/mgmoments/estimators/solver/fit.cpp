@@ -38,11 +38,11 @@ class NewtonSolver {
   NewtonSolver(const HubSplit& split, Unknowns& unknowns, ClassMatrix& means)
       : split_(split), unknowns_(unknowns), means_(means), with_hub_(split.rest.size()) {}
 
-  std::vector<SolverStep> run(const Monitor& monitor) {
+  std::vector<SolverStep> run(double sought, const Monitor& monitor) {
     const Stopwatch stopwatch;
     move(std::vector<double>(split_.rest.size() + 1), 0);
     std::vector<SolverStep> steps{{misfit_.largest, stopwatch.wall_seconds()}};
-    while (misfit_.largest > kResidualSought && steps.size() <= kMaxNewtonSteps) {
+    while (misfit_.largest > sought && steps.size() <= kMaxNewtonSteps) {
       report(monitor, "fitting", fmt::format("degrees met to {:.0e}", misfit_.largest));
       if (!improve()) break;
       steps.push_back({misfit_.largest, stopwatch.wall_seconds()});
@@ -91,7 +91,7 @@ Fit fit_in_form(const FreePart& part, const Monitor& monitor) {
   const HubSplit split(part);
   Form unknowns(split);
   Fit fit{part.pairs().table(kNoPair), {}, {}};
-  fit.steps = NewtonSolver(split, unknowns, fit.means).run(monitor);
+  fit.steps = NewtonSolver(split, unknowns, fit.means).run(kResidualSought, monitor);
   require_degrees_met(fit.steps);
   fit.x = unknowns.x();
   return fit;
@@ -99,7 +99,7 @@ Fit fit_in_form(const FreePart& part, const Monitor& monitor) {
 
 std::vector<SolverStep> scale_to_meet(const HubSplit& split, ClassMatrix& means) {
   ScaledMeans unknowns(split, means);
-  return NewtonSolver(split, unknowns, means).run({});
+  return NewtonSolver(split, unknowns, means).run(kResidualAccepted / 2, {});
 }
 
 }  // namespace
