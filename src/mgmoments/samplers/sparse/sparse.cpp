@@ -59,7 +59,7 @@ struct SparseSchedule {
     return static_cast<double>(triangle_size(problem.node_count() - origin));
   }
 
-  /// Of one chain's draw, with its measuring.
+  /// Of one chain's draw, with its measuring but for the heavy corner's.
   double nanoseconds() const {
     return 30 * problem.distinct_edges + 15 * static_cast<double>(hub_moves.proposals()) +
            10 * core_pairs() + 10 * static_cast<double>(triangle_size(problem.class_count()));
@@ -227,7 +227,8 @@ class SparsePlan final : public Plan {
 double sparse_cost(const Problem& problem) {
   const std::size_t core_class = choose_core_class(problem);
   if (most_links(problem, core_class) > kMostLinks) return std::numeric_limits<double>::infinity();
-  return SparseSchedule(problem, core_class).nanoseconds();
+  constexpr double kWithCorner = 1.4;
+  return kWithCorner * SparseSchedule(problem, core_class).nanoseconds();
 }
 
 }  // namespace
