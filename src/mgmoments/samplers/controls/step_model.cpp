@@ -148,7 +148,7 @@ class StepFit {
 HeavyCorner choose_corner(const Problem& problem, const Measuring& measuring, const StepFit& fit) {
   constexpr double kLinesPerPairRepeated = 3;
   const double share_of_draw = measuring.weighs ? 0.4 : 0.25;
-  constexpr double kMostRepeats = 128;
+  const double most_repeats = measuring.weighs ? 128 : 256;
   const std::size_t top = problem.class_count() - 1;
   const auto variance_left = [&](std::size_t a) { return fit.cell(a, top).left; };
   HeavyCorner best{.first_class = problem.class_count(), .repeats = 0};
@@ -160,7 +160,7 @@ HeavyCorner choose_corner(const Problem& problem, const Measuring& measuring, co
                               (kLinesPerPairRepeated * static_cast<double>(triangle_size(nodes)));
     const double outside = variance_left(first - 1);
     const double repeats =
-        std::min({affordable, kMostRepeats, kRepeatsPerIndependentDraw / outside});
+        std::min({affordable, most_repeats, kRepeatsPerIndependentDraw / outside});
     const double variance = std::max(outside, kRepeatsPerIndependentDraw / repeats);
     if (variance < least_variance) {
       best = {.first_class = first, .repeats = static_cast<std::size_t>(repeats)};

@@ -59,7 +59,7 @@ void CornerCopies::add_as(const SparseGraph& graph, std::size_t chain, RandomStr
                           Tally& tally) const {
   constexpr std::size_t kSweepsPerRound = 2;
   // A round measures more copies than it stands for repeats, since all have the same start.
-  constexpr std::size_t kRepeatsPerRound = 6;
+  constexpr std::size_t kRepeatsPerRound = 12;
   const NodeId nodes = graph.node_count - first_;
   thread_local LargeVector<Weight> copies;
   copies.resize(triangle_size(nodes) * lanes::kLanes);

@@ -14,7 +14,7 @@ namespace mgmoments::samplers {
 namespace {
 
 constexpr double kMostLinks = 5e8;
-constexpr double kNanosecondsPerLine = 1;  // in the lanes of CornerCopies
+constexpr double kNanosecondsPerLine = 0.5;  // in the lanes of CornerCopies
 constexpr std::size_t kCoreSweepsPerDraw = 2;
 constexpr std::size_t kSparseChainsPerBlock = 2;  // each scales its controls by the other's counts
 
