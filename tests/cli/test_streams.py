@@ -13,7 +13,7 @@ DEGREES = [2 + 70 // rank for rank in range(1, 61)] + [1] * 40 + [0]
 FINGERPRINTS = {
     ("swap", "multigraph", 2): "6b2ac6f823d5dd19",
     ("lanes", "multigraph", 2): "be4f87bba3d35c0d",
-    ("sparse", "multigraph", 2): "59c9d740d0b5032c",
+    ("sparse", "multigraph", 2): "34f0625d4d3dbf38",
     ("swap", "simple", 2): "66c8d6f15182d0e5",
     ("rewire", "simple", 1): "9dfa08aafef3f79c",
     ("curveball", "simple", 1): "7a1592e79301e200",

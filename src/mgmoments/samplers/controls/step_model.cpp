@@ -144,6 +144,20 @@ class StepFit {
   std::vector<Level> levels_;
 };
 
+/// Stirring a corner keeps each node's total in it. This is the share of the variance of its
+/// lightest entry with the top hub that follows that total, and so survives any number of repeats.
+double share_held_by_row(const Problem& problem, std::size_t first) {
+  const auto variance = [&](std::size_t b) {
+    return problem.fitted(first, b) * (1 + problem.fitted(first, b));
+  };
+  double inside = 0;
+  for (std::size_t b = first; b < problem.class_count(); ++b) {
+    inside += problem.space.pairs().partners(first, b) * variance(b);
+  }
+  return variance(problem.class_count() - 1) *
+         (1 / inside - 1 / problem.rows[first].weight_variance);
+}
+
 /// The corner that leaves the worst entry the least variance, for a part of the cost of a draw.
 HeavyCorner choose_corner(const Problem& problem, const Measuring& measuring, const StepFit& fit) {
   constexpr double kLinesPerPairRepeated = 3;
@@ -152,10 +166,15 @@ HeavyCorner choose_corner(const Problem& problem, const Measuring& measuring, co
   const std::size_t top = problem.class_count() - 1;
   const auto variance_left = [&](std::size_t a) { return fit.cell(a, top).left; };
   HeavyCorner best{.first_class = problem.class_count(), .repeats = 0};
-  double least_variance = variance_left(problem.classes.part_of(problem.node_count() - 2)) / 2;
+  const double without_corner = variance_left(problem.classes.part_of(problem.node_count() - 2));
+  double least_variance = without_corner / 2;
   for (std::size_t first = top; first > 0 && first >= measuring.least_corner_class; --first) {
     const NodeId nodes = problem.node_count() - problem.classes.first(first);
     if (nodes < 4) continue;
+    if (!measuring.weighs && share_held_by_row(problem, first) >
+                                 std::min(without_corner, std::max(0.1, variance_left(first)))) {
+      continue;
+    }
     const double affordable = share_of_draw * measuring.draw_cost /
                               (kLinesPerPairRepeated * static_cast<double>(triangle_size(nodes)));
     const double outside = variance_left(first - 1);
