@@ -227,7 +227,7 @@ class SparsePlan final : public Plan {
 double sparse_cost(const Problem& problem) {
   const std::size_t core_class = choose_core_class(problem);
   if (most_links(problem, core_class) > kMostLinks) return std::numeric_limits<double>::infinity();
-  constexpr double kWithCorner = 1.4;
+  constexpr double kWithCorner = 1.9;
   return kWithCorner * SparseSchedule(problem, core_class).nanoseconds();
 }
 
