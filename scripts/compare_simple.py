@@ -8,7 +8,7 @@ data/degrees, one of SYNTHETIC, or a file of degrees.
 Our times are of whole processes, with reading and warm-up. A peer starts from one of our draws,
 and only its rewiring is timed, in one long call. Its step is m proposals, or one global round of
 curveball. For a ground truth, see series.py. For draws, let r be the share of edges that outlast a
-step, beyond chance: the mean correlation of all pairs. The slowest statistic then needs at least
+step, beyond chance, among all pairs or among the hubs'. The slowest statistic then needs at least
 (1 + r) / (1 - r) steps for each effective draw.
 """
 
@@ -22,7 +22,15 @@ from pathlib import Path
 import igraph
 import networkit
 import numpy as np
-from measuring import ROOT, Integers, Truth, autocorrelation_times, run_program, sequence_path
+from measuring import (
+    ROOT,
+    Integers,
+    Reals,
+    Truth,
+    autocorrelation_times,
+    run_program,
+    sequence_path,
+)
 from rewiring import graph_of, rewire
 from series import Series
 
@@ -96,26 +104,33 @@ def degrees_path(name: str) -> Path:
     return path
 
 
-def shared_edges(first: Integers, second: Integers) -> int:
-    return len(np.intersect1d(*(np.sort(edges) @ [1 << 32, 1] for edges in (first, second))))
+def shared_edges(first: Integers, second: Integers) -> Reals:
+    """All of them, and those within the nodes of highest degree that have a fifth of the ends."""
+    degrees = np.bincount(first.ravel())
+    is_hub = degrees >= np.quantile(degrees[first], 0.8)
+    ours, theirs = (np.sort(edges) @ np.array([1 << 32, 1]) for edges in (first, second))
+    shared = np.isin(ours, theirs)
+    return np.array([shared.sum(), (shared & is_hub[first].all(axis=1)).sum()], dtype=float)
 
 
 def follow(
     peer: Peer, starts: list[Integers], series: Series | None, seconds: float
 ) -> tuple[float, float]:
     """The CPU seconds of a step, and of an effective draw."""
-    graph, kept = starts[0], list[int]()
+    graph, kept, present = starts[0], list[Reals](), list[Reals]()
     deadline = time.process_time() + seconds
     if series:
         series.add(graph)
     while len(kept) < LEAST_STEPS or time.process_time() < deadline:
         moved, _ = peer(graph, 1)
         kept.append(shared_edges(graph, moved))
+        present.append(shared_edges(graph, graph))
         graph = moved
         if series:
             series.add(graph)
     by_chance = shared_edges(*starts)
-    correlation = float(np.mean(kept) - by_chance) / (len(graph) - by_chance)
+    lasting = (np.mean(kept, axis=0) - by_chance) / (np.mean(present, axis=0) - by_chance)
+    correlation = float(lasting.max())
     step = peer(graph, max(10, len(kept)))[1]
     return step, step * (1 + correlation) / (1 - correlation)
 

@@ -128,7 +128,7 @@ double matrix_bytes(const Problem& problem) {
 Sampler curveball_sampler() {
   const auto cost = [](const Problem& problem) {
     if (problem.node_count() > kMostTradingNodes) return std::numeric_limits<double>::infinity();
-    constexpr double kNanosecondsPerEnd = 20;
+    constexpr double kNanosecondsPerEnd = 60;  // measuring included
     return kNanosecondsPerEnd * static_cast<double>(problem.space.degree_sum()) +
            matrix_bytes(problem);
   };
