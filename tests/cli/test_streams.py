@@ -12,8 +12,8 @@ DEGREES = [2 + 70 // rank for rank in range(1, 61)] + [1] * 40 + [0]
 # If one of these must change, raise that sampler's stream_version with it.
 FINGERPRINTS = {
     ("swap", "multigraph", 2): "6b2ac6f823d5dd19",
-    ("lanes", "multigraph", 2): "be4f87bba3d35c0d",
-    ("sparse", "multigraph", 2): "34f0625d4d3dbf38",
+    ("lanes", "multigraph", 2): "0db73c3f94abe3f8",
+    ("sparse", "multigraph", 2): "2eb61be0819efbd2",
     ("swap", "simple", 2): "66c8d6f15182d0e5",
     ("rewire", "simple", 1): "9dfa08aafef3f79c",
     ("curveball", "simple", 1): "7a1592e79301e200",

@@ -176,6 +176,23 @@ TEST(GroundTruth, HoldsOnANearStarWithAHeavyFringeSlow) {
   EXPECT_LT(scores.largest, test::kLargestScore);
 }
 
+TEST(GroundTruth, GivesSigmaOfAHubsNarrowEntryAsWellAsPlainDrawsWould) {
+  // The hubs' entries are about 1,000 and vary by 13, so the fit's variance is 6,000 times too
+  // large.
+  const Network network =
+      network_of({{13, 15}, {26, 14}, {39, 20}, {52, 16}, {1517, 1}, {1809, 1}, {1881, 1}});
+  SampleOptions options = test::sampling("lanes", {});
+  options.draws = 20;
+  const Result result = truth_of(network, options);
+  const double graphs = 20.0 * static_cast<double>(result.sampling->streams[0].chains);
+  // Independent normal draws give 1 / sqrt(2 graphs). Twice that allows an autocorrelation time
+  // of 4.
+  for (const auto& [a, b] : {std::pair{6, 5}, {6, 4}, {5, 4}}) {
+    EXPECT_LT(result.sampling->standard_errors.sigma(a, b),
+              2 * result.moments.sigma(a, b) / std::sqrt(2 * graphs));
+  }
+}
+
 TEST(GroundTruth, NeverCallsAnUnseenPairZeroSlow) {
   // One edge avoids the hub, and each of the 1002 * 1001 / 2 pairs is as likely to have it.
   const Network network = network_of({{1, 2}, {2, 1000}, {2000, 1}});

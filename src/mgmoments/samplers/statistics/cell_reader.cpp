@@ -70,7 +70,11 @@ MeanWithError CellReader::find_variance() {
   // The mean of (V - mean)^2, whose error is the variance's to first order.
   const double fitted = terms_.weight;
   const double shift = mean - fitted;
-  load(kSquare, terms_.square + shift * shift, response_.to_row * (1 + 2 * fitted), others_);
+  // Only a geometric entry's square follows its row, and its control is trusted as far as it is
+  // one. In any other, the row's share must cancel that in the weights below.
+  const double geometric = terms_.square > 0 ? terms_.square / (fitted * (1 + fitted)) : 0;
+  const double with_row = geometric * (1 + 2 * fitted) + (1 - geometric) * 2 * shift;
+  load(kSquare, terms_.square + shift * shift, with_row * response_.to_row, others_);
   const auto& groups = sums_.shape().groups;
   fold_groups(weights_.data(), sums_.tallies.size(), groups[kWeight], groups[kSquare],
               [&](std::size_t group, double own) { others_[group] -= 2 * shift * (own - fitted); });
