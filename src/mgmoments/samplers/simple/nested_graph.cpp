@@ -2,13 +2,14 @@
 
 #include <algorithm>
 #include <numeric>
+#include <utility>
 
 namespace mgmoments::samplers {
 
 std::vector<Edge> nested_graph(const GraphSpace& space, bool largest_first) {
   std::vector<NodeId> nodes(space.node_count());
   std::iota(nodes.begin(), nodes.end(), 0);
-  std::ranges::stable_sort(nodes, {}, [&](NodeId node) { return space.degrees()[node]; });
+  std::ranges::sort(nodes, {}, [&](NodeId node) { return std::pair(space.degrees()[node], node); });
   std::vector<Degree> left(nodes.size());
   std::ranges::transform(nodes, left.begin(), [&](NodeId node) { return space.degrees()[node]; });
 
