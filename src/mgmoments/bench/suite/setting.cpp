@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <cmath>
 #include <sstream>
+#include <tuple>
 #include <utility>
 
 #include "mgmoments/io/text/input.hpp"
@@ -117,8 +118,9 @@ std::vector<Setting> Setting::members() const {
     if (std::ranges::count(overrides_, key.str(), &Setting::key_) > 0) continue;
     members.push_back(child(node, key));
   }
-  std::ranges::stable_sort(members, {},
-                           [](const Setting& member) { return member.place_.begin.line; });
+  std::ranges::sort(members, {}, [](const Setting& member) {
+    return std::tie(member.place_.begin.line, member.key_);
+  });
   members.insert(members.end(), overrides_.begin(), overrides_.end());
   return members;
 }
