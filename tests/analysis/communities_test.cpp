@@ -126,7 +126,8 @@ TEST(NullFactors, ReproduceTheNullsOfRealSequences) {
           value += factors.signs[l] * factors.by_class[a * factors.rank() + l] *
                    factors.by_class[b * factors.rank() + l];
         }
-        error += static_cast<double>(space.pair_count(a, b)) * std::abs(value - null.omega()(a, b));
+        error +=
+            static_cast<double>(space.pairs().count(a, b)) * std::abs(value - null.omega()(a, b));
       }
     }
     // This share of the edges bounds the error in the Q of any partition.

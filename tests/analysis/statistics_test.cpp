@@ -13,7 +13,7 @@ TEST(Statistics, TrianglesAndClusteringMatchALoopOverTriples) {
   // Two dense graphs, for rows of bits, and a sparse one, for lists.
   for (const auto& [nodes, pairs] : {std::pair{9, 20}, {131, 900}, {140, 350}}) {
     const Multigraph graph = *random_network(nodes, pairs, 3, 1).graph;
-    SymmetricMatrix<int> adjacent(nodes);
+    PairTable<int> adjacent(nodes);
     for (const Edge& edge : graph.edges()) adjacent(edge.source, edge.target) = 1;
     double paths = 0;
     double closed = 0;

@@ -37,7 +37,7 @@ TEST(Errors, ByNodeFollowTheirDefinitions) {
   RandomStream random(1, 0, Purpose::kTest);
   for (const test::ExactCase& exact : test::exact_cases()) {
     const GraphSpace& space = exact.space;
-    SymmetricMatrix<double> estimate(space.node_count());
+    PairTable<double> estimate(space.node_count());
     for (double& cell : estimate.cells()) cell = static_cast<double>(random.below(1000)) / 300;
     double pairs = 0;
     double ratios = 0;
@@ -67,7 +67,7 @@ TEST(Errors, ByClassEqualThoseOfTheExpandedMatrix) {
   const GraphSpace space = test::real_sequence("high-school-subset");
   const test::ReferenceMoments truth = test::high_school_reference();
   const ClassMatrix estimate = estimators::omega0(space).omega;
-  SymmetricMatrix<double> expanded(space.node_count());
+  PairTable<double> expanded(space.node_count());
   for (std::size_t i = 0; i < space.node_count(); ++i) {
     for (std::size_t j = 0; j < i; ++j) {
       expanded(i, j) = estimate(space.class_of(i), space.class_of(j));

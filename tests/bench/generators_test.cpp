@@ -14,7 +14,7 @@ double misfit_to_law(const GraphSpace& space, double exponent) {
   double total = 0;
   for (int degree = 3; degree <= 12; ++degree) total += std::pow(degree, -exponent);
   double statistic = 0;
-  for (const auto& [degree, count] : space.classes()) {
+  for (const auto& [degree, count, in_degree] : space.classes()) {
     const double expected =
         static_cast<double>(space.node_count()) * std::pow(degree, -exponent) / total;
     statistic += std::pow(static_cast<double>(count) - expected, 2) / expected;

@@ -31,9 +31,9 @@ TEST(GraphSpace, GroupsNodesByAscendingDegree) {
   EXPECT_THAT(space.classes(),
               ElementsAre(DegreeClass{0, 1}, DegreeClass{1, 1}, DegreeClass{3, 3}));
   EXPECT_EQ(space.class_of(0), 2U);
-  EXPECT_EQ(space.pair_count(1, 1), 0U);
-  EXPECT_EQ(space.pair_count(2, 2), 3U);
-  EXPECT_EQ(space.pair_count(0, 2), 3U);
+  EXPECT_EQ(space.pairs().count(1, 1), 0U);
+  EXPECT_EQ(space.pairs().count(2, 2), 3U);
+  EXPECT_EQ(space.pairs().count(0, 2), 3U);
 }
 
 TEST(GraphSpace, KnowsTheSingleGraphsAmongTheCountedCases) {
@@ -42,7 +42,7 @@ TEST(GraphSpace, KnowsTheSingleGraphsAmongTheCountedCases) {
     if (graphs > 1) continue;
     for (std::size_t a = 0; a < degrees.class_count(); ++a) {
       for (std::size_t b = 0; b <= a; ++b) {
-        if (degrees.pair_count(a, b) == 0) continue;
+        if (degrees.pairs().count(a, b) == 0) continue;
         EXPECT_EQ(degrees.least_weight(a, b), moments.omega(a, b));
       }
     }

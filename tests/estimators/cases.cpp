@@ -157,8 +157,8 @@ Accuracy errors(const GraphSpace& space, const ClassMatrix& found, const ClassMa
   for_each_class_pair(space.classes(), [&](std::size_t a, std::size_t b) {
     if (truth(a, b) == 0) return;
     const double error = std::abs(found(a, b) / truth(a, b) - 1);
-    pairs += static_cast<double>(space.pair_count(a, b));
-    summary.mean_error += static_cast<double>(space.pair_count(a, b)) * error;
+    pairs += static_cast<double>(space.pairs().count(a, b));
+    summary.mean_error += static_cast<double>(space.pairs().count(a, b)) * error;
     summary.max_error =
         std::isnan(summary.mean_error) ? summary.mean_error : std::max(summary.max_error, error);
   });

@@ -75,7 +75,8 @@ TEST(SimpleOmega1, HasTheSameBitsEverywhere) {
 
 TEST(SimpleOmega2, AgreesWithTheReferenceForPolblogs) {
   const GraphSpace space = test::real_sequence("polblogs", kSimpleGraphs);
-  const test::ReferenceMoments reference = test::polblogs_reference();
+  const test::ReferenceMoments reference =
+      test::omega_reference("polblogs", test::real_sequence("polblogs", kSimpleGraphs));
   const auto rms_z = [&](const ClassMatrix& omega) {
     double squares = 0;
     double cells = 0;
@@ -120,7 +121,7 @@ TEST(Exact, MatchesTheListedGraphsOfEachModel) {
   int matched = 0;
   for (const auto& known :
        nlohmann::json::parse(std::ifstream(test::source_path("tests/data/models.json")))) {
-    for (const Model& model : kModels) {
+    for (const Model& model : {kMultigraphs, kSimpleGraphs}) {
       if (known["shape"] != model.shape_name() || known["law"] != model.law_name() ||
           known["loops"] == true || known["graphs"] == 0) {
         continue;

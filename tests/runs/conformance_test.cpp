@@ -59,7 +59,7 @@ class ImpatientChain final : public samplers::Block {
  private:
   const Problem& problem_;
   RandomStream random_;
-  SymmetricMatrix<Degree> weights_;
+  PairTable<Degree> weights_;
   std::vector<NodeId> ends_;
 };
 

@@ -114,7 +114,7 @@ TEST(GroundTruth, OfThePapersDataMeetsTheReferenceSlow) {
 TEST(GroundTruth, OfEverySamplerAgreesWithSwapSlow) {
   // Beyond counting: sixty nodes, with hubs, a heavy corner and a fringe.
   std::vector<Degree> degrees(60);
-  for (const Model& model : kModels) {
+  for (const Model& model : {kMultigraphs, kSimpleGraphs}) {
     for (int node = 0; node < 60; ++node)
       degrees[node] = 2 + (model.is_simple() ? 40 : 70) / (1 + node);
     degrees[0] += std::accumulate(degrees.begin(), degrees.end(), Degree{0}) % 2;
@@ -133,7 +133,8 @@ TEST(GroundTruth, OfEverySamplerAgreesWithSwapSlow) {
 TEST(GroundTruth, OfPolblogsMeetsTheReferenceSlow) {
   const Network network =
       network_from_degrees(test::real_sequence("polblogs").degrees(), kSimpleGraphs);
-  const auto [moments, errors] = test::polblogs_reference();
+  const auto [moments, errors] =
+      test::omega_reference("polblogs", test::real_sequence("polblogs", kSimpleGraphs));
   for (const char* sampler : {"rewire", "curveball"}) {
     const Result result = truth_of(network, test::sampling(sampler, {}));
     EXPECT_TRUE(result.converged);

@@ -37,7 +37,7 @@ struct Scores {
            const Moments* truth_errors = nullptr) {
     for (std::size_t a = 0; a < result.space.class_count(); ++a) {
       for (std::size_t b = 0; b <= a; ++b) {
-        if (result.space.pair_count(a, b) == 0) continue;
+        if (result.space.pairs().count(a, b) == 0) continue;
         add((result.moments.*moment)(a, b), (result.sampling->standard_errors.*moment)(a, b),
             (truth.*moment)(a, b), truth_errors != nullptr ? (truth_errors->*moment)(a, b) : 0);
       }

@@ -14,7 +14,7 @@
 namespace mgmoments::samplers {
 namespace {
 
-using Weights = SymmetricMatrix<Degree>;
+using Weights = PairTable<Degree>;
 using Three = std::array<double, kSumCount>;
 
 Weights weights_of(const std::vector<Edge>& edges, NodeId nodes) {
@@ -240,7 +240,7 @@ TEST(Measuring, SimpleTermsEqualCountingEachSwapSlow) {
 template <typename Controls>
 void expect_to_sum_to_zero(const GraphSpace& space, const Controls& controls) {
   const auto nodes = static_cast<NodeId>(space.node_count());
-  SymmetricMatrix<Three> totals(nodes);
+  PairTable<Three> totals(nodes);
   double size = 0;
   for (const std::vector<Edge>& edges : test::all_graphs(space)) {
     const Weights w = weights_of(edges, nodes);

@@ -20,9 +20,16 @@ std::vector<std::string> uncommented_lines(const std::filesystem::path& path) {
   return lines;
 }
 
-Moments blank_moments(std::size_t classes) {
-  const ClassMatrix blank(classes, kNoPair);
+Moments blank_moments(const GraphSpace& space) {
+  const ClassMatrix blank = space.pairs().table(kNoPair);
   return {blank, blank, blank, {}};
+}
+
+GraphSpace space_of_case(const nlohmann::json& entry, Model model) {
+  using Degrees = std::vector<Degree>;
+  if (model.is_undirected()) return GraphSpace(entry["degrees"].get<Degrees>(), model);
+  return {entry[model.is_directed() ? "out_degrees" : "row_sums"].get<Degrees>(),
+          entry[model.is_directed() ? "in_degrees" : "column_sums"].get<Degrees>(), model};
 }
 
 }  // namespace
@@ -48,6 +55,24 @@ GraphSpace real_sequence(std::string_view name, Model model) {
   return GraphSpace(degrees, model);
 }
 
+GraphSpace real_margins(std::string_view name, Law law, Loops loops) {
+  const auto lines = uncommented_lines(source_path("data/margins") / name += ".csv");
+  const bool is_directed = lines.front().starts_with("out_degree");
+  std::vector<Degree> rows;
+  std::vector<Degree> columns;
+  for (const std::string& line : std::span(lines).subspan(1)) {
+    if (is_directed) rows.push_back(std::stoll(line));
+    (line.starts_with("row") ? rows : columns)
+        .push_back(std::stoll(line.substr(line.find(',') + 1)));
+  }
+  return {rows, columns, {is_directed ? Shape::kDirected : Shape::kBipartite, law, loops}};
+}
+
+std::string name_of(const Model& model) {
+  return std::string(model.shape_name()) + "_" + std::string(model.law_name()) +
+         (model.has_loops() ? "_loops" : "");
+}
+
 std::vector<ExactCase> exact_cases(Model model) {
   auto entries = nlohmann::json::array();
   if (model == kMultigraphs)
@@ -55,18 +80,20 @@ std::vector<ExactCase> exact_cases(Model model) {
   for (const auto& entry :
        nlohmann::json::parse(std::ifstream(source_path("tests/data/models.json")))) {
     if (entry["shape"] == model.shape_name() && entry["law"] == model.law_name() &&
-        entry["loops"] == false && entry["graphs"] > 0) {
+        entry["loops"] == model.has_loops() && entry["graphs"] > 0) {
       entries.push_back(entry);
     }
   }
   std::vector<ExactCase> cases;
   for (const auto& entry : entries) {
-    const GraphSpace space(entry["degrees"].get<std::vector<Degree>>(), model);
-    Moments moments = blank_moments(space.class_count());
+    const GraphSpace space = space_of_case(entry, model);
+    Moments moments = blank_moments(space);
     for (const auto& [name, matrix] : kMomentFields) {
-      for (std::size_t i = 0; i < space.node_count(); ++i) {
-        for (std::size_t j = 0; j < i; ++j) {
-          (moments.*matrix)(space.class_of(i), space.class_of(j)) = entry[std::string(name)][i][j];
+      for (std::size_t i = 0; i < space.row_count(); ++i) {
+        for (std::size_t j = 0; j < space.column_count(); ++j) {
+          if (!space.has_pair(i, space.first_column() + j)) continue;
+          const auto [a, b] = space.cell_of(i, space.first_column() + j);
+          (moments.*matrix)(a, b) = entry[std::string(name)][i][j];
         }
       }
     }
@@ -79,7 +106,7 @@ ReferenceMoments high_school_reference() {
   const GraphSpace space = real_sequence("high-school-subset");
   std::map<Degree, std::size_t> class_of;
   for (const DegreeClass& entry : space.classes()) class_of.emplace(entry.degree, class_of.size());
-  Moments moments = blank_moments(space.class_count());
+  Moments moments = blank_moments(space);
   Moments errors = moments;
   errors.sigma = {};
   const auto lines = uncommented_lines(source_path("tests/data/high-school-subset.tsv"));
@@ -97,19 +124,18 @@ ReferenceMoments high_school_reference() {
   return {moments, errors};
 }
 
-ReferenceMoments polblogs_reference() {
-  const GraphSpace space = real_sequence("polblogs", kSimpleGraphs);
+ReferenceMoments omega_reference(std::string_view name, const GraphSpace& space) {
   ReferenceMoments reference;
   reference.moments.omega = reference.standard_errors.omega = space.pairs().table(kNoPair);
-  const auto lines = uncommented_lines(source_path("tests/data/polblogs.tsv"));
+  const auto lines = uncommented_lines(source_path("tests/data") / name += ".tsv");
   for (std::size_t line = 1; line < lines.size(); ++line) {
     std::istringstream fields(lines[line]);
     std::size_t i = 0;
     std::size_t j = 0;
     std::uint64_t pairs = 0;
     fields >> i >> j >> pairs;
-    fields >> reference.moments.omega(space.class_of(i), space.class_of(j)) >>
-        reference.standard_errors.omega(space.class_of(i), space.class_of(j));
+    const auto [a, b] = space.cell_of(i, space.first_column() + j);
+    fields >> reference.moments.omega(a, b) >> reference.standard_errors.omega(a, b);
   }
   return reference;
 }

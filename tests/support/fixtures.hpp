@@ -17,6 +17,12 @@ std::filesystem::path source_path(std::string_view relative);
 std::vector<std::string> real_sequence_names();
 GraphSpace real_sequence(std::string_view name, Model model = kMultigraphs);
 
+/// One of the plain files in data/margins/, in its own shape.
+GraphSpace real_margins(std::string_view name, Law law, Loops loops = Loops::kDrop);
+
+/// Such as "directed_simple_loops", for the name of a test.
+std::string name_of(const Model& model);
+
 /// Moments found by counting.
 struct ExactCase {
   GraphSpace space;
@@ -32,8 +38,8 @@ struct ReferenceMoments {
   Moments standard_errors;
 };
 ReferenceMoments high_school_reference();
-/// tests/data/polblogs.tsv, likewise. It has omega alone.
-ReferenceMoments polblogs_reference();
+/// tests/data/NAME.tsv, likewise, for polblogs or some of data/margins/. It has omega alone.
+ReferenceMoments omega_reference(std::string_view name, const GraphSpace& space);
 
 struct ScratchFolder : TemporaryFolder {
   std::filesystem::path write(std::string_view name, std::string_view bytes) const;

@@ -22,7 +22,7 @@ ClassOperator::ClassOperator(DegreeSequence degrees, ClassMatrix values)
     throw std::invalid_argument("the matrix needs one row for each degree class");
   }
   for (std::size_t a = 0; a < values_.side(); ++a) {
-    if (degrees_.pair_count(a, a) == 0) values_(a, a) = 0;
+    if (degrees_.pairs().count(a, a) == 0) values_(a, a) = 0;
   }
 }
 

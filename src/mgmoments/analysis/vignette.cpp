@@ -39,7 +39,7 @@ Json sorted_adjacency(const Network& network, const Partition& partition) {
     bin_edges.push_back((bin + 1) * nodes / bins);
     for (std::size_t at = bin_edges[bin]; at < bin_edges[bin + 1]; ++at) bin_of[order[at]] = bin;
   }
-  SymmetricMatrix<Degree> weights(bins);
+  PairTable<Degree> weights(bins);
   for (const Edge& edge : network.graph->edges()) {
     weights(bin_of[edge.source], bin_of[edge.target]) += edge.weight;
   }

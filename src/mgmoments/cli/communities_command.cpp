@@ -21,7 +21,7 @@ struct CommunitiesArguments : AnalysisArguments {
 void print_communities(const analysis::CommunityAnalysis& result, const Network& network) {
   const analysis::GroupMembers members(result.found.best.groups);
   TextTable summary("<<");
-  summary.add_row({"model", std::string(network.space.model().words())});
+  summary.add_row({"model", network.space.model().words()});
   summary.add_row({"null", result.null});
   summary.add_row({"method", result.method});
   summary.add_row({"modularity", fmt::format("{:.6f}", result.found.best.modularity)});

@@ -33,7 +33,7 @@ struct EstimateArguments {
 void print_estimate_overview(const Result& result) {
   TextTable table("<<");
   table.add_row({"estimator", result.method});
-  table.add_row({"model", std::string(result.space.model().words())});
+  table.add_row({"model", result.space.model().words()});
   table.add_row({"nodes", fmt::to_string(result.space.node_count())});
   table.add_row({"edges", fmt::to_string(result.space.edge_count())});
   table.add_row({"distinct degrees", fmt::to_string(result.space.class_count())});

@@ -1,135 +1,111 @@
 #include "mgmoments/core/graph_space.hpp"
 
 #include <algorithm>
-#include <optional>
+#include <numeric>
 #include <utility>
 
 #include "mgmoments/core/error.hpp"
+#include "mgmoments/core/forced/forced_entries.hpp"
 
 namespace mgmoments {
 namespace {
 
-/// Some nodes of the largest degrees, which have more ends of edges than there is room for.
-struct Overflow {
-  Degree nodes = 0;
-  Degree ends = 0;
-  Degree room = 0;
-};
-
-/// Degrees with an even sum have a simple graph unless, for some k, the k largest sum to more than
-/// k (k - 1) + the sum of min(d, k) over the rest (Erdős and Gallai, 1960). Only the last k of each
-/// class can be the first to fail (Tripathi and Vijay, 2003), so the time is linear in the classes.
-std::optional<Overflow> find_overflow(const std::vector<DegreeClass>& classes) {
-  std::vector<Degree> nodes_below{0};
-  std::vector<Degree> ends_below{0};
-  for (const auto& [degree, size] : classes) {
-    nodes_below.push_back(nodes_below.back() + static_cast<Degree>(size));
-    ends_below.push_back(ends_below.back() + degree * static_cast<Degree>(size));
+void require_multigraph(const DegreeSequence& degrees) {
+  const Model& model = degrees.model();
+  Degree targets = 0;
+  for (const DegreeClass& nodes : degrees.classes()) {
+    targets += nodes.in_degree * static_cast<Degree>(nodes.size);
   }
-  std::size_t lighter = 0;  // the classes whose degree is below k
-  for (std::size_t rest = classes.size(); rest-- > 0;) {
-    const Degree k = nodes_below.back() - nodes_below[rest];
-    while (lighter < classes.size() && classes[lighter].degree < k) ++lighter;
-    const std::size_t split = std::min(lighter, rest);
-    const Degree room = k * (k - 1 + nodes_below[rest] - nodes_below[split]) + ends_below[split];
-    const Degree ends = ends_below.back() - ends_below[rest];
-    if (ends > room) return Overflow{k, ends, room};
+  const Degree sources = degrees.degree_sum() - targets;
+  if (model.is_undirected() && sources % 2 != 0) {
+    throw InputError("the degree sum, {}, is odd, so no graph has these degrees", sources);
   }
-  return std::nullopt;
-}
-
-void require_simple_graph(const DegreeSequence& degrees) {
-  const std::vector<DegreeClass>& classes = degrees.classes();
-  const std::size_t linked = degrees.node_count() - (classes[0].degree == 0 ? classes[0].size : 0);
-  if (linked > 0 && degrees.max_degree() >= static_cast<Degree>(linked)) {
-    throw InputError("no simple graph has degree {} where only {} other nodes have edges",
-                     degrees.max_degree(), linked - 1);
+  if (!model.is_undirected() && sources != targets) {
+    throw InputError("the {} sum to {} and the {} to {}, so no graph has these degrees",
+                     model.is_directed() ? "out-degrees" : "rows", sources,
+                     model.is_directed() ? "in-degrees" : "columns", targets);
   }
-  if (const auto overflow = find_overflow(classes)) {
+  if (model.has_loops() || degrees.max_degree() <= degrees.edge_count()) return;
+  if (model.is_directed()) {
     throw InputError(
-        "no simple graph has these degrees: the {} largest sum to {}, and the Erdős-Gallai "
-        "condition leaves them room for {}",
-        overflow->nodes, overflow->ends, overflow->room);
+        "a node's out-degree and in-degree sum to {}, above the {} edges, which would need "
+        "self-loops",
+        degrees.max_degree(), degrees.edge_count());
   }
-}
-
-/// Whether a simple graph is left if one node of each class gains `change`, which is 1 or -1.
-bool stays_graphical(const std::vector<DegreeClass>& classes, std::size_t a, std::size_t b,
-                     Degree change) {
-  if (std::min(classes[a].degree, classes[b].degree) + change < 0) return false;
-  std::vector<DegreeClass> changed;
-  changed.reserve(classes.size() + 2);
-  for (std::size_t c = 0; c < classes.size(); ++c) {
-    const std::size_t moved = std::size_t{c == a} + std::size_t{c == b};
-    if (moved > 0 && change < 0) changed.push_back({classes[c].degree - 1, moved});
-    if (classes[c].size > moved) changed.push_back({classes[c].degree, classes[c].size - moved});
-    if (moved > 0 && change > 0) changed.push_back({classes[c].degree + 1, moved});
-  }
-  return !find_overflow(changed);
-}
-
-/// A pair is always joined just when its two degrees cannot both gain one, and never just when they
-/// cannot both lose one. Either kind fills a staircase in a corner of the table (Barrus, 2018),
-/// whose edge this walks. Classes are counted from that corner, and class a is then forced with
-/// those from a up to just below the a-th number returned.
-std::vector<std::size_t> forced_staircase(const std::vector<DegreeClass>& classes, Degree change) {
-  const auto from_corner = [&](std::size_t a) { return change > 0 ? classes.size() - 1 - a : a; };
-  const auto is_forced = [&](std::size_t a, std::size_t b) {
-    return !stays_graphical(classes, from_corner(a), from_corner(b), change);
-  };
-  std::vector<std::size_t> ends(classes.size());
-  std::size_t end = classes.size();
-  for (std::size_t a = 0; a < classes.size(); ++a) {
-    const std::size_t first = classes[from_corner(a)].size > 1 ? a : a + 1;
-    if (first >= end || !is_forced(a, first)) break;
-    while (!is_forced(a, end - 1)) --end;
-    ends[a] = end;
-  }
-  return ends;
+  throw InputError("degree {} is above half the degree sum, {}, which would need self-loops",
+                   degrees.max_degree(), degrees.degree_sum());
 }
 
 }  // namespace
 
 GraphSpace::GraphSpace(std::vector<Degree> degrees, Model model)
-    : DegreeSequence(std::move(degrees)), model_(model) {
-  if (degree_sum() % 2 != 0) {
-    throw InputError("the degree sum, {}, is odd, so no graph has these degrees", degree_sum());
+    : DegreeSequence(std::move(degrees), model) {
+  examine();
+}
+
+GraphSpace::GraphSpace(std::vector<Degree> row_degrees, const std::vector<Degree>& column_degrees,
+                       Model model)
+    : DegreeSequence(std::move(row_degrees), column_degrees, model) {
+  examine();
+}
+
+void GraphSpace::examine() {
+  require_multigraph(*this);
+  if (model().is_simple()) {
+    forced_ = model().is_undirected() ? undirected_forced_entries(*this)
+                                      : two_sided_forced_entries(*this);
   }
-  if (max_degree() > edge_count()) {
-    throw InputError("degree {} is above half the degree sum, {}, which would need self-loops",
-                     max_degree(), degree_sum());
-  }
-  if (!model.is_simple()) {
-    const std::size_t isolated = classes().front().degree == 0 ? classes().front().size : 0;
-    has_single_graph_ = max_degree() == edge_count() || node_count() - isolated <= 3;
-    return;
-  }
-  require_simple_graph(*this);
-  apart_below_ = forced_staircase(classes(), -1);
-  joined_from_ = forced_staircase(classes(), 1);
-  std::ranges::reverse(joined_from_);
-  for (std::size_t& from : joined_from_) from = class_count() - from;
+  std::vector<std::size_t> order(class_count());
+  std::iota(order.begin(), order.end(), 0);
+  largest_classes_.resize(std::min<std::size_t>(3, class_count()));
+  const auto degree_of = [&](std::size_t a) { return classes()[a].degree; };
+  std::ranges::partial_sort_copy(order, largest_classes_, std::greater(), degree_of, degree_of);
+
   has_single_graph_ = true;
-  for (std::size_t a = 0; a < class_count() && has_single_graph_; ++a) {
-    // The last cell of a row that is not always joined is the first that could be free.
-    const std::size_t end = std::min(joined_from_[a], pairs().row_end(a));
-    has_single_graph_ = end == 0 || is_fixed(a, end - 1);
+  for (std::size_t a = pairs().layout().side; has_single_graph_ && a-- > 0;) {
+    pairs().for_each_in_row(a, [&](std::size_t, std::size_t b) {
+      has_single_graph_ = has_single_graph_ && is_fixed(a, b);
+    });
   }
+}
+
+Degree GraphSpace::largest_other_degree(std::size_t a, std::size_t b) const {
+  for (const std::size_t other : largest_classes_) {
+    const DegreeClass& nodes = classes()[other];
+    if (nodes.size > std::size_t{other == a} + std::size_t{other == b}) return nodes.degree;
+  }
+  return 0;
 }
 
 Degree GraphSpace::least_weight(std::size_t a, std::size_t b) const {
-  if (model_.is_simple()) return std::min(a, b) >= joined_from_[std::max(a, b)] ? 1 : 0;
+  if (forced_) return forced_->is_always_joined(a, b) ? 1 : 0;
+  const Degree edges = edge_count();
+  if (std::max(a, b) == pairs().loop_row()) {
+    return std::max<Degree>(0, classes()[std::min(a, b)].degree - edges);
+  }
+  const DegreeClass& source = classes()[a];
+  const DegreeClass& target = classes()[b];
   // The edges that miss both nodes number m - d_i - d_j + W_ij.
-  return std::max<Degree>(0, classes()[a].degree + classes()[b].degree - edge_count());
+  Degree ends = source.degree + target.degree;
+  if (model().is_undirected()) {
+    // Loops take all but an odd end, which needs a partner.
+    if (model().has_loops()) return ends == degree_sum() ? source.degree % 2 : 0;
+  } else {
+    // Without loops, the edges into the source or out of the target are among those.
+    ends = source.out_degree() + target.in_degree +
+           (model().is_table() ? 0 : std::max(source.in_degree, target.out_degree()));
+  }
+  return std::max<Degree>(0, ends - edges);
 }
 
 Degree GraphSpace::most_weight(std::size_t a, std::size_t b) const {
-  if (model_.is_simple()) return std::max(a, b) < apart_below_[std::min(a, b)] ? 0 : 1;
-  if (has_single_graph_) return least_weight(a, b);
-  const std::vector<DegreeClass>& all = classes();
-  std::size_t other = all.size() - 1;  // the class of the largest third node
-  while (all[other].size <= std::size_t{other == a} + std::size_t{other == b}) --other;
-  return std::min({all[a].degree, all[b].degree, edge_count() - all[other].degree});
+  if (forced_) return forced_->is_never_joined(a, b) ? 0 : 1;
+  if (std::max(a, b) == pairs().loop_row()) return classes()[std::min(a, b)].degree / 2;
+  const DegreeClass& target = classes()[b];
+  const Degree ends = std::min(classes()[a].out_degree(),
+                               model().is_undirected() ? target.degree : target.in_degree);
+  if (model().has_loops() || model().is_bipartite()) return ends;
+  return std::min(ends, edge_count() - largest_other_degree(a, b));
 }
 
 }  // namespace mgmoments

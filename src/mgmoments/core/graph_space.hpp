@@ -1,23 +1,25 @@
 #pragma once
 
 #include <cstddef>
+#include <memory>
 #include <vector>
 
 #include "mgmoments/core/degrees.hpp"
-#include "mgmoments/core/model.hpp"
 
 namespace mgmoments {
 
-/// The graphs that a model allows for some degrees: at least one. Its functions of two classes are
-/// for cells that hold a pair of nodes.
+class ForcedEntries;
+
+/// The graphs that a model allows for some degrees: at least one. Its functions of (a, b) are for
+/// the cells of pairs() that hold a pair of nodes.
 class GraphSpace : public DegreeSequence {
  public:
-  /// Throws InputError, naming the condition that fails, if there is no such graph.
+  /// Each throws InputError, naming the condition that fails, if there is no such graph.
   explicit GraphSpace(std::vector<Degree> degrees, Model model = kMultigraphs);
+  GraphSpace(std::vector<Degree> row_degrees, const std::vector<Degree>& column_degrees,
+             Model model);
 
-  const Model& model() const { return model_; }
-
-  /// The least and the most edges that any of the graphs has between nodes of two classes.
+  /// The least and the most edges that any of the graphs has between the nodes of a cell.
   Degree least_weight(std::size_t a, std::size_t b) const;
   Degree most_weight(std::size_t a, std::size_t b) const;
 
@@ -29,17 +31,14 @@ class GraphSpace : public DegreeSequence {
   /// Whether every weight is fixed.
   bool has_single_graph() const { return has_single_graph_; }
 
-  bool operator==(const GraphSpace& other) const {
-    return model_ == other.model_ && degrees() == other.degrees();
-  }
-
  private:
-  Model model_;
+  void examine();
+  /// Of any node but one of each of these classes; 0 if there is none.
+  Degree largest_other_degree(std::size_t a, std::size_t b) const;
+
   bool has_single_graph_ = false;
-  /// Of simple graphs, for b <= a: (a, b) is always joined if b >= joined_from_[a], and never if
-  /// a < apart_below_[b].
-  std::vector<std::size_t> joined_from_;
-  std::vector<std::size_t> apart_below_;
+  std::shared_ptr<const ForcedEntries> forced_;  ///< of simple graphs
+  std::vector<std::size_t> largest_classes_;     ///< up to three, by descending degree
 };
 
 }  // namespace mgmoments

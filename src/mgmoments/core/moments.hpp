@@ -8,7 +8,7 @@
 
 namespace mgmoments {
 
-/// For each class, the sum of one node's row.
+/// For each of ClassPairs' margins, the sum of one node's entries. An undirected loop counts twice.
 std::vector<double> row_sums(const DegreeSequence& degrees, const ClassMatrix& matrix);
 
 /// The moments of the entries of W. What a method does not give is left empty.
@@ -16,7 +16,7 @@ struct Moments {
   ClassMatrix omega;         ///< E[W_ij]
   ClassMatrix chi;           ///< P(W_ij >= 1)
   ClassMatrix sigma;         ///< the standard deviation of W_ij
-  std::vector<double> beta;  ///< by class
+  std::vector<double> beta;  ///< by margin
 };
 
 struct MomentField {

@@ -31,17 +31,26 @@ void sort_by_ends(std::size_t node_count, std::vector<Edge>& edges) {
   allocator.deallocate(by_target, edges.size());
 }
 
+std::vector<Degree> count_ends(const Multigraph& graph, NodeId Edge::* end) {
+  std::vector<Degree> ends(graph.node_count());
+  for (const Edge& edge : graph.edges()) ends[edge.*end] += edge.weight;
+  return ends;
+}
+
 }  // namespace
 
-Multigraph::Multigraph(std::size_t node_count, std::vector<Edge> edges)
-    : node_count_(node_count), edges_(std::move(edges)) {
+Multigraph::Multigraph(std::size_t node_count, std::vector<Edge> edges, const Model& model)
+    : node_count_(node_count), edges_(std::move(edges)), is_directed_(model.is_directed()) {
+  const bool has_loops = model.has_loops();
+  const bool is_directed = is_directed_;
   for (Edge& edge : edges_) {
     // Not by swapping, whose branch would be a coin toss.
     const NodeId both = edge.source ^ edge.target;
     const NodeId low = edge.source < edge.target ? edge.source : edge.target;
-    if (both == 0 || (both ^ low) >= node_count || edge.weight < 0) {
-      throw std::invalid_argument("an edge needs two different nodes and a weight of 0 or more");
+    if ((both == 0 && !has_loops) || (both ^ low) >= node_count || edge.weight < 0) {
+      throw std::invalid_argument("an edge needs a pair of the model and a weight of 0 or more");
     }
+    if (is_directed) continue;
     edge.source = low;
     edge.target = both ^ low;
   }
@@ -66,6 +75,14 @@ std::vector<Degree> Multigraph::degrees() const {
     degrees[edge.target] += edge.weight;
   }
   return degrees;
+}
+
+std::vector<Degree> Multigraph::out_degrees() const {
+  return count_ends(*this, &Edge::source);
+}
+
+std::vector<Degree> Multigraph::in_degrees() const {
+  return count_ends(*this, &Edge::target);
 }
 
 }  // namespace mgmoments

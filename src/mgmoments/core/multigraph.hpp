@@ -8,7 +8,7 @@
 
 namespace mgmoments {
 
-/// `weight` parallel edges between two different nodes.
+/// `weight` parallel edges between two nodes, or that many loops at one.
 struct Edge {
   NodeId source = 0;
   NodeId target = 0;
@@ -17,22 +17,30 @@ struct Edge {
   auto operator<=>(const Edge&) const = default;
 };
 
-/// A loopless multigraph, as its distinct pairs: sorted, source < target and weight > 0.
+/// A graph of any model, as its distinct pairs: sorted, with weight > 0, and source <= target
+/// unless it is directed. So a bipartite graph's sources are its rows.
 class Multigraph {
  public:
-  /// Takes edges in any order and orientation, sums repeats and drops those of weight 0.
-  /// Throws std::invalid_argument on a loop, a negative weight or a node out of range.
-  Multigraph(std::size_t node_count, std::vector<Edge> edges);
+  /// Takes edges in any order, sums repeats and drops those of weight 0. Throws
+  /// std::invalid_argument on a negative weight, a node out of range or a loop that the model
+  /// lacks.
+  Multigraph(std::size_t node_count, std::vector<Edge> edges, const Model& model = kMultigraphs);
 
   std::size_t node_count() const { return node_count_; }
   const std::vector<Edge>& edges() const { return edges_; }
+  bool is_directed() const { return is_directed_; }
+
+  /// Each node's ends of edges: all, those that are sources, and those that are targets.
   std::vector<Degree> degrees() const;
+  std::vector<Degree> out_degrees() const;
+  std::vector<Degree> in_degrees() const;
 
   bool operator==(const Multigraph&) const = default;
 
  private:
   std::size_t node_count_;
   std::vector<Edge> edges_;
+  bool is_directed_;
 };
 
 }  // namespace mgmoments

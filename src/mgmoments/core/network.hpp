@@ -31,10 +31,17 @@ struct Network {
 /// "0", "1", ...: the labels of nodes that have no names.
 std::vector<std::string> index_labels(std::size_t node_count);
 
+/// Likewise, but a bipartite graph's columns count from 0 again.
+std::vector<std::string> index_labels(const DegreeSequence& degrees);
+
+Network network_from_degrees(GraphSpace space);
 Network network_from_degrees(std::vector<Degree> degrees, Model model = kMultigraphs);
 
-/// Without labels, nodes get index_labels.
+/// The space that holds a graph. If it is bipartite, its first `row_count` nodes are the rows.
+GraphSpace space_of(const Multigraph& graph, Model model, std::size_t row_count = 0);
+
+/// Without labels, nodes get index_labels. A label may occur on both sides of a bipartite graph.
 Network network_from_graph(Multigraph graph, std::vector<std::string> labels = {},
-                           Model model = kMultigraphs);
+                           Model model = kMultigraphs, std::size_t row_count = 0);
 
 }  // namespace mgmoments

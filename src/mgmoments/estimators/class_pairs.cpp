@@ -6,7 +6,7 @@ namespace mgmoments::estimators {
 
 Degree edge_count(Classes classes) {
   Degree stubs = 0;
-  for (const auto& [degree, size] : classes) stubs += degree * static_cast<Degree>(size);
+  for (const auto& [degree, size, in_degree] : classes) stubs += degree * static_cast<Degree>(size);
   return stubs / 2;
 }
 

@@ -34,7 +34,7 @@ nlohmann::ordered_json heaviest_pairs(const Result& result, std::size_t count) {
     pair["source"] = result.labels[static_cast<std::size_t>(source - by_node.begin())];
     pair["target"] = result.labels[static_cast<std::size_t>(target - by_node.begin())];
     pair["degrees"] = {*source, *target};
-    pair["pairs"] = space.pair_count(a, b);
+    pair["pairs"] = space.pairs().count(a, b);
     for (const auto& [name, matrix] : kMomentFields) {
       if (!(result.moments.*matrix).empty())
         pair[std::string(name)] = (result.moments.*matrix)(a, b);

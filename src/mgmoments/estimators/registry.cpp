@@ -15,7 +15,7 @@ bool Estimator::supports(const Model& model) const {
 }
 
 Registry builtin_estimators() {
-  const std::vector<Model> all(std::begin(kModels), std::end(kModels));
+  const std::vector<Model> all{kMultigraphs, kSimpleGraphs};
   Registry estimators("estimator");
   estimators.add({.name = "omega0",
                   .description = "the usual formula, d_i d_j / sum(d)",

@@ -110,7 +110,7 @@ Sampled narrow_by_sampling(const FreePart& part, PartEstimate& estimate, double 
     return {};
   }
   std::vector<Degree> degrees;
-  for (const auto& [degree, size] : part.with_forced_edges())
+  for (const auto& [degree, size, in_degree] : part.with_forced_edges())
     degrees.insert(degrees.end(), size, degree);
   const Network network = network_from_degrees(std::move(degrees), part.model);
   const samplers::Registry samplers = samplers::builtin_samplers();

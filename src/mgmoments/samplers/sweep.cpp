@@ -37,7 +37,7 @@ double mean_presence(const Problem& problem, NodeId first, const Lottery& partne
   for (std::size_t a = problem.classes.part_of(first); a < tickets.size(); ++a) {
     for (std::size_t b = problem.classes.part_of(first); b <= a; ++b) {
       const double odds = a == b ? tickets[a] * tickets[a] / 2 : tickets[a] * tickets[b];
-      if (problem.space.pair_count(a, b) == 0) continue;
+      if (problem.space.pairs().count(a, b) == 0) continue;
       present += odds * problem.fitted(a, b) / (1 + problem.fitted(a, b));
       all += odds;
     }

@@ -100,7 +100,7 @@ TEST(ReadModel, AResultBringsItsModelToANetworkThatFits) {
     options.brought = {model, "null.h5"};
     return io::parse_network("f", text, options);
   };
-  for (const Model& model : kModels) {
+  for (const Model& model : {kMultigraphs, kSimpleGraphs}) {
     EXPECT_EQ(read_under(model, "a b\nb c\n").space.model(), model);
     EXPECT_EQ(read_under(model, "1\n2\n1\n").space.model(), model);
   }

@@ -41,14 +41,14 @@ NullFactors factor_null(const ModularityNull& null) {
   }
 
   std::vector<double> scales;
-  for (const auto [degree, size] : degrees.classes()) {
+  for (const auto [degree, size, in_degree] : degrees.classes()) {
     scales.push_back(
         degree == 0 ? 0 : std::sqrt(static_cast<double>(size) / static_cast<double>(degree)));
   }
   ClassMatrix normalised = degrees.pairs().tabulate(
       [&](std::size_t a, std::size_t b) { return null.omega()(a, b) * (scales[a] * scales[b]); });
   for (std::size_t a = 0; a < scales.size(); ++a) {
-    if (degrees.pair_count(a, a) > 0) continue;
+    if (degrees.pairs().count(a, a) > 0) continue;
     normalised(a, a) = smooth_own_cell(null, a) * (scales[a] * scales[a]);
   }
   const auto leading = [&](double sign) {

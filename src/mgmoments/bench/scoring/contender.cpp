@@ -24,7 +24,7 @@ double misfit(const std::vector<double>& row_sums, const std::vector<Degree>& de
 }
 
 /// A good estimate with its nodes shuffled would otherwise score as a bad one, without a word.
-void require_node_order(const DegreeSequence& sequence, const SymmetricMatrix<double>& omega) {
+void require_node_order(const DegreeSequence& sequence, const PairTable<double>& omega) {
   std::vector<Degree> degrees = sequence.degrees();
   std::vector<double> row_sums(degrees.size());
   for (std::size_t i = 0; i < degrees.size(); ++i) {
@@ -44,7 +44,7 @@ void require_node_order(const DegreeSequence& sequence, const SymmetricMatrix<do
   }
 }
 
-SymmetricMatrix<double> packed(const Network& network, std::span<const double> values) {
+PairTable<double> packed(const Network& network, std::span<const double> values) {
   MatrixBuilder builder(network, Indexing::kByNode);
   builder.add_rows(values);
   return builder.take();

@@ -56,7 +56,7 @@ struct Deviation {
 };
 
 PairTable<Deviation> node_deviations(const DegreeSequence& degrees, const ClassMatrix& truth,
-                                     const SymmetricMatrix<double>& estimate) {
+                                     const PairTable<double>& estimate) {
   auto deviations = degrees.pairs().table(Deviation());
   for (std::size_t i = 0; i < degrees.node_count(); ++i) {
     for (std::size_t j = 0; j < i; ++j) {
@@ -79,7 +79,7 @@ double noise_floor(double mean_se) {
 
 std::optional<Errors> measure_errors(const DegreeSequence& degrees, const ClassMatrix& truth,
                                      const ClassMatrix& standard_errors,
-                                     const SymmetricMatrix<double>& estimate, Indexing indexing) {
+                                     const PairTable<double>& estimate, Indexing indexing) {
   const bool by_node = indexing == Indexing::kByNode;
   const auto deviations =
       by_node ? node_deviations(degrees, truth, estimate) : PairTable<Deviation>();
@@ -121,7 +121,7 @@ std::optional<Errors> measure_errors(const DegreeSequence& degrees, const ClassM
                 .resolving_factor = relative.resolving_factor()};
 }
 
-ClassMatrix class_means(const DegreeSequence& degrees, const SymmetricMatrix<double>& by_node) {
+ClassMatrix class_means(const DegreeSequence& degrees, const PairTable<double>& by_node) {
   const ClassPairs pairs = degrees.pairs();
   ClassMatrix sums = pairs.table(0.0);
   for (std::size_t i = 0; i < degrees.node_count(); ++i) {

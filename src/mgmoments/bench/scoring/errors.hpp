@@ -30,9 +30,9 @@ double noise_floor(double mean_se);
 /// Empty `standard_errors` mean an exact truth. Gives nothing if no pair has a positive truth.
 std::optional<Errors> measure_errors(const DegreeSequence& degrees, const ClassMatrix& truth,
                                      const ClassMatrix& standard_errors,
-                                     const SymmetricMatrix<double>& estimate, Indexing indexing);
+                                     const PairTable<double>& estimate, Indexing indexing);
 
 /// The mean of a matrix by node over each pair of classes.
-ClassMatrix class_means(const DegreeSequence& degrees, const SymmetricMatrix<double>& by_node);
+ClassMatrix class_means(const DegreeSequence& degrees, const PairTable<double>& by_node);
 
 }  // namespace mgmoments::bench

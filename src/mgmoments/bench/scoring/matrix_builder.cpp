@@ -34,7 +34,7 @@ void MatrixBuilder::require_side(std::size_t side) const {
 bool MatrixBuilder::is_read(std::size_t i, std::size_t j) const {
   const DegreeSequence& sequence = network_.space;
   if (by_node_) return i != j && sequence.degrees()[i] > 0 && sequence.degrees()[j] > 0;
-  return sequence.pair_count(i, j) > 0 && sequence.classes()[std::min(i, j)].degree > 0;
+  return sequence.pairs().count(i, j) > 0 && sequence.classes()[std::min(i, j)].degree > 0;
 }
 
 std::string MatrixBuilder::pair_name(std::size_t i, std::size_t j) const {
@@ -44,7 +44,7 @@ std::string MatrixBuilder::pair_name(std::size_t i, std::size_t j) const {
 }
 
 void MatrixBuilder::add_row(std::span<const double> values) {
-  if (matrix_.empty()) matrix_ = SymmetricMatrix<double>(side_);
+  if (matrix_.empty()) matrix_ = PairTable<double>(side_);
   const std::size_t row = rows_added_++;
   const std::size_t i = order_[row];
   for (std::size_t column = 0; column < side_; ++column) {
@@ -70,9 +70,9 @@ void MatrixBuilder::add_rows(std::span<const double> values) {
   for (std::size_t row = 0; row < side_; ++row) add_row(values.subspan(row * side_, side_));
 }
 
-SymmetricMatrix<double> MatrixBuilder::take() {
+PairTable<double> MatrixBuilder::take() {
   for (std::size_t i = 0; i < side_ && !by_node_; ++i) {
-    if (network_.space.pair_count(i, i) == 0) matrix_(i, i) = kNoPair;
+    if (network_.space.pairs().count(i, i) == 0) matrix_(i, i) = kNoPair;
   }
   return std::move(matrix_);
 }

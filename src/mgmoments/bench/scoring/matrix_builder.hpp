@@ -28,7 +28,7 @@ class MatrixBuilder {
   void add_row(std::span<const double> values);
   /// Or all the rows at once.
   void add_rows(std::span<const double> values);
-  SymmetricMatrix<double> take();
+  PairTable<double> take();
 
  private:
   bool is_read(std::size_t i, std::size_t j) const;
@@ -39,7 +39,7 @@ class MatrixBuilder {
   std::size_t side_;
   std::vector<std::size_t> order_;
   std::size_t rows_added_ = 0;
-  SymmetricMatrix<double> matrix_;
+  PairTable<double> matrix_;
 };
 
 }  // namespace mgmoments::bench

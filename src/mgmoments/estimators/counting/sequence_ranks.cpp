@@ -9,7 +9,7 @@ std::optional<SequenceRanks> SequenceRanks::under(Classes top, std::uint64_t lim
   std::size_t position = node_count(top);
   std::size_t tall_enough = position;
   ranks.starts_ = {0, 0};
-  for (const auto& [degree, size] : top) {
+  for (const auto& [degree, size, in_degree] : top) {
     while (static_cast<Degree>(ranks.starts_.size()) <= degree + 1) {
       ranks.starts_.push_back(ranks.starts_.back() + tall_enough + 1);
     }
@@ -19,7 +19,7 @@ std::optional<SequenceRanks> SequenceRanks::under(Classes top, std::uint64_t lim
 
   std::vector<std::uint64_t> later{1};  // [v]: fillings of the later positions with degrees <= v
   std::vector<std::uint64_t> here;
-  for (const auto& [degree, size] : top) {
+  for (const auto& [degree, size, in_degree] : top) {
     for (std::size_t node = 0; node < size; ++node) {
       --position;
       here.assign(1, 1);

@@ -106,7 +106,7 @@ class SimpleCounter {
 std::optional<PartEstimate> count_simple_graphs(const FreePart& part, Work& work) {
   if (node_count(part.classes) > kMostNodesCounted || work.is_spent()) return std::nullopt;
   PackedClasses whole;
-  for (const auto& [degree, size] : part.with_forced_edges()) {
+  for (const auto& [degree, size, in_degree] : part.with_forced_edges()) {
     whole += {static_cast<char16_t>(degree), static_cast<char16_t>(size)};
   }
   SimpleCounter counter(work);

@@ -24,7 +24,7 @@ void write_csv_matrix(const OutputFile& output, const NamedMatrix& matrix,
   double bytes = 1;
   for (const std::string& name : names) bytes += 2 * static_cast<double>(name.size() + 2);
   degrees.pairs().for_each([&](std::size_t a, std::size_t b) {
-    bytes += 2 * static_cast<double>(degrees.pair_count(a, b) * (cells(a, b).size() + 1));
+    bytes += 2 * static_cast<double>(degrees.pairs().count(a, b) * (cells(a, b).size() + 1));
   });
   output.require_space(bytes);
   output.write_stream([&](std::ostream& stream) {

@@ -28,7 +28,7 @@ class ListedPairs {
     degrees.pairs().for_each([&](std::size_t a, std::size_t b) {
       if (at_least && !(values(a, b) >= *at_least)) return;
       listed_(a, b) = 1;
-      count_ += degrees.pair_count(a, b);
+      count_ += degrees.pairs().count(a, b);
       partner_counts_[a] += members_[b].size() - (a == b ? 1 : 0);
       if (a != b) partner_counts_[b] += members_[a].size();
     });
@@ -36,7 +36,7 @@ class ListedPairs {
 
   std::size_t count() const { return count_; }
   std::size_t count(std::size_t a, std::size_t b) const {
-    return listed_(a, b) != 0 ? degrees_.pair_count(a, b) : 0;
+    return listed_(a, b) != 0 ? degrees_.pairs().count(a, b) : 0;
   }
   /// The listed pairs that a node is in.
   std::size_t partner_count(std::size_t node) const {
@@ -69,7 +69,7 @@ class ListedPairs {
 
  private:
   const DegreeSequence& degrees_;
-  SymmetricMatrix<char> listed_;
+  PairTable<char> listed_;
   std::vector<std::vector<std::size_t>> members_;
   std::vector<std::size_t> partner_counts_;
   std::size_t count_ = 0;

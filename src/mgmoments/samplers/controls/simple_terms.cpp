@@ -222,7 +222,7 @@ void add_counted(std::span<const Edge> edges, std::size_t chain, Tally& tally) {
     const double ends_of_a = d_a * static_cast<double>(space.classes()[a].size);
     for (std::size_t b = 0; b < space.pairs().row_end(a); ++b) {
       const auto d_b = static_cast<double>(space.classes()[b].degree);
-      const auto pairs = static_cast<double>(space.pair_count(a, b));
+      const auto pairs = static_cast<double>(space.pairs().count(a, b));
       const auto [present, around] = counter.present(a, b);
       const double control = pairs * d_a * d_b - counter.paths(a, b, ends_of_a) + around -
                              present * (d_a * d_b + all_ends + 1 - d_a - d_b);

@@ -41,7 +41,8 @@ std::size_t choose_core_class(const Problem& problem) {
 /// No graph has more distinct edges that touch the fringe.
 double most_links(const Problem& problem, std::size_t core_class) {
   Degree ends = 0;
-  for (const auto& [degree, nodes] : std::span(problem.space.classes()).first(core_class)) {
+  for (const auto& [degree, nodes, in_degree] :
+       std::span(problem.space.classes()).first(core_class)) {
     ends += static_cast<Degree>(nodes) * std::min<Degree>(degree, problem.node_count() - 1);
   }
   return static_cast<double>(std::min(ends, problem.space.edge_count()));

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "mgmoments/core/symmetric_matrix.hpp"
+#include "mgmoments/core/pair_table.hpp"
 
 namespace mgmoments::samplers {
 

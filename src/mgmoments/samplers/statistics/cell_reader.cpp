@@ -36,7 +36,7 @@ void CellReader::read(std::size_t a, std::size_t b) {
   terms_ = sums_.model().terms(a, b);
   response_ = sums_.model().responses(a, b);
   range_ = space_.most_weight(a, b) - terms_.least;
-  visits_ = sums_.visits(a, b) * static_cast<double>(space_.pair_count(a, b));
+  visits_ = sums_.visits(a, b) * static_cast<double>(space_.pairs().count(a, b));
   excess_ = variance_ = {};
   if (range_ == 0) return;
 

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "mgmoments/core/symmetric_matrix.hpp"
+#include "mgmoments/core/pair_table.hpp"
 #include "mgmoments/samplers/statistics/diagnostics.hpp"
 
 namespace mgmoments::samplers {

@@ -17,7 +17,7 @@ std::vector<double> row_surplus(const Sums& sums, int threads) {
   std::vector<double> offsets(space.class_count());
   space.pairs().for_each([&](std::size_t a, std::size_t b) {
     const CellTerms& terms = sums.model().terms(a, b);
-    const double offset = static_cast<double>(space.pair_count(a, b)) *
+    const double offset = static_cast<double>(space.pairs().count(a, b)) *
                           (static_cast<double>(terms.least) + terms.weight);
     offsets[a] += offset;
     offsets[b] += offset;
@@ -36,7 +36,7 @@ std::vector<double> row_surplus(const Sums& sums, int threads) {
       }
     });
     for (std::size_t a = 0; a < space.class_count(); ++a) {
-      const auto& [degree, size] = space.classes()[a];
+      const auto& [degree, size, in_degree] = space.classes()[a];
       const double offset = offsets[a] - static_cast<double>(degree) * static_cast<double>(size);
       for (std::size_t group = 0; group < width; ++group) {
         surplus[a * groups + block * width + group] = totals[a * width + group] + offset;
@@ -54,7 +54,7 @@ RowCorrection::RowCorrection(const Sums& sums, int threads)
   const GraphSpace& space = model.problem.space;
   const std::size_t classes = space.class_count();
   const auto response = [&](std::size_t a, std::size_t b) {
-    return model.responses(a, b).to_row * static_cast<float>(space.pair_count(a, b));
+    return model.responses(a, b).to_row * static_cast<float>(space.pairs().count(a, b));
   };
 
   std::vector<double> stiffness(classes);

@@ -6,7 +6,7 @@
 
 #include "mgmoments/core/large_vector.hpp"
 #include "mgmoments/core/multigraph.hpp"
-#include "mgmoments/core/symmetric_matrix.hpp"
+#include "mgmoments/core/pair_table.hpp"
 #include "mgmoments/samplers/row_edges.hpp"
 #include "mgmoments/samplers/sampler.hpp"
 

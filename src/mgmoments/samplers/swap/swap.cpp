@@ -83,7 +83,7 @@ Sampler swap_sampler() {
           .stream_version = 2,
           .cost = {},
           .plan = plan_swap,
-          .models = {std::begin(kModels), std::end(kModels)}};
+          .models = {kMultigraphs, kSimpleGraphs}};
 }
 
 }  // namespace mgmoments::samplers

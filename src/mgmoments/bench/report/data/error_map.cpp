@@ -20,14 +20,14 @@ FigureTable map_bin_table(const DegreeSequence& degrees, const std::vector<Class
 
 /// Sums over the node pairs of each two bins that have omega > 0, as the error measures take them:
 /// of 1, of omega, of se / omega, and of each estimate's relative error.
-SymmetricMatrix<std::vector<double>> map_cell_sums(const CaseMoments& moments,
-                                                   const std::vector<ClassBin>& bins) {
+PairTable<std::vector<double>> map_cell_sums(const CaseMoments& moments,
+                                             const std::vector<ClassBin>& bins) {
   const Result& truth = moments.truth;
   std::vector<std::size_t> bin_of(truth.space.class_count());
   for (std::size_t bin = 0; bin < bins.size(); ++bin) {
     for (std::size_t c = bins[bin].begin; c < bins[bin].end; ++c) bin_of[c] = bin;
   }
-  SymmetricMatrix cells(bins.size(), std::vector<double>(3 + moments.estimates.size()));
+  PairTable cells(bins.size(), std::vector<double>(3 + moments.estimates.size()));
   const ClassPairs geometry = truth.space.pairs();
   geometry.for_each([&](std::size_t a, std::size_t b) {
     const double omega = truth.moments.omega(a, b);
