@@ -74,7 +74,60 @@ GraphSpace draw_simple_sequence(RandomStream& random, Degree most_nodes) {
   return GraphSpace(degrees, kSimpleGraphs);
 }
 
+// The degrees of a graph whose entries have log-odds, or log-means, that are sums over their ends.
+GraphSpace draw_space(RandomStream& random, const Model& model, Degree most_nodes,
+                      Degree heaviest) {
+  const auto some_nodes = [&] {
+    return static_cast<std::size_t>(
+        1 + (random.below(2) == 0 ? any_scale : up_to)(random, most_nodes - 1));
+  };
+  const std::size_t rows = some_nodes();
+  const std::size_t columns = model.is_bipartite() ? some_nodes() : rows;
+  const double spread = uniform(random) * static_cast<double>(any_scale(random, 4 * most_nodes));
+  const double centre = -uniform(random) * static_cast<double>(random.below(3));
+  const auto levels = [&](std::size_t count) {
+    std::vector<double> drawn(count);
+    for (double& level : drawn) {
+      level =
+          centre + (uniform(random) - 0.5) * (model.is_simple() ? spread : std::fmod(spread, 8));
+    }
+    for (auto hubs = random.below(3); hubs > 0; --hubs) drawn[hubs - 1] += 8 * uniform(random);
+    return drawn;
+  };
+  const std::vector<double> x = levels(rows);
+  const std::vector<double> y = model.is_undirected() ? x : levels(columns);
+  const bool is_star = !model.is_simple() && random.below(4) == 0;
+  const auto top = static_cast<double>(any_scale(random, heaviest));
+  const double scale = random.below(2) == 0 ? 1 : top;
+  std::vector<Degree> out(rows);
+  std::vector<Degree> in(columns);
+  for (std::size_t i = 0; i < rows; ++i) {
+    for (std::size_t j = 0; j < (model.is_undirected() ? i + 1 : columns); ++j) {
+      if (i == j && !model.has_loops() && !model.is_bipartite()) continue;
+      const double odds = std::exp(std::min(x[i] + y[j], 500.0));
+      double mean = model.is_simple() ? odds / (1 + odds) : std::min(scale * odds, top);
+      if (is_star)
+        mean = i * j == 0 ? top * uniform(random) : 2.0 / static_cast<double>(rows * columns);
+      const auto weight = static_cast<Degree>(mean + uniform(random));
+      out[i] += weight;
+      (model.is_undirected() ? out : in)[j] += weight;
+    }
+  }
+  return {out, model.is_undirected() ? out : in, model};
+}
+
 }  // namespace
+
+std::vector<GraphSpace> hard_spaces(const Model& model, std::size_t count, Degree most_nodes,
+                                    Degree heaviest, std::uint64_t seed) {
+  std::vector<GraphSpace> spaces;
+  RandomStream random(seed, 2, Purpose::kTest);
+  while (spaces.size() < count) {
+    GraphSpace space = draw_space(random, model, most_nodes, heaviest);
+    if (!space.has_single_graph()) spaces.push_back(std::move(space));
+  }
+  return spaces;
+}
 
 std::vector<GraphSpace> hard_simple_sequences(std::size_t count, Degree most_nodes,
                                               std::uint64_t seed) {
@@ -154,7 +207,7 @@ std::vector<double> two_hub_law(Degree degree, Degree leaves) {
 Accuracy errors(const GraphSpace& space, const ClassMatrix& found, const ClassMatrix& truth) {
   Accuracy summary{0, 0};
   double pairs = std::numeric_limits<double>::min();
-  for_each_class_pair(space.classes(), [&](std::size_t a, std::size_t b) {
+  space.pairs().for_each([&](std::size_t a, std::size_t b) {
     if (truth(a, b) == 0) return;
     const double error = std::abs(found(a, b) / truth(a, b) - 1);
     pairs += static_cast<double>(space.pairs().count(a, b));
@@ -167,16 +220,18 @@ Accuracy errors(const GraphSpace& space, const ClassMatrix& found, const ClassMa
 }
 
 double degree_misfit(const GraphSpace& space, const ClassMatrix& omega) {
-  const Classes classes = space.classes();
-  double largest = 0;
-  for (std::size_t a = 0; a < classes.size(); ++a) {
-    long double excess = -static_cast<long double>(classes[a].degree);
-    for (std::size_t b = 0; b < classes.size(); ++b) {
-      const std::size_t partners = classes[b].size - (a == b ? 1 : 0);
-      if (partners > 0) excess += static_cast<long double>(partners) * omega(a, b);
+  const ClassPairs pairs = space.pairs();
+  std::vector<long double> sums(pairs.margin_count());
+  pairs.for_each([&](std::size_t a, std::size_t b) {
+    for (const std::size_t margin : pairs.margins_of(a, b)) {
+      sums[margin] += static_cast<long double>(pairs.count(a, b)) * omega(a, b);
     }
-    const auto misfit =
-        static_cast<double>(std::abs(excess) / std::max<Degree>(1, classes[a].degree));
+  });
+  double largest = 0;
+  for (std::size_t margin = 0; margin < sums.size(); ++margin) {
+    const DegreeClass nodes = pairs.margin(margin);
+    const auto misfit = static_cast<double>(std::abs(sums[margin] / nodes.size - nodes.degree) /
+                                            std::max<Degree>(1, nodes.degree));
     if (std::isnan(misfit)) return misfit;
     largest = std::max(largest, misfit);
   }
@@ -184,9 +239,11 @@ double degree_misfit(const GraphSpace& space, const ClassMatrix& omega) {
 }
 
 std::string describe(const GraphSpace& space) {
-  std::string text = fmt::format("{}: ", space.model().law_name());
+  std::string text = fmt::format("{}: ", space.model().words());
   for (std::size_t a = space.class_count(); a-- > 0 && text.size() < 200;) {
-    text += fmt::format("{} x {}, ", space.classes()[a].size, space.classes()[a].degree);
+    const DegreeClass& nodes = space.classes()[a];
+    text += fmt::format("{} x {}", nodes.size, nodes.out_degree());
+    text += space.model().is_undirected() ? ", " : fmt::format("/{}, ", nodes.in_degree);
   }
   return text;
 }

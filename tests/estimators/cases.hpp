@@ -22,6 +22,11 @@ std::vector<GraphSpace> hard_sequences(std::size_t seeded);
 std::vector<GraphSpace> hard_simple_sequences(std::size_t count, Degree most_nodes,
                                               std::uint64_t seed = 1);
 
+/// Seeded degrees of any model, with up to so many nodes on a side and about so heavy an entry:
+/// skewed, nested, near-stars, with empty and full rows. None has a single graph.
+std::vector<GraphSpace> hard_spaces(const Model& model, std::size_t count, Degree most_nodes,
+                                    Degree heaviest, std::uint64_t seed = 1);
+
 struct Counted {
   GraphSpace space;
   Estimate truth;

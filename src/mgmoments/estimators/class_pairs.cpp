@@ -17,10 +17,17 @@ std::size_t node_count(Classes classes) {
 }
 
 void check_class_count(const DegreeSequence& degrees) {
-  if (degrees.class_count() > kMaxClasses) {
+  if (degrees.model().is_undirected()) {
+    if (degrees.class_count() <= kMaxClasses) return;
     throw TooLarge("{} distinct degrees are more than the estimators' limit of {}",
                    degrees.class_count(), kMaxClasses);
   }
+  const PairLayout layout = degrees.pairs().layout();
+  if (layout.size() <= triangle_size(kMaxClasses)) return;
+  throw TooLarge(
+      "{} by {} classes of equal degrees are more than the estimators' limit of {} pairs; draw and "
+      "test need no estimate",
+      layout.side - layout.first_row, layout.columns, triangle_size(kMaxClasses));
 }
 
 }  // namespace mgmoments::estimators

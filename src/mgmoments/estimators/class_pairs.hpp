@@ -26,7 +26,7 @@ ClassMatrix tabulate(Classes classes, Value value) {
 Degree edge_count(Classes classes);
 std::size_t node_count(Classes classes);
 
-/// Throws TooLarge past kMaxClasses.
+/// Throws TooLarge past kMaxClasses or, with two sides, past as many pairs of classes.
 void check_class_count(const DegreeSequence& degrees);
 
 }  // namespace mgmoments::estimators

@@ -4,7 +4,8 @@
 
 namespace mgmoments::estimators {
 
-/// The usual formula, omega = d_i d_j / sum(d). It gives no chi, sigma or beta.
+/// The usual formula, omega = d_i d_j / sum(d): a row's sum times a column's, over that of all
+/// rows. An undirected loop has half of that. It gives no chi, sigma or beta.
 Moments omega0(const DegreeSequence& degrees);
 
 }  // namespace mgmoments::estimators

@@ -42,8 +42,8 @@ Moments omega1(const GraphSpace& space, const Monitor& monitor) {
   }
   Moments moments = free.restore(std::move(of_parts));
   if (space.has_single_graph()) return moments;
-  moments.beta = space.model().is_simple() ? row_sums(space, moments.chi)
-                                           : papers_beta(space, free.parts()[0], x);
+  moments.beta = space.model() == kMultigraphs ? papers_beta(space, free.parts()[0], x)
+                                               : row_sums(space, moments.chi);
   return moments;
 }
 

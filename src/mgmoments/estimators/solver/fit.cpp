@@ -27,6 +27,7 @@ bool meets_degrees(const std::vector<SolverStep>& steps) {
 
 void require_degrees_met(const std::vector<SolverStep>& steps) {
   if (meets_degrees(steps)) return;
+  for (auto& s : steps) fmt::print("{:.2e} ", s.residual);
   throw std::runtime_error(fmt::format(
       "the solver stopped with a degree off by {:.1e}, above the {:.0e} that it promises",
       steps.back().residual, kResidualAccepted));
@@ -47,7 +48,7 @@ class NewtonSolver {
       if (!improve()) break;
       steps.push_back({misfit_.largest, stopwatch.wall_seconds()});
     }
-    std::ranges::copy(with_hub_, &means_(split_.hub_class, 0));
+    if (split_.ends_with_hub > 0) std::ranges::copy(with_hub_, &means_(split_.hub_class, 0));
     return steps;
   }
 
@@ -97,16 +98,22 @@ Fit fit_in_form(const FreePart& part, const Monitor& monitor) {
   return fit;
 }
 
-std::vector<SolverStep> scale_to_meet(const HubSplit& split, ClassMatrix& means) {
+std::vector<SolverStep> scale_to_meet(const HubSplit& split, ClassMatrix& means,
+                                      double sought = kResidualAccepted / 2,
+                                      const Monitor& monitor = {}) {
   ScaledMeans unknowns(split, means);
-  return NewtonSolver(split, unknowns, means).run(kResidualAccepted / 2, {});
+  return NewtonSolver(split, unknowns, means).run(sought, monitor);
 }
 
 }  // namespace
 
 Fit fit_entries(const FreePart& part, const Monitor& monitor) {
-  return part.model.is_simple() ? fit_in_form<Fugacities>(part, monitor)
-                                : fit_in_form<HubMeans>(part, monitor);
+  if (part.model.law != Law::kMultigraph) return fit_in_form<Fugacities>(part, monitor);
+  if (part.model == kMultigraphs) return fit_in_form<HubMeans>(part, monitor);
+  Fit fit{geometric_start(part), {}, {}};
+  fit.steps = scale_to_meet(HubSplit(part), fit.means, kResidualSought, monitor);
+  require_degrees_met(fit.steps);
+  return fit;
 }
 
 void meet_degrees(const FreePart& part, ClassMatrix& means) {

@@ -14,8 +14,10 @@ struct SolverStep {
 
 /// Independent entries of the model's law, with the odds x_i x_j, whose means meet the degrees.
 struct Fit {
-  ClassMatrix means;      ///< 0 where the part is not free
-  std::vector<double> x;  ///< by class; for nested simple graphs it can leave a double's range
+  ClassMatrix means;  ///< 0 where the part is not free
+  /// By class. For nested simple graphs it can leave a double's range. A multigraph with sides or
+  /// loops has none.
+  std::vector<double> x;
   std::vector<SolverStep> steps;
 };
 

@@ -4,6 +4,7 @@
 #include <bit>
 #include <cmath>
 #include <cstdint>
+#include <limits>
 #include <numbers>
 #include <utility>
 
@@ -24,6 +25,30 @@ double small_exp(double t) {
   double sum = 1;
   for (int term = 18; term > 0; --term) sum = 1 + sum * t / term;
   return sum;
+}
+
+// exp(t) as a fraction and a power of two.
+std::pair<double, int> split_exp(double t) {
+  const double doublings = std::round(t / std::numbers::ln2);
+  return {small_exp(t - doublings * std::numbers::ln2), static_cast<int>(doublings)};
+}
+
+double portable_expm1(double t) {
+  if (std::abs(t) > 0.5) {
+    const auto [fraction, exponent] = split_exp(std::clamp(t, -300.0, 300.0));
+    return std::ldexp(fraction, exponent) - 1;
+  }
+  double sum = 1;
+  for (int term = 18; term > 1; --term) sum = 1 + sum * t / term;
+  return sum * t;
+}
+
+void clear_fixed_cells(const FreePart& part, std::size_t a, std::size_t end, double* row) {
+  for (std::size_t b = 0; !part.cells.empty() && b < end; ++b) {
+    if (!part.is_free(a, b)) row[b] = 0;
+  }
+  const std::size_t twin = part.twin_of(a);
+  if (twin < end && !part.is_free(a, twin)) row[twin] = 0;
 }
 
 double power_of_two(int exponent) {
@@ -62,7 +87,7 @@ bool HubMeans::try_step(const std::vector<double>& step, double length, ClassMat
   for (std::size_t a = 0; a <= second_; ++a) {
     const double row_z = shift + shift_factor_ * z[a];
     const double row_factor = shift_factor_ * (1 + z[a]);
-    const std::size_t end = ClassPairs(split_.rest).row_end(a);
+    const std::size_t end = split_.row_end(a);
     double* row = &means(a, 0);
     for (std::size_t b = 0; b < end; ++b) row[b] = 1 / (row_z + row_factor * z[b]);
     if (end > 0) least_z = std::min(least_z, z[end - 1]);
@@ -82,15 +107,12 @@ std::vector<double> HubMeans::x() const {
 // Each node starts with the odds of its free entries, over the root of the odds of them all.
 Fugacities::Fugacities(const HubSplit& split) : split_(split) {
   const FreePart& part = split.part;
-  std::vector<double> gaps;
+  std::vector<double> gaps = part.ends_in(FreePart::Cell::kFree);
   double all_edges = 0;
   double all_gaps = 0;
   for (std::size_t a = 0; a < part.classes.size(); ++a) {
     const auto degree = static_cast<double>(part.classes[a].degree);
-    gaps.push_back(-degree);
-    for (std::size_t b = 0; b < part.classes.size(); ++b) {
-      if (part.is_free(a, b)) gaps[a] += part.pairs().partners(a, b);
-    }
+    gaps[a] += part.law().s() * degree;
     all_edges += static_cast<double>(part.classes[a].size) * degree;
     all_gaps += static_cast<double>(part.classes[a].size) * gaps[a];
   }
@@ -107,53 +129,110 @@ bool Fugacities::try_step(const std::vector<double>& step, double length, ClassM
     const double hub_fall = -step.back() / 2;
     const double rise = -length * (a < split_.rest.size() ? step[a] - hub_fall : hub_fall);
     if (!(std::abs(rise) < kLongestLogStep)) return false;
-    const double doublings = std::round(rise / std::numbers::ln2);
-    const double factor = small_exp(rise - doublings * std::numbers::ln2);
+    const auto [factor, doublings] = split_exp(rise);
     tried_[a].fraction = std::frexp(kept_[a].fraction * factor, &tried_[a].exponent);
-    tried_[a].exponent += kept_[a].exponent + static_cast<int>(doublings);
+    tried_[a].exponent += kept_[a].exponent + doublings;
   }
-  const EntryLaw law = split_.part.law();
+  const FreePart& part = split_.part;
+  const EntryLaw law = part.law();
   const auto mean = [&](std::size_t a, std::size_t b) {
-    if (!split_.part.is_free(a, b)) return 0.0;
     const int exponent = std::clamp(tried_[a].exponent + tried_[b].exponent, -kLargestOddsExponent,
                                     kLargestOddsExponent);
     return law.mean(tried_[a].fraction * tried_[b].fraction * power_of_two(exponent));
   };
-  for_each_class_pair(split_.rest, [&](std::size_t a, std::size_t b) { means(a, b) = mean(a, b); });
-  for (std::size_t a = 0; a < with_hub.size(); ++a) with_hub[a] = mean(split_.hub_class, a);
+  // Where x fits a double its products have the same bits, and are several times quicker.
+  const bool moderate = std::ranges::all_of(
+      tried_, [](const Scaled& x) { return std::abs(x.exponent) < kLargestOddsExponent / 2; });
+  const std::vector<double> plain = unscaled(tried_);
+  for (std::size_t a = part.columns; a < split_.rest.size(); ++a) {
+    const std::size_t end = split_.row_end(a);
+    double* row = &means(a, 0);
+    if (const double own = plain[a]; moderate) {
+      for (std::size_t b = 0; b < end; ++b) row[b] = law.mean(own * plain[b]);
+    } else {
+      for (std::size_t b = 0; b < end; ++b) row[b] = mean(a, b);
+    }
+    clear_fixed_cells(part, a, end, row);
+  }
+  if (part.has_sides()) return true;
+  // A matching has half as many ways to make a loop.
+  const double share = !split_.has_hub && part.model.is_stubs() ? 0.5 : 1;
+  for (std::size_t a = 0; a < with_hub.size(); ++a) {
+    with_hub[a] = share * mean(split_.has_hub ? split_.hub_class : a, a);
+  }
+  clear_fixed_cells(part, split_.hub_class, with_hub.size(), with_hub.data());
   return true;
 }
 
-std::vector<double> Fugacities::x() const {
+std::vector<double> Fugacities::unscaled(const std::vector<Scaled>& scaled) {
   std::vector<double> x;
-  x.reserve(kept_.size());
-  for (const auto& [fraction, exponent] : kept_) x.push_back(std::ldexp(fraction, exponent));
+  x.reserve(scaled.size());
+  for (const auto& [fraction, exponent] : scaled) x.push_back(std::ldexp(fraction, exponent));
   return x;
 }
 
 ScaledMeans::ScaledMeans(const HubSplit& split, ClassMatrix means)
-    : split_(split), given_(std::move(means)), kept_(split.rest.size() + 1), tried_(kept_) {}
+    : split_(split), given_(std::move(means)), kept_(split.rest.size() + 1), tried_(kept_) {
+  for (std::size_t a = 0; split.ends_with_hub > 0 && a < split.rest.size(); ++a) {
+    given_with_hub_.push_back(given_(split.hub_class, a));
+  }
+}
+
+// Without a hub a heavy geometric entry's two falls cancel, so they must stay small.
+void ScaledMeans::keep_step() {
+  starts_anew_ = !split_.has_hub && split_.part.law().s() > 0;
+  kept_ = starts_anew_ ? std::vector<double>(kept_.size()) : tried_;
+}
 
 bool ScaledMeans::try_step(const std::vector<double>& step, double length, ClassMatrix& means,
                            std::vector<double>& with_hub) {
-  for (std::size_t a = 0; a < kept_.size(); ++a) tried_[a] = kept_[a] + length * step[a];
-  const double s = split_.part.law().s();
-  bool inside = true;
-  // `z` is 1 less than what divides the odds.
-  const auto scaled = [&](double mean, double z) {
-    const double divisor = 1 + (1 + s * mean) * z;
-    inside = inside && divisor > 0;
-    return s < 0 ? std::min(mean / divisor, 1.0) : mean / divisor;
-  };
-  std::vector<double> z(tried_.size());
-  std::ranges::transform(tried_, z.begin(), [](double fall) { return std::expm1(fall); });
-  for_each_class_pair(split_.rest, [&](std::size_t a, std::size_t b) {
-    means(a, b) = scaled(given_(a, b), compound(compound(z[a], z.back()), z[b]));
-  });
-  for (std::size_t a = 0; a < with_hub.size(); ++a) {
-    with_hub[a] = scaled(given_(split_.hub_class, a), z[a]);
+  if (std::exchange(starts_anew_, false)) {
+    std::swap(given_, means);
+    std::copy_n(with_hub.begin(), given_with_hub_.size(), given_with_hub_.begin());
   }
-  return inside;
+  std::vector<double> z(tried_.size());
+  for (std::size_t a = 0; a < kept_.size(); ++a) {
+    tried_[a] = kept_[a] + length * step[a];
+    if (!std::isfinite(tried_[a])) return false;
+    z[a] = portable_expm1(tried_[a]);
+  }
+  const double s = split_.part.law().s();
+  const double most = s < 0 ? 1 : std::numeric_limits<double>::infinity();
+  std::size_t outside = 0;
+  // `fall` is 1 less than what divides the odds.
+  const auto scaled = [&outside, s, most](double mean, double fall) {
+    const double divisor = 1 + (1 + s * mean) * fall;
+    outside += divisor > 0 ? 0 : 1;
+    return std::min(mean / divisor, most);
+  };
+  for (std::size_t a = split_.part.columns; a < split_.rest.size(); ++a) {
+    const double own = compound(z[a], z.back());
+    const double* given = &given_(a, 0);
+    double* row = &means(a, 0);
+    for (std::size_t b = 0, end = split_.row_end(a); b < end; ++b) {
+      row[b] = scaled(given[b], compound(own, z[b]));
+    }
+  }
+  for (std::size_t a = 0; a < given_with_hub_.size(); ++a) {
+    with_hub[a] = scaled(given_with_hub_[a], split_.has_hub ? z[a] : compound(z[a], z[a]));
+  }
+  return outside == 0;
+}
+
+ClassMatrix geometric_start(const FreePart& part) {
+  std::vector<double> z = part.ends_in(FreePart::Cell::kFree);
+  double places = 0;
+  for (std::size_t a = 0; a < z.size(); ++a) {
+    places += static_cast<double>(part.classes[a].size) * z[a];
+  }
+  const double density = 2 * static_cast<double>(edge_count(part.classes)) / places;
+  const double scale = 1 / (1 + std::sqrt(1 + 1 / density));
+  for (std::size_t a = 0; a < z.size(); ++a) {
+    z[a] *= scale / static_cast<double>(part.classes[a].degree);
+  }
+  return part.pairs().tabulate([&](std::size_t a, std::size_t b) {
+    return part.is_free(a, b) ? 1 / compound(z[part.is_loop(a) ? b : a], z[b]) : 0;
+  });
 }
 
 }  // namespace mgmoments::estimators

@@ -45,8 +45,8 @@ class HubMeans final : public Unknowns {
   double shift_factor_ = 1;  // the hub's x, squared
 };
 
-/// For Bernoulli entries: each class's x, with an exponent of its own, since in a nested graph x
-/// grows by some factor from each node to the next.
+/// For Bernoulli and Poisson entries: each class's x, with an exponent of its own, since in a
+/// nested graph x grows by some factor from each node to the next.
 class Fugacities final : public Unknowns {
  public:
   explicit Fugacities(const HubSplit& split);
@@ -54,7 +54,7 @@ class Fugacities final : public Unknowns {
   bool try_step(const std::vector<double>& step, double length, ClassMatrix& means,
                 std::vector<double>& with_hub) override;
   void keep_step() override { kept_ = tried_; }
-  std::vector<double> x() const;
+  std::vector<double> x() const { return unscaled(kept_); }
 
  private:
   struct Scaled {
@@ -62,25 +62,32 @@ class Fugacities final : public Unknowns {
     int exponent = 0;
   };
 
+  static std::vector<double> unscaled(const std::vector<Scaled>& scaled);
+
   const HubSplit& split_;
   std::vector<Scaled> kept_;  // by class
   std::vector<Scaled> tried_;
 };
 
-/// For means of either law that are given: a factor on their odds for each node.
+/// For means of any law that are given: a factor on their odds for each node.
 class ScaledMeans final : public Unknowns {
  public:
   ScaledMeans(const HubSplit& split, ClassMatrix means);
 
   bool try_step(const std::vector<double>& step, double length, ClassMatrix& means,
                 std::vector<double>& with_hub) override;
-  void keep_step() override { kept_ = tried_; }
+  void keep_step() override;
 
  private:
   const HubSplit& split_;
   ClassMatrix given_;
+  std::vector<double> given_with_hub_;
+  bool starts_anew_ = false;  // from the means last given out
   std::vector<double> kept_;  // the fall in the log-odds so far, in hub coordinates
   std::vector<double> tried_;
 };
+
+/// Geometric means of the fitted form, which meet the degrees if those are equal on each side.
+ClassMatrix geometric_start(const FreePart& part);
 
 }  // namespace mgmoments::estimators
