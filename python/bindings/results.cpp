@@ -24,7 +24,7 @@ const ClassMatrix& matrix_named(const Result& result, const std::string& name) {
 Array<double> node_rows(const Result& result, const std::string& name, std::size_t first,
                         std::size_t count) {
   const ClassMatrix& matrix = matrix_named(result, name);
-  const std::size_t side = result.space.node_count();
+  const std::size_t side = result.space.column_count();
   Array<double> rows({count, side});
   double* cells = rows.mutable_data();
   for (std::size_t row = 0; row < count; ++row) {

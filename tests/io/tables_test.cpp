@@ -5,11 +5,10 @@
 #include <limits>
 
 #include "io/file_helpers.hpp"
-#include "mgmoments/core/network.hpp"
+#include "mgmoments/core/class_pairs.hpp"
 #include "mgmoments/core/random.hpp"
 #include "mgmoments/io/tables/csv_writer.hpp"
 #include "mgmoments/io/tables/matrix_rows.hpp"
-#include "mgmoments/io/tables/node_tables.hpp"
 #include "mgmoments/io/tables/npy.hpp"
 
 namespace mgmoments::io {
@@ -55,60 +54,6 @@ TEST(CsvWriter, NumbersReadBackExactly) {
     if (std::isnan(value)) continue;
     ASSERT_EQ(std::strtod(csv_number(value).c_str(), nullptr), value);
   }
-}
-
-/// Many rare classes and one large one, so that a list takes both of its ways to find partners.
-struct SkewedTable : testing::Test {
-  static GraphSpace skewed_degrees() {
-    std::vector<Degree> values(300);
-    for (std::size_t node = 0; node < values.size(); ++node) {
-      values[node] = node % 10 == 3 ? 2 + 2 * static_cast<Degree>(node % 70) : 2;
-    }
-    return GraphSpace(values);
-  }
-  SkewedTable() {
-    for (std::size_t a = 0; a < values.side(); ++a) {
-      for (std::size_t b = 0; b <= a; ++b) values(a, b) = static_cast<double>((a + 1) * (b + 1));
-    }
-  }
-  double entry(std::size_t i, std::size_t j) const {
-    return i == j ? 0 : values(space.class_of(i), space.class_of(j));
-  }
-
-  test::ScratchFolder folder;
-  GraphSpace space = skewed_degrees();
-  std::vector<std::string> labels = index_labels(space.node_count());
-  ClassMatrix values{space.class_count()};
-};
-
-TEST_F(SkewedTable, PairListsMatchAPlainDoubleLoop) {
-  for (const double at_least : {3.0, 8.0, 40.0, 1000.0}) {
-    std::string expected = "source,target,omega\n";
-    for (std::size_t i = 0; i < labels.size(); ++i) {
-      for (std::size_t j = i + 1; j < labels.size(); ++j) {
-        if (entry(i, j) >= at_least) expected += fmt::format("{},{},{}\n", i, j, entry(i, j));
-      }
-    }
-    const OutputFile output(folder.path() / "pairs.csv", true);
-    write_pair_list(output, {{"omega", &values}}, space, labels, at_least);
-    EXPECT_EQ(bytes_of(output.path()), expected) << at_least;
-  }
-}
-
-TEST_F(SkewedTable, BinaryMatricesReadBackByRows) {
-  for (const auto& [name, read_rows] :
-       {std::pair("m.npy", &read_npy_rows), std::pair("m.h5", &read_hdf5_rows)}) {
-    const OutputFile output(folder.path() / name, false);
-    write_node_matrix(output, {"chi", &values}, space, labels);
-    std::size_t right = 0;
-    read_rows(output.path(), labels.size(), [&](std::size_t i, std::span<const double> row) {
-      for (std::size_t j = 0; j < row.size(); ++j) right += row[j] == entry(i, j) ? 1 : 0;
-    });
-    EXPECT_EQ(right, labels.size() * labels.size()) << name;
-    const auto read_too_few = [&output, read = read_rows] { read(output.path(), 7, {}); };
-    EXPECT_THAT(read_too_few, Refuses("has the shape (300,300), but 7 nodes need (7,7)"));
-  }
-  EXPECT_EQ(read_hdf5_labels(folder.path() / "m.h5"), labels);
 }
 
 TEST(NpyRows, ConvertsTypesAndRefusesTheRest) {

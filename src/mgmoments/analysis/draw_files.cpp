@@ -13,27 +13,32 @@
 #include "mgmoments/core/error.hpp"
 #include "mgmoments/io/output_file.hpp"
 #include "mgmoments/io/tables/csv_writer.hpp"
+#include "mgmoments/io/tables/graph_writer.hpp"
 
 namespace mgmoments::analysis {
 namespace {
 
 namespace fs = std::filesystem;
 
-constexpr std::string_view kEdgeListHeader = "source,target,weight\n";
 constexpr std::string_view kDrawPrefix = "draw-";
 constexpr std::string_view kDrawSuffix = ".csv";
 constexpr std::string_view kUnfinishedName = "unfinished-draws";
 
+std::string edge_list_header(const Network& network) {
+  return fmt::format("source,target,weight{}", io::csv_header_ending(network.space.model().shape));
+}
+
 class EdgeListText {
  public:
-  explicit EdgeListText(const std::vector<std::string>& labels) {
-    fields_.reserve(labels.size());
-    for (const std::string& label : labels) fields_.push_back(io::csv_text(label) + ',');
+  explicit EdgeListText(const Network& network)
+      : ending_(io::csv_row_ending(network.space.model().shape)) {
+    fields_.reserve(network.labels.size());
+    for (const std::string& label : network.labels) fields_.push_back(io::csv_text(label) + ',');
   }
 
   std::string rows(const Multigraph& graph, std::string_view row_start) const {
-    constexpr std::size_t kWeightBytes = std::numeric_limits<Degree>::digits10 + 2;
-    std::size_t bytes = graph.edges().size() * (row_start.size() + kWeightBytes);
+    constexpr std::size_t kWeightBytes = std::numeric_limits<Degree>::digits10 + 1;
+    std::size_t bytes = graph.edges().size() * (row_start.size() + kWeightBytes + ending_.size());
     for (const Edge& edge : graph.edges()) {
       bytes += fields_[edge.source].size() + fields_[edge.target].size();
     }
@@ -44,13 +49,14 @@ class EdgeListText {
       end = std::ranges::copy(fields_[edge.source], end).out;
       end = std::ranges::copy(fields_[edge.target], end).out;
       end = std::to_chars(end, end + kWeightBytes, edge.weight).ptr;
-      *end++ = '\n';
+      end = std::ranges::copy(ending_, end).out;
     }
     text.resize(end - text.data());
     return text;
   }
 
  private:
+  std::string ending_;
   std::vector<std::string> fields_;
 };
 
@@ -59,7 +65,7 @@ runs::DrawRecord draw_as_text(const Network& network, const runs::DrawOptions& o
                               const samplers::Registry& samplers, const Monitor& monitor,
                               bool numbered,
                               const std::function<void(std::uint64_t, const std::string&)>& write) {
-  const EdgeListText text(network.labels);
+  const EdgeListText text(network);
   std::mutex mutex;
   std::map<std::uint64_t, std::string> waiting;
   const auto format = [&](std::uint64_t draw, const Multigraph& graph) {
@@ -125,9 +131,9 @@ class DrawSet {
   DrawSet(const DrawSet&) = delete;
   DrawSet& operator=(const DrawSet&) = delete;
 
-  void add(const std::string& name, const std::string& rows) {
+  void add(const std::string& name, std::string_view header, std::string_view rows) {
     io::OutputFile(unfinished_ / name, false).write_stream([&](std::ostream& stream) {
-      stream << kEdgeListHeader << rows;
+      stream << header << rows;
     });
     names_.push_back(name);
   }
@@ -177,7 +183,7 @@ runs::DrawRecord write_draws_csv(std::ostream& stream, const Network& network,
                                  const samplers::Registry& samplers, const Monitor& monitor) {
   return draw_as_text(network, options, samplers, monitor, true,
                       [&](std::uint64_t draw, const std::string& rows) {
-                        if (draw == 0) stream << "draw," << kEdgeListHeader;
+                        if (draw == 0) stream << "draw," << edge_list_header(network);
                         if (!(stream << rows)) throw std::runtime_error("cannot write the draws");
                       });
 }
@@ -200,7 +206,8 @@ runs::DrawRecord write_draws(const DrawDestination& destination, const Network& 
   const std::size_t digits = fmt::formatted_size("{}", options.count - 1);
   DrawSet set(destination.path);
   const auto write = [&](std::uint64_t draw, const std::string& rows) {
-    set.add(fmt::format("{}{:0{}}{}", kDrawPrefix, draw, digits, kDrawSuffix), rows);
+    set.add(fmt::format("{}{:0{}}{}", kDrawPrefix, draw, digits, kDrawSuffix),
+            edge_list_header(network), rows);
   };
   runs::DrawRecord record = draw_as_text(network, options, samplers, monitor, false, write);
   set.publish(earlier);

@@ -9,7 +9,8 @@
 
 namespace mgmoments::analysis {
 
-/// Streams all draws as one table, `draw,source,target,weight`, with the network's labels.
+/// Streams all draws as one table, `draw,source,target,weight`, with the network's labels. Unless
+/// they are undirected, a last column, `type`, names their shape.
 runs::DrawRecord write_draws_csv(std::ostream& stream, const Network& network,
                                  const runs::DrawOptions& options,
                                  const samplers::Registry& samplers, const Monitor& monitor = {});

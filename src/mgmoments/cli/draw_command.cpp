@@ -38,9 +38,8 @@ void run_draw(const DrawArguments& arguments, const Context& context) {
 }  // namespace
 
 void add_draw_command(CLI::App& app, Context& context) {
-  CLI::App& command = *app.add_subcommand(
-      "draw",
-      "Draw uniformly random multigraphs or simple graphs, by --model, with the input's degrees");
+  CLI::App& command =
+      *app.add_subcommand("draw", "Draw random graphs of the model, with the input's degrees");
   const auto arguments = std::make_shared<DrawArguments>();
   add_network_input(command, arguments->input);
   add_draw_options(command, arguments->options);

@@ -19,12 +19,17 @@ nlohmann::ordered_json summarize_input(const char* kind, const GraphSpace& degre
   summary["kind"] = kind;
   for (const auto& [name, member] : layout::kProvenanceTexts) summary[name] = provenance.*member;
   summary.update(summarize(degrees.model()));
-  const DegreeClass& lightest = degrees.classes().front();
+  std::size_t isolated = 0;
+  for (const DegreeClass& nodes : degrees.classes()) isolated += nodes.degree == 0 ? nodes.size : 0;
   summary["nodes"] = degrees.node_count();
+  if (degrees.model().is_bipartite()) {
+    summary["rows"] = degrees.row_count();
+    summary["columns"] = degrees.column_count();
+  }
   summary["edges"] = degrees.edge_count();
   summary["max_degree"] = degrees.max_degree();
   summary["distinct_degrees"] = degrees.class_count();
-  summary["isolated_nodes"] = lightest.degree == 0 ? lightest.size : 0;
+  summary["isolated_nodes"] = isolated;
   summary["loops_dropped"] = provenance.loops_dropped;
   return summary;
 }
@@ -98,8 +103,8 @@ nlohmann::ordered_json citation_of(const std::filesystem::path& path) {
   const auto summary = summarize_file(path);
   nlohmann::ordered_json citation;
   for (const char* key : {"kind", "digest", "model", "shape", "law", "loops", "input_name",
-                          "input_checksum", "credit", "nodes", "edges", "method", "stream_version",
-                          "runs", "converged", "mean_se", "max_se"}) {
+                          "input_checksum", "credit", "nodes", "rows", "columns", "edges", "method",
+                          "stream_version", "runs", "converged", "mean_se", "max_se"}) {
     if (summary.contains(key)) citation[key] = summary[key];
   }
   citation["software"] = "mgmoments " + summary["program_version"].get<std::string>();

@@ -3,9 +3,11 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <array>
 #include <bit>
 #include <boost/math/distributions/fisher_f.hpp>
 #include <cmath>
+#include <span>
 
 #include "mgmoments/io/results/export.hpp"
 #include "mgmoments/io/results/layout.hpp"
@@ -24,8 +26,8 @@ bool same_bits(double a, double b) {
          (std::isnan(a) && std::isnan(b));
 }
 
-void compare_bits(std::string_view name, const std::vector<double>& stored,
-                  const std::vector<double>& recomputed, std::vector<std::string>& differences) {
+void compare_bits(std::string_view name, std::span<const double> stored,
+                  std::span<const double> recomputed, std::vector<std::string>& differences) {
   if (stored.size() != recomputed.size()) {
     differences.push_back(
         fmt::format("{} has {} values, not {}", name, stored.size(), recomputed.size()));
@@ -46,6 +48,15 @@ double z_limit(double count, double chance) {
   return std::sqrt(quantile(complement(boost::math::fisher_f(count, kErrorBarFreedom), chance)));
 }
 
+/// Entries of one class move together, so this is no more than half the classes of the shorter
+/// side.
+double independent_entries(const DegreeSequence& degrees, double entries) {
+  if (degrees.model().is_undirected()) return std::max(1.0, std::sqrt(entries / 2) - 1);
+  const std::size_t longer_side =
+      std::max(io::row_axis(degrees).class_count, io::column_axis(degrees).class_count);
+  return std::max(1.0, entries / static_cast<double>(longer_side) / 2 - 1);
+}
+
 }  // namespace
 
 std::vector<std::string> bit_differences(const Result& stored, const Result& recomputed) {
@@ -56,15 +67,17 @@ std::vector<std::string> bit_differences(const Result& stored, const Result& rec
     if (found == stored_matrices.end()) {
       differences.push_back(matrix.name + " is missing");
     } else {
-      compare_bits(matrix.name, found->values->cells(), matrix.values->cells(), differences);
+      compare_bits(matrix.name, io::stored_cells(*found->values, stored.space),
+                   io::stored_cells(*matrix.values, stored.space), differences);
     }
   }
   const Sampling& claimed = *stored.sampling;
   const Sampling& found = *recomputed.sampling;
   compare_bits("beta", stored.moments.beta, recomputed.moments.beta, differences);
   compare_bits("beta_se", claimed.standard_errors.beta, found.standard_errors.beta, differences);
-  compare_bits("mean_se and max_se", {claimed.accuracy.mean_error, claimed.accuracy.max_error},
-               {found.accuracy.mean_error, found.accuracy.max_error}, differences);
+  compare_bits("mean_se and max_se",
+               std::array{claimed.accuracy.mean_error, claimed.accuracy.max_error},
+               std::array{found.accuracy.mean_error, found.accuracy.max_error}, differences);
   for (const auto& [name, count] : io::layout::kStreamCounts) {
     if (!std::ranges::equal(claimed.streams, found.streams, {}, count, count)) {
       differences.push_back(fmt::format("the {} on record", name));
@@ -76,10 +89,10 @@ std::vector<std::string> bit_differences(const Result& stored, const Result& rec
 std::vector<MomentAgreement> agreement_within_errors(const Result& first, const Result& second) {
   std::vector<MomentAgreement> agreements;
   for (const auto& [name, member] : kMomentFields) {
-    const auto& a = (first.moments.*member).cells();
-    const auto& b = (second.moments.*member).cells();
-    const auto& a_se = (first.sampling->standard_errors.*member).cells();
-    const auto& b_se = (second.sampling->standard_errors.*member).cells();
+    const auto a = io::stored_cells(first.moments.*member, first.space);
+    const auto b = io::stored_cells(second.moments.*member, first.space);
+    const auto a_se = io::stored_cells(first.sampling->standard_errors.*member, first.space);
+    const auto b_se = io::stored_cells(second.sampling->standard_errors.*member, first.space);
     MomentAgreement agreement{std::string(name)};
     double squares = 0;
     double uncertain = 0;  // fixed entries would only thin out the others' z
@@ -97,8 +110,7 @@ std::vector<MomentAgreement> agreement_within_errors(const Result& first, const 
     }
     const double entries = std::max(uncertain, 1.0);
     agreement.rms_z = std::sqrt(squares / entries);
-    // Entries of one class move together, so count no more independent ones than half the classes.
-    agreement.rms_z_limit = z_limit(std::max(1.0, std::sqrt(entries / 2) - 1), kFalseAlarmRate);
+    agreement.rms_z_limit = z_limit(independent_entries(first.space, entries), kFalseAlarmRate);
     agreement.max_z_limit = z_limit(1, kFalseAlarmRate / entries);
     agreements.push_back(agreement);
   }

@@ -82,7 +82,8 @@ void compare_with_input(const Result& stored, const Network& input, Verdict& ver
                                               input.provenance.checksum,
                                               stored.provenance.checksum));
   }
-  if (stored.space.degrees() != input.space.degrees()) {
+  if (stored.space.row_degrees() != input.space.row_degrees() ||
+      stored.space.column_degrees() != input.space.column_degrees()) {
     verdict.differences.push_back(
         fmt::format("the degrees are not the input's; on record, it was read as: {}",
                     stored.provenance.reading));
@@ -91,7 +92,7 @@ void compare_with_input(const Result& stored, const Network& input, Verdict& ver
         fmt::format("the model is not the {}", input.space.model().words()));
   }
   if (stored.labels == input.labels) return;
-  if (stored.labels == index_labels(stored.labels.size())) {
+  if (stored.labels == index_labels(stored.space)) {
     verdict.not_checked.emplace_back("the labels: this copy only numbers its nodes");
   } else {
     verdict.differences.emplace_back("the labels are not the input's, in its order");
@@ -128,7 +129,7 @@ void compare_with_new_run(const Result& stored, const Result& fresh, Verdict& ve
 Verdict verify(const Result& stored, const VerifyOptions& options,
                const samplers::Registry& samplers, const Monitor& monitor) {
   if (!stored.sampling) throw InputError("it is an estimate, which has no chains to recompute");
-  const Network network = network_from_degrees(stored.space.degrees(), stored.space.model());
+  const Network network = network_from_degrees(stored.space);
   SampleOptions sampling;
   sampling.threads = options.threads;
   sampling.ranks = options.ranks;

@@ -248,6 +248,7 @@ bool Reader::is_wiped(const std::string& name, Id dataset, const Zeros& zeros) c
   if (zeros.extent.size() == 1) return zeros.unproven == UnprovenZeros::kRefuse;
   // Their matrices are symmetric, so rows of zeros need columns of zeros.
   const std::size_t side = zeros.extent[0];
+  if (zeros.extent[1] != side) return false;
   bool wiped = false;
   visit_blocks(name, dataset, H5T_NATIVE_DOUBLE, [&](const void* rows, std::size_t count) {
     for (std::size_t index = 0; index < count; ++index) {
@@ -316,15 +317,16 @@ void Reader::read_blocks(const std::string& name, Id type, const BlockVisitor& v
   if (refusal) std::rethrow_exception(refusal);
 }
 
-void Reader::square_matrix(
-    const std::string& name, std::size_t side,
-    const std::function<void(std::size_t, std::span<const double>)>& visit) const {
+void Reader::matrix(const std::string& name, std::size_t rows, std::size_t columns,
+                    const std::function<void(std::size_t, std::span<const double>)>& visit) const {
   const Lock lock;
-  require_shape(name, {side, side});
+  require_shape(name, {rows, columns});
   std::size_t row = 0;
-  read_blocks(name, H5T_NATIVE_DOUBLE, [&](const void* rows, std::size_t count) {
-    const auto* values = static_cast<const double*>(rows);
-    for (std::size_t index = 0; index < count; ++index) visit(row++, {values + index * side, side});
+  read_blocks(name, H5T_NATIVE_DOUBLE, [&](const void* block, std::size_t count) {
+    const auto* values = static_cast<const double*>(block);
+    for (std::size_t index = 0; index < count; ++index) {
+      visit(row++, {values + index * columns, columns});
+    }
   });
 }
 

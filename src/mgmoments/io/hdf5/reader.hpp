@@ -60,8 +60,8 @@ class Reader {
     return array<T>(name, length(name));
   }
   /// `visit` runs under the Lock. Damage may come to light only after the last row.
-  void square_matrix(const std::string& name, std::size_t side,
-                     const std::function<void(std::size_t, std::span<const double>)>& visit) const;
+  void matrix(const std::string& name, std::size_t rows, std::size_t columns,
+              const std::function<void(std::size_t, std::span<const double>)>& visit) const;
   std::vector<std::string> texts(const std::string& name) const;
   /// Reads an array of bytes for the sake of its checksums.
   void check_bytes(const std::string& name) const;

@@ -146,18 +146,18 @@ ArrayWriter Writer::start_array(const std::string& name, Element element,
   return {file_, name, native_type(element), shape};
 }
 
-void Writer::square_matrix(const std::string& name, std::size_t side,
-                           const std::function<void(std::size_t, std::span<double>)>& fill_row) {
-  ArrayWriter matrix = start_array(name, Element::kReal, {side, side});
-  std::vector<double> row(side);
-  for (std::size_t index = 0; index < side; ++index) {
+void Writer::matrix(const std::string& name, std::size_t rows, std::size_t columns,
+                    const std::function<void(std::size_t, std::span<double>)>& fill_row) {
+  ArrayWriter array = start_array(name, Element::kReal, {rows, columns});
+  std::vector<double> row(columns);
+  for (std::size_t index = 0; index < rows; ++index) {
     fill_row(index, row);
-    matrix.append(row);
+    array.append(row);
   }
-  matrix.finish();
+  array.finish();
 }
 
-void Writer::texts(const std::string& name, const std::vector<std::string>& texts) {
+void Writer::texts(const std::string& name, std::span<const std::string> texts) {
   std::size_t width = 1;
   for (const std::string& text : texts) width = std::max(width, text.size());
   const Lock lock;

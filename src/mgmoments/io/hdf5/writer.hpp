@@ -64,9 +64,9 @@ class Writer {
     array.append(values);
     array.finish();
   }
-  void square_matrix(const std::string& name, std::size_t side,
-                     const std::function<void(std::size_t, std::span<double>)>& fill_row);
-  void texts(const std::string& name, const std::vector<std::string>& texts);
+  void matrix(const std::string& name, std::size_t rows, std::size_t columns,
+              const std::function<void(std::size_t, std::span<double>)>& fill_row);
+  void texts(const std::string& name, std::span<const std::string> texts);
 
   /// The file is whole only if this returns.
   void close();

@@ -12,7 +12,7 @@ namespace mgmoments::io {
 namespace {
 
 template <typename Number>
-std::string checksum_of_numbers(const std::vector<Number>& numbers) {
+std::string checksum_of_numbers(std::span<const Number> numbers) {
   constexpr std::uint64_t kPlainNan = 0x7ff8'0000'0000'0000;  // processors differ in its sign
   std::vector<std::uint64_t> words;
   words.reserve(numbers.size());
@@ -26,17 +26,25 @@ std::string checksum_of_numbers(const std::vector<Number>& numbers) {
 }  // namespace
 
 std::string content_digest(const Result& result) {
-  std::string labels;
-  for (const std::string& label : result.labels) labels.append(label).push_back('\0');
-  std::map<std::string, std::string> parts{{"model", checksum_of(result.space.model().words())},
-                                           {"method", checksum_of(result.method)},
-                                           {"converged", checksum_of(result.converged ? "1" : "0")},
-                                           {"label", checksum_of(labels)},
-                                           {"degree", checksum_of_numbers(result.space.degrees())}};
-  for (const NamedMatrix& matrix : matrices_of(result)) {
-    parts[matrix.name] = checksum_of_numbers(matrix.values->cells());
+  const DegreeSequence& degrees = result.space;
+  std::map<std::string, std::string> parts{
+      {"model", checksum_of(degrees.model().words())},
+      {"method", checksum_of(result.method)},
+      {"converged", checksum_of(result.converged ? "1" : "0")}};
+  for (const Axis& axis : axes_of(degrees)) {
+    const std::string prefix = degrees.model().is_undirected() ? "" : std::string(axis.name) + "/";
+    std::string labels;
+    for (const std::string& label : axis.labels_in(result.labels))
+      labels.append(label).push_back('\0');
+    parts[prefix + "label"] = checksum_of(labels);
+    parts[prefix + "degree"] = checksum_of_numbers<Degree>(
+        expand_by_node<Degree>(class_degrees(axis, degrees), axis, degrees));
+    if (result.moments.beta.empty()) continue;
+    parts[prefix + "beta"] = checksum_of_numbers(margins_along(axis, result.moments.beta));
   }
-  if (!result.moments.beta.empty()) parts["beta"] = checksum_of_numbers(result.moments.beta);
+  for (const NamedMatrix& matrix : matrices_of(result)) {
+    parts[matrix.name] = checksum_of_numbers(stored_cells(*matrix.values, degrees));
+  }
   std::string lines;
   for (const auto& [name, checksum] : parts) lines += fmt::format("{} {}\n", name, checksum);
   return checksum_of(lines);

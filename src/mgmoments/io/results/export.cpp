@@ -50,11 +50,16 @@ std::vector<NamedMatrix> choose_matrices(const Result& result,
   return chosen;
 }
 
-void write_label_list(std::ostream& stream, const std::vector<std::string>& labels) {
+void write_label_list(std::ostream& stream, const Result& result) {
+  const std::size_t first_column = result.space.first_column();
+  const bool has_sides = result.space.model().is_bipartite();
   CsvWriter csv(stream);
+  if (has_sides) csv.text("side");
   csv.header({"index", "label"});
-  for (std::size_t node = 0; node < labels.size(); ++node) {
-    csv.integer(node).text(labels[node]).end_row();
+  for (std::size_t node = 0; node < result.labels.size(); ++node) {
+    const bool is_row = node < first_column;
+    if (has_sides) csv.text(is_row ? "row" : "column");
+    csv.integer(is_row ? node : node - first_column).text(result.labels[node]).end_row();
   }
 }
 
@@ -68,10 +73,12 @@ void rename_nodes(Result& result, const std::vector<std::string>& numbers) {
 }
 
 void write_publication(const OutputFile& output, const Result& result) {
-  const auto classes = static_cast<double>(result.space.class_count());
-  const auto nodes = static_cast<double>(result.space.node_count());
-  const double cells = classes * classes + (nodes <= kMaxNodesWithMatrices ? nodes * nodes : 0);
-  output.require_space(8 * (static_cast<double>(matrices_of(result).size()) * cells + 2 * nodes));
+  const DegreeSequence& degrees = result.space;
+  const std::size_t cells =
+      row_axis(degrees).class_count * column_axis(degrees).class_count +
+      (has_node_matrices(degrees) ? degrees.row_count() * degrees.column_count() : 0);
+  output.require_space(
+      8 * static_cast<double>(matrices_of(result).size() * cells + 2 * degrees.node_count()));
   write_result(output, result);
 }
 
@@ -103,7 +110,7 @@ void write_export(const OutputFile& file, const Result& result, const std::files
   const auto columns = choose_matrices(result, options.moments, input);
   std::optional<OutputFile> label_file;
   if (table_format(file.path()) == TableFormat::kNpy &&
-      result.labels != index_labels(result.labels.size())) {
+      result.labels != index_labels(result.space)) {
     label_file.emplace(std::filesystem::path(file.path()).replace_extension("labels.csv"),
                        options.force);
     label_file->require_distinct_from(input);
@@ -121,7 +128,7 @@ void write_export(const OutputFile& file, const Result& result, const std::files
   if (!label_file) return write_table();
   // One within the other, so that a full disk leaves neither, and never a table with old labels.
   label_file->write_stream([&](std::ostream& stream) {
-    write_label_list(stream, result.labels);
+    write_label_list(stream, result);
     stream.flush();
     write_table();
   });
@@ -134,7 +141,7 @@ void export_result(const std::filesystem::path& input, const std::filesystem::pa
   const OutputFile file(output, options.force);
   file.require_distinct_from(input);
   Result result = read_result(input);
-  if (!options.labels) rename_nodes(result, index_labels(result.labels.size()));
+  if (!options.labels) rename_nodes(result, index_labels(result.space));
   write_export(file, result, input, options, monitor);
   if (!result.converged) monitor.note(input.string() + " is marked as not converged.");
 }

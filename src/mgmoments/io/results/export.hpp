@@ -15,7 +15,7 @@ namespace mgmoments::io {
 std::vector<NamedMatrix> matrices_of(const Result& result);
 
 enum class ExportShape {
-  kMatrix,      ///< n x n
+  kMatrix,      ///< rows x columns
   kPairs,       ///< a row for each pair of nodes
   kPublication  ///< a result file without /state
 };

@@ -6,6 +6,7 @@
 #include <string_view>
 
 #include "mgmoments/core/result.hpp"
+#include "mgmoments/io/tables/axes.hpp"
 
 // The names that writing and reading a result file must agree on.
 namespace mgmoments::io::layout {
@@ -53,6 +54,22 @@ void for_each_history_column(const auto& visit) {
   visit("/history/max_rhat", [](auto& round) -> auto& { return round.max_rhat; });
   visit("/history/wall_seconds", [](auto& round) -> auto& { return round.wall_seconds; });
   visit("/history/cpu_seconds", [](auto& round) -> auto& { return round.cpu_seconds; });
+}
+
+/// A value for each node of an axis, or for each of its classes.
+inline std::string node_path(const Axis& axis, std::string_view name) {
+  return "/" + std::string(axis.name) + "/" + std::string(name);
+}
+inline std::string class_path(const Axis& axis, std::string_view name) {
+  return "/by_degree" + (axis.name == "nodes" ? "/" + std::string(name) : node_path(axis, name));
+}
+
+inline std::string class_matrix_path(std::string_view name) {
+  return "/by_degree/" + std::string(name);
+}
+/// The row of an undirected model's loops.
+inline std::string loops_path(std::string_view name) {
+  return "/by_degree/loops/" + std::string(name);
 }
 
 inline std::string state_path(std::string_view name) {

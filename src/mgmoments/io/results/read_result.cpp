@@ -1,5 +1,6 @@
 #include <algorithm>
 #include <cstring>
+#include <iterator>
 #include <type_traits>
 
 #include "mgmoments/core/error.hpp"
@@ -7,7 +8,7 @@
 #include "mgmoments/io/results/export.hpp"
 #include "mgmoments/io/results/layout.hpp"
 #include "mgmoments/io/results/result_file.hpp"
-#include "mgmoments/io/tables/node_tables.hpp"
+#include "mgmoments/io/tables/table_parts.hpp"
 
 namespace mgmoments::io {
 namespace {
@@ -34,60 +35,97 @@ void require_known_format(const hdf5::Reader& file) {
 }
 
 GraphSpace read_stored_degrees(const hdf5::Reader& file) {
-  auto degrees = file.array<Degree>("/nodes/degree");
+  const Model model = stored_model(file);
+  auto rows = file.array<Degree>(model.is_undirected() ? "/nodes/degree" : "/rows/degree");
+  const auto columns = model.is_undirected() ? rows : file.array<Degree>("/columns/degree");
   try {
-    return GraphSpace(std::move(degrees), stored_model(file));
+    return {std::move(rows), columns, model};
   } catch (const InputError& error) {
     file.damaged(error.what());
   }
 }
 
-void require_stored_classes(const hdf5::Reader& file, const DegreeSequence& degrees) {
-  const auto classes = file.array<std::uint64_t>("/nodes/class", degrees.node_count());
-  bool agree = std::ranges::equal(file.array<Degree>("/by_degree/degree"), degrees.classes(), {},
-                                  {}, &DegreeClass::degree) &&
-               std::ranges::equal(file.array<std::uint64_t>("/by_degree/count"), degrees.classes(),
-                                  {}, {}, &DegreeClass::size);
-  for (std::size_t node = 0; node < classes.size(); ++node) {
-    agree = agree && classes[node] == degrees.class_of(node);
+std::vector<std::string> read_stored_labels(const hdf5::Reader& file,
+                                            const DegreeSequence& degrees) {
+  std::vector<std::string> all;
+  for (const Axis& axis : axes_of(degrees)) {
+    auto labels = file.texts(label_path(axis.name));
+    if (labels.size() != axis.node_count) {
+      file.damaged(fmt::format("/{0}/label and /{0}/degree differ in length", axis.name));
+    }
+    if (axis.first_node == all.size()) {
+      std::ranges::move(labels, std::back_inserter(all));
+    } else if (labels != all) {
+      file.damaged("its rows and columns name other nodes");
+    }
   }
-  if (!agree) file.damaged("its classes are not those of /nodes/degree");
+  return all;
 }
 
-ClassMatrix read_class_matrix(const hdf5::Reader& file, std::string_view name, std::size_t side) {
-  const std::string path = fmt::format("/by_degree/{}", name);
+void require_stored_classes(const hdf5::Reader& file, const DegreeSequence& degrees) {
+  for (const Axis& axis : axes_of(degrees)) {
+    if (file.array<std::int64_t>(layout::node_path(axis, "class")) !=
+            classes_along(axis, degrees) ||
+        file.array<Degree>(layout::class_path(axis, "degree")) != class_degrees(axis, degrees) ||
+        file.array<std::int64_t>(layout::class_path(axis, "count")) != class_sizes(axis, degrees)) {
+      file.damaged("its classes are not those of " + layout::node_path(axis, "degree"));
+    }
+  }
+}
+
+ClassMatrix read_class_matrix(const hdf5::Reader& file, std::string_view name,
+                              const DegreeSequence& degrees) {
+  const std::string path = layout::class_matrix_path(name);
   if (!file.has(path)) return {};
-  ClassMatrix matrix(side);
-  file.square_matrix(path, side, [&](std::size_t a, std::span<const double> row) {
-    std::ranges::copy(row.first(a + 1), &matrix(a, 0));
+  ClassMatrix matrix = degrees.pairs().table(kNoPair);
+  const Axis rows = row_axis(degrees);
+  const std::size_t columns = column_axis(degrees).class_count;
+  file.matrix(path, rows.class_count, columns, [&](std::size_t index, std::span<const double> row) {
+    std::ranges::copy(matrix.layout().is_triangle() ? row.first(index + 1) : row,
+                      &matrix(rows.first_class + index, 0));
   });
+  if (has_loop_row(degrees.model())) {
+    std::ranges::copy(file.array<double>(layout::loops_path(name), columns),
+                      &matrix(degrees.pairs().loop_row(), 0));
+  }
   return matrix;
 }
 
-Moments read_moments(const hdf5::Reader& file, std::string_view suffix, std::size_t side) {
+Moments read_moments(const hdf5::Reader& file, std::string_view suffix,
+                     const DegreeSequence& degrees) {
   Moments moments;
   for (const auto& [name, matrix] : kMomentFields) {
-    moments.*matrix = read_class_matrix(file, fmt::format("{}{}", name, suffix), side);
+    moments.*matrix = read_class_matrix(file, fmt::format("{}{}", name, suffix), degrees);
   }
-  const std::string beta = fmt::format("/by_degree/beta{}", suffix);
-  if (file.has(beta)) moments.beta = file.array<double>(beta, side);
+  const std::string beta = fmt::format("beta{}", suffix);
+  if (!file.has(layout::class_path(row_axis(degrees), beta))) return moments;
+  moments.beta.resize(degrees.pairs().margin_count());
+  for (const Axis& axis : axes_of(degrees)) {
+    std::ranges::copy(file.array<double>(layout::class_path(axis, beta), axis.class_count),
+                      &moments.beta[axis.first_margin]);
+  }
   return moments;
 }
 
-std::vector<Trace> read_traces(const hdf5::Reader& file, std::size_t side) {
+std::vector<Trace> read_traces(const hdf5::Reader& file, const DegreeSequence& degrees) {
+  const PairLayout cells = degrees.pairs().layout();
   std::vector<Trace> traces;
   while (true) {
     const std::string group = fmt::format("/traces/{}", traces.size());
     if (!file.has(group)) return traces;
     const auto classes = file.array<std::uint64_t>(group + "/classes", 2);
-    if (std::max(classes[0], classes[1]) >= side) file.damaged(group + " names no pair of classes");
+    if (classes[0] >= cells.side - cells.first_row ||
+        classes[1] >= column_axis(degrees).class_count) {
+      file.damaged(group + " names no pair of classes");
+    }
     const std::size_t length = file.length(group + "/omega");
-    traces.push_back({classes[0], classes[1], file.array<double>(group + "/omega", length),
+    traces.push_back({cells.first_row + classes[0], classes[1],
+                      file.array<double>(group + "/omega", length),
                       file.array<double>(group + "/omega_se", length)});
   }
 }
 
-Sampling read_sampling(const hdf5::Reader& file, std::size_t side) {
+Sampling read_sampling(const hdf5::Reader& file, const DegreeSequence& degrees) {
   Sampling sampling;
   sampling.accuracy = {file.attribute<double>("mean_se"), file.attribute<double>("max_se")};
   sampling.stream_version = file.attribute<std::uint64_t>("stream_version");
@@ -110,7 +148,7 @@ Sampling read_sampling(const hdf5::Reader& file, std::size_t side) {
     for (std::size_t round = 0; round < values.size(); ++round)
       field(history[round]) = values[round];
   });
-  sampling.traces = read_traces(file, side);
+  sampling.traces = read_traces(file, degrees);
   return sampling;
 }
 
@@ -141,32 +179,41 @@ void require_same_copy(const hdf5::Reader& file, const std::string& path,
   }
 }
 
+void require_symmetry(const hdf5::Reader& file, std::string_view name, const ClassMatrix& matrix,
+                      std::size_t side) {
+  const std::string path = layout::class_matrix_path(name);
+  std::vector<double> expected(side);
+  file.matrix(path, side, side, [&](std::size_t a, std::span<const double> row) {
+    copy_class_row(matrix, a, expected);
+    if (std::memcmp(row.data(), expected.data(), row.size_bytes()) != 0) {
+      file.damaged(path + " is not symmetric");
+    }
+  });
+}
+
 /// Users read the upper triangles and the copies by node, which read() passes over.
 void require_true_copies(const hdf5::Reader& file, const Moments& moments, std::string_view suffix,
                          const DegreeSequence& degrees) {
-  std::vector<double> expected(degrees.node_count());
+  std::vector<double> expected(degrees.column_count());
   for (const MomentField& field : kMomentFields) {
     const ClassMatrix& matrix = moments.*field.matrix;
     if (matrix.empty()) continue;
-    const std::string by_node = fmt::format("/{}{}", field.name, suffix);
-    const std::string by_degree = "/by_degree" + by_node;
-    file.square_matrix(by_degree, matrix.side(), [&](std::size_t a, std::span<const double> row) {
-      for (std::size_t b = 0; b < row.size(); ++b) expected[b] = matrix(a, b);
-      if (std::memcmp(row.data(), expected.data(), row.size_bytes()) != 0) {
-        file.damaged(by_degree + " is not symmetric");
-      }
-    });
+    const std::string name = fmt::format("{}{}", field.name, suffix);
+    if (matrix.layout().is_triangle()) require_symmetry(file, name, matrix, degrees.class_count());
+    const std::string by_node = "/" + name;
     if (!file.has(by_node)) continue;
-    file.square_matrix(by_node, expected.size(),
-                       [&](std::size_t node, std::span<const double> row) {
-                         expand_row(matrix, degrees, node, expected);
-                         require_same_copy(file, by_node, row, expected);
-                       });
+    file.matrix(by_node, degrees.row_count(), expected.size(),
+                [&](std::size_t node, std::span<const double> row) {
+                  expand_row(matrix, degrees, node, expected);
+                  require_same_copy(file, by_node, row, expected);
+                });
   }
   if (moments.beta.empty()) return;
-  const std::string beta = fmt::format("/nodes/beta{}", suffix);
-  require_same_copy(file, beta, file.array<double>(beta, degrees.node_count()),
-                    expand_by_node(moments.beta, degrees));
+  for (const Axis& axis : axes_of(degrees)) {
+    const std::string beta = layout::node_path(axis, fmt::format("beta{}", suffix));
+    require_same_copy(file, beta, file.array<double>(beta, axis.node_count),
+                      expand_by_node(margins_along(axis, moments.beta), axis, degrees));
+  }
 }
 
 }  // namespace
@@ -188,25 +235,12 @@ std::int64_t ResultFile::format_version() const {
 
 Result ResultFile::read_record() const {
   const hdf5::Reader& file = *content_;
-  Result result{file.texts("/nodes/label"),
-                read_stored_degrees(file),
-                {},
-                {},
-                {},
-                true,
-                0,
-                0,
-                {},
-                {},
-                {},
-                {}};
-  if (result.labels.size() != result.space.node_count()) {
-    file.damaged("/nodes/label and /nodes/degree differ in length");
-  }
+  Result result{{}, read_stored_degrees(file), {}, {}, {}, true, 0, 0, {}, {}, {}, {}};
+  result.labels = read_stored_labels(file, result.space);
   require_stored_classes(file, result.space);
   read_description(file, result);
   if (file.has_attribute("stream_version")) {
-    result.sampling = read_sampling(file, result.space.class_count());
+    result.sampling = read_sampling(file, result.space);
   }
   return result;
 }
@@ -214,14 +248,13 @@ Result ResultFile::read_record() const {
 Result ResultFile::read() const {
   const hdf5::Reader& file = *content_;
   Result result = read_record();
-  const std::size_t side = result.space.class_count();
-  result.moments = read_moments(file, "", side);
+  result.moments = read_moments(file, "", result.space);
   if (result.moments.omega.empty()) file.damaged("/by_degree/omega is missing");
-  result.bounds = read_moments(file, "_bound", side);
+  result.bounds = read_moments(file, "_bound", result.space);
   if (auto& sampling = result.sampling) {
-    sampling->standard_errors = read_moments(file, "_se", side);
+    sampling->standard_errors = read_moments(file, "_se", result.space);
     for (const auto& [name, member] : layout::kDiagnostics) {
-      *sampling.*member = read_class_matrix(file, name, side);
+      *sampling.*member = read_class_matrix(file, name, result.space);
     }
     if (matrices_of(result).size() != 2 * kMomentFields.size() + layout::kDiagnostics.size()) {
       file.damaged("a matrix of /by_degree is missing");

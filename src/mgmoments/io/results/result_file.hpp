@@ -15,8 +15,12 @@
 namespace mgmoments::io {
 
 inline constexpr int kFormatVersion = 1;
-/// Up to this many nodes, a file repeats its moments as n x n matrices.
-inline constexpr std::size_t kMaxNodesWithMatrices = 1000;
+/// Up to this many rows x columns, a file repeats its moments by node.
+inline constexpr std::size_t kMaxNodeMatrixCells = 1'000'000;
+
+inline bool has_node_matrices(const DegreeSequence& degrees) {
+  return degrees.row_count() * degrees.column_count() <= kMaxNodeMatrixCells;
+}
 
 /// Writes one array of /state straight to the file. A name may hold slashes.
 using StateSink = std::function<void(std::string_view name, std::span<const std::byte> bytes)>;
@@ -32,7 +36,7 @@ struct ResultExtras {
 /// Writes the layout of docs/format.md.
 void write_result(const OutputFile& output, const Result& result, const ResultExtras& extras = {});
 
-/// Tells the user, if it is so, that the file of this result holds no n x n matrices.
+/// Tells the user, if it is so, that the file of this result holds no matrices by node.
 void note_missing_matrices(const Result& result, const Monitor& monitor);
 
 /// Whether this is a regular file that starts as HDF5 does. It may still be foreign or damaged.
@@ -51,7 +55,7 @@ class ResultFile {
   Result read() const;
   /// Quickly, with every matrix and beta left empty.
   Result read_record() const;
-  /// Checks the n x n matrices, which read() passes over, against what it gave.
+  /// Checks the matrices by node, which read() passes over, against what it gave.
   void check_copies(const Result& result) const;
   /// Also checks the copies, and the checksums of /state.
   Result read_and_check() const;

@@ -1,11 +1,12 @@
 #include <fmt/format.h>
 
+#include <stdexcept>
 #include <type_traits>
 
 #include "mgmoments/io/hdf5/writer.hpp"
 #include "mgmoments/io/results/layout.hpp"
 #include "mgmoments/io/results/result_file.hpp"
-#include "mgmoments/io/tables/node_tables.hpp"
+#include "mgmoments/io/tables/table_parts.hpp"
 
 namespace mgmoments::io {
 namespace {
@@ -41,25 +42,32 @@ void write_record(hdf5::Writer& file, const Result& result) {
 
 void write_nodes(hdf5::Writer& file, const Result& result) {
   const DegreeSequence& degrees = result.space;
-  std::vector<std::int64_t> classes(degrees.node_count());
-  for (std::size_t node = 0; node < classes.size(); ++node) {
-    classes[node] = static_cast<std::int64_t>(degrees.class_of(node));
+  write_labels(file, degrees, result.labels);
+  for (const Axis& axis : axes_of(degrees)) {
+    const std::vector<Degree> sums = class_degrees(axis, degrees);
+    file.array(layout::node_path(axis, "degree"), expand_by_node<Degree>(sums, axis, degrees));
+    file.array(layout::node_path(axis, "class"), classes_along(axis, degrees));
+    file.array(layout::class_path(axis, "degree"), sums);
+    file.array(layout::class_path(axis, "count"), class_sizes(axis, degrees));
   }
-  file.texts("/nodes/label", result.labels);
-  file.array("/nodes/degree", degrees.degrees());
-  file.array("/nodes/class", classes);
-  file.array("/by_degree/degree", column_of(degrees.classes(), &DegreeClass::degree));
-  file.array("/by_degree/count", column_of(degrees.classes(), [](const DegreeClass& nodes) {
-               return static_cast<std::int64_t>(nodes.size);
-             }));
 }
 
-void write_class_matrix(hdf5::Writer& file, std::string_view name, const ClassMatrix& matrix) {
+void write_class_matrix(hdf5::Writer& file, std::string_view name, const ClassMatrix& matrix,
+                        const DegreeSequence& degrees) {
   if (matrix.empty()) return;
-  file.square_matrix(fmt::format("/by_degree/{}", name), matrix.side(),
-                     [&](std::size_t a, std::span<double> row) {
-                       for (std::size_t b = 0; b < row.size(); ++b) row[b] = matrix(a, b);
-                     });
+  if (matrix.layout() != degrees.pairs().layout()) {
+    throw std::invalid_argument(fmt::format("{} is not a table of its model's pairs", name));
+  }
+  const Axis rows = row_axis(degrees);
+  const std::size_t columns = column_axis(degrees).class_count;
+  file.matrix(layout::class_matrix_path(name), rows.class_count, columns,
+              [&](std::size_t index, std::span<double> row) {
+                copy_class_row(matrix, rows.first_class + index, row);
+              });
+  if (has_loop_row(degrees.model())) {
+    file.array(layout::loops_path(name),
+               std::span(&matrix(degrees.pairs().loop_row(), 0), columns));
+  }
 }
 
 void write_moments(hdf5::Writer& file, const Moments& moments, std::string_view suffix,
@@ -67,18 +75,19 @@ void write_moments(hdf5::Writer& file, const Moments& moments, std::string_view 
   for (const MomentField& field : kMomentFields) {
     const ClassMatrix& matrix = moments.*field.matrix;
     const std::string name = fmt::format("{}{}", field.name, suffix);
-    write_class_matrix(file, name, matrix);
-    if (matrix.empty() || !node_matrices) continue;
-    file.square_matrix(name, degrees.node_count(), [&](std::size_t node, std::span<double> row) {
-      expand_row(matrix, degrees, node, row);
-    });
+    write_class_matrix(file, name, matrix, degrees);
+    if (!matrix.empty() && node_matrices) write_by_node(file, name, matrix, degrees);
   }
   if (moments.beta.empty()) return;
-  file.array(fmt::format("/by_degree/beta{}", suffix), moments.beta);
-  file.array(fmt::format("/nodes/beta{}", suffix), expand_by_node(moments.beta, degrees));
+  const std::string name = fmt::format("beta{}", suffix);
+  for (const Axis& axis : axes_of(degrees)) {
+    const auto beta = margins_along(axis, moments.beta);
+    file.array(layout::class_path(axis, name), beta);
+    file.array(layout::node_path(axis, name), expand_by_node(beta, axis, degrees));
+  }
 }
 
-void write_sampling(hdf5::Writer& file, const Sampling& sampling) {
+void write_sampling(hdf5::Writer& file, const Sampling& sampling, const DegreeSequence& degrees) {
   file.attribute("stream_version", sampling.stream_version);
   for (const auto& [name, member] : layout::kStreamCounts) {
     file.attribute(name, column_of(sampling.streams, member));
@@ -87,14 +96,16 @@ void write_sampling(hdf5::Writer& file, const Sampling& sampling) {
   file.attribute("max_se", sampling.accuracy.max_error);
   for (const auto& [name, member] : layout::kPhases) file.attribute(name, sampling.phases.*member);
   for (const auto& [name, member] : layout::kDiagnostics) {
-    write_class_matrix(file, name, sampling.*member);
+    write_class_matrix(file, name, sampling.*member, degrees);
   }
   layout::for_each_history_column(
       [&](const char* path, auto field) { file.array(path, column_of(sampling.history, field)); });
   for (std::size_t index = 0; index < sampling.traces.size(); ++index) {
     const Trace& trace = sampling.traces[index];
     const std::string group = fmt::format("/traces/{}", index);
-    file.array(group + "/classes", std::array{trace.class_a, trace.class_b});
+    file.array(
+        group + "/classes",
+        std::array<std::uint64_t, 2>{trace.class_a - row_axis(degrees).first_class, trace.class_b});
     file.array(group + "/omega", trace.omega);
     file.array(group + "/omega_se", trace.omega_se);
   }
@@ -103,8 +114,7 @@ void write_sampling(hdf5::Writer& file, const Sampling& sampling) {
 }  // namespace
 
 void write_result(const OutputFile& output, const Result& result, const ResultExtras& extras) {
-  const bool node_matrices =
-      extras.node_matrices && result.space.node_count() <= kMaxNodesWithMatrices;
+  const bool node_matrices = extras.node_matrices && has_node_matrices(result.space);
   output.write([&](const std::filesystem::path& temporary) {
     hdf5::Writer file(temporary);
     write_record(file, result);
@@ -113,7 +123,7 @@ void write_result(const OutputFile& output, const Result& result, const ResultEx
     write_moments(file, result.bounds, "_bound", result.space, node_matrices);
     if (result.sampling) {
       write_moments(file, result.sampling->standard_errors, "_se", result.space, node_matrices);
-      write_sampling(file, *result.sampling);
+      write_sampling(file, *result.sampling, result.space);
     }
     if (extras.state) {
       extras.state([&](std::string_view name, std::span<const std::byte> bytes) {
@@ -125,11 +135,11 @@ void write_result(const OutputFile& output, const Result& result, const ResultEx
 }
 
 void note_missing_matrices(const Result& result, const Monitor& monitor) {
-  if (result.space.node_count() <= kMaxNodesWithMatrices) return;
-  monitor.note(fmt::format(
-      "Past {} nodes the file holds its moments under /by_degree only; `mgmoments export` writes "
-      "the n x n matrices.",
-      kMaxNodesWithMatrices));
+  if (has_node_matrices(result.space)) return;
+  monitor.note(
+      fmt::format("Past {} rows x columns the file holds its moments under /by_degree only; "
+                  "`mgmoments export` writes the matrices by node.",
+                  kMaxNodeMatrixCells));
 }
 
 }  // namespace mgmoments::io

@@ -3,6 +3,7 @@
 #include "mgmoments/core/error.hpp"
 #include "mgmoments/io/hdf5/reader.hpp"
 #include "mgmoments/io/tables/matrix_rows.hpp"
+#include "mgmoments/io/tables/table_parts.hpp"
 
 namespace mgmoments::io {
 namespace {
@@ -23,19 +24,29 @@ std::string find_matrix(const hdf5::Reader& file) {
 
 }  // namespace
 
-void read_hdf5_rows(const std::filesystem::path& path, std::size_t side, const RowVisitor& visit) {
-  const hdf5::Reader file(path);
-  const std::string name = find_matrix(file);
-  if (const auto shape = file.shape(name); shape != std::vector{side, side}) {
-    throw InputError("{0}: {1} has the shape ({2}), but {3} nodes need ({3},{3})", path.string(),
-                     name, fmt::join(shape, ","), side);
-  }
-  file.square_matrix(name, side, visit);
+void MatrixSize::require(std::string_view name, std::string_view shape) const {
+  if (shape == fmt::format("{},{}", rows, columns)) return;
+  const bool is_transposed = shape == fmt::format("{},{}", columns, rows);
+  throw InputError("{} has the shape ({}), but {} need ({},{}){}", name, shape,
+                   rows == columns ? fmt::format("{} nodes", rows)
+                                   : fmt::format("{} rows and {} columns", rows, columns),
+                   rows, columns, is_transposed ? ": save it transposed" : "");
 }
 
-std::vector<std::string> read_hdf5_labels(const std::filesystem::path& path) {
+void read_hdf5_rows(const std::filesystem::path& path, MatrixSize size, const RowVisitor& visit) {
   const hdf5::Reader file(path);
-  return file.has("/nodes/label") ? file.texts("/nodes/label") : std::vector<std::string>{};
+  const std::string name = find_matrix(file);
+  size.require(path.string() + ": " + name, fmt::format("{}", fmt::join(file.shape(name), ",")));
+  file.matrix(name, size.rows, size.columns, visit);
+}
+
+std::vector<std::string> read_hdf5_labels(const std::filesystem::path& path,
+                                          std::string_view axis) {
+  const hdf5::Reader file(path);
+  for (const std::string& name : {label_path(axis), label_path("nodes")}) {
+    if (file.has(name)) return file.texts(name);
+  }
+  return {};
 }
 
 }  // namespace mgmoments::io

@@ -13,8 +13,7 @@ namespace mgmoments::io {
 namespace {
 
 double binary_matrix_bytes(const DegreeSequence& degrees) {
-  const auto side = static_cast<double>(degrees.node_count());
-  return side * side * sizeof(double);
+  return static_cast<double>(degrees.row_count() * degrees.column_count()) * sizeof(double);
 }
 
 void write_csv_matrix(const OutputFile& output, const NamedMatrix& matrix,
@@ -22,20 +21,26 @@ void write_csv_matrix(const OutputFile& output, const NamedMatrix& matrix,
   const CellTexts cells({matrix});
   const auto names = label_fields(labels);
   double bytes = 1;
-  for (const std::string& name : names) bytes += 2 * static_cast<double>(name.size() + 2);
+  const Model& model = degrees.model();
+  for (const std::string& name : names) {
+    bytes += static_cast<double>(model.is_bipartite() ? name.size() + 1 : 2 * (name.size() + 2));
+  }
   degrees.pairs().for_each([&](std::size_t a, std::size_t b) {
-    bytes += 2 * static_cast<double>(degrees.pairs().count(a, b) * (cells(a, b).size() + 1));
+    const bool is_mirrored = model.is_undirected() && a != degrees.pairs().loop_row();
+    bytes += (is_mirrored ? 2 : 1) *
+             static_cast<double>(degrees.pairs().count(a, b) * (cells(a, b).size() + 1));
   });
   output.require_space(bytes);
   output.write_stream([&](std::ostream& stream) {
     CsvWriter csv(stream);
     csv.text("");
-    for (const std::string& name : names) csv.verbatim(name);
+    for (const std::string& name : column_axis(degrees).labels_in(names)) csv.verbatim(name);
     csv.end_row();
-    for (std::size_t row = 0; row < names.size(); ++row) {
+    for (std::size_t row = 0; row < degrees.row_count(); ++row) {
       csv.verbatim(names[row]);
-      for (std::size_t column = 0; column < names.size(); ++column) {
-        csv.verbatim(row == column ? "0" : cells(degrees.class_of(row), degrees.class_of(column)));
+      for (std::size_t column = degrees.first_column(); column < names.size(); ++column) {
+        const auto [a, b] = degrees.cell_of(row, column);
+        csv.verbatim(degrees.has_pair(row, column) ? cells(a, b) : "0");
       }
       csv.end_row();
     }
@@ -44,12 +49,12 @@ void write_csv_matrix(const OutputFile& output, const NamedMatrix& matrix,
 
 void write_npy_matrix(const OutputFile& output, const ClassMatrix& values,
                       const DegreeSequence& degrees) {
-  std::vector<double> row(degrees.node_count());
-  const std::string header = npy_header(npy_native_type("f8"), {row.size(), row.size()});
+  std::vector<double> row(degrees.column_count());
+  const std::string header = npy_header(npy_native_type("f8"), {degrees.row_count(), row.size()});
   output.require_space(static_cast<double>(header.size()) + binary_matrix_bytes(degrees));
   output.write_stream([&](std::ostream& stream) {
     stream << header;
-    for (std::size_t node = 0; node < row.size(); ++node) {
+    for (std::size_t node = 0; node < degrees.row_count(); ++node) {
       expand_row(values, degrees, node, row);
       stream << std::string_view(reinterpret_cast<const char*>(row.data()),
                                  row.size() * sizeof(double));
@@ -62,10 +67,8 @@ void write_hdf5_matrix(const OutputFile& output, const NamedMatrix& matrix,
   output.require_space(binary_matrix_bytes(degrees) + hdf5_overhead_bytes(labels));
   output.write([&](const std::filesystem::path& temporary) {
     hdf5::Writer file(temporary);
-    file.texts("/nodes/label", labels);
-    file.square_matrix(matrix.name, labels.size(), [&](std::size_t node, std::span<double> row) {
-      expand_row(*matrix.values, degrees, node, row);
-    });
+    write_labels(file, degrees, labels);
+    write_by_node(file, matrix.name, *matrix.values, degrees);
     file.close();
   });
 }
@@ -80,26 +83,6 @@ TableFormat table_format(const std::filesystem::path& path) {
   if (extension == ".npy") return TableFormat::kNpy;
   if (extension == ".h5" || extension == ".hdf5") return TableFormat::kHdf5;
   throw InputError("{} must end in .csv, .npy or .h5, which sets its format", path.string());
-}
-
-void expand_row(const ClassMatrix& values, const DegreeSequence& degrees, std::size_t node,
-                std::span<double> row) {
-  // Gathering the class's row first spares the long loop the scattered half of the triangle.
-  std::vector<double> by_class(values.side());
-  for (std::size_t b = 0; b < by_class.size(); ++b) by_class[b] = values(degrees.class_of(node), b);
-  for (std::size_t other = 0; other < row.size(); ++other) {
-    row[other] = by_class[degrees.class_of(other)];
-  }
-  row[node] = 0;
-}
-
-std::vector<double> expand_by_node(const std::vector<double>& by_class,
-                                   const DegreeSequence& degrees) {
-  std::vector<double> by_node(degrees.node_count());
-  for (std::size_t node = 0; node < by_node.size(); ++node) {
-    by_node[node] = by_class[degrees.class_of(node)];
-  }
-  return by_node;
 }
 
 void write_node_matrix(const OutputFile& output, const NamedMatrix& matrix,

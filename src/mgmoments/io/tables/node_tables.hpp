@@ -3,13 +3,13 @@
 #include <cstddef>
 #include <filesystem>
 #include <optional>
-#include <span>
 #include <string>
 #include <vector>
 
 #include "mgmoments/core/degrees.hpp"
 #include "mgmoments/core/moments.hpp"
 #include "mgmoments/io/output_file.hpp"
+#include "mgmoments/io/tables/axes.hpp"
 
 namespace mgmoments::io {
 
@@ -23,23 +23,15 @@ struct NamedMatrix {
   const ClassMatrix* values = nullptr;
 };
 
-/// One node's row of the n x n matrix that `values` stands for. The diagonal is zero.
-void expand_row(const ClassMatrix& values, const DegreeSequence& degrees, std::size_t node,
-                std::span<double> row);
-
-/// A value for each node, from one for each class.
-std::vector<double> expand_by_node(const std::vector<double>& by_class,
-                                   const DegreeSequence& degrees);
-
-/// The n x n matrix, streamed in the format of the output's extension. A .csv has the labels as its
-/// first row and column, a .h5 has them in /nodes/label beside /NAME, and a .npy has none.
+/// The rows x columns matrix, streamed in the format of the output's extension. A .csv has the
+/// labels as its first row and column, a .h5 has them as a result file does, and a .npy has none.
 /// Throws WriteError, before writing, if the disk is too small.
 void write_node_matrix(const OutputFile& output, const NamedMatrix& matrix,
                        const DegreeSequence& degrees, const std::vector<std::string>& labels);
 
-/// Likewise, a row for each unordered pair of nodes: source, target and the columns. With
+/// Likewise, a row for each pair of nodes of the model: source, target and the columns. With
 /// `at_least`, only the pairs whose first column reaches it. A .csv names nodes by label, and the
-/// others by their position, from 0.
+/// others by their row and column, from 0.
 void write_pair_list(const OutputFile& output, const std::vector<NamedMatrix>& columns,
                      const DegreeSequence& degrees, const std::vector<std::string>& labels,
                      std::optional<double> at_least = std::nullopt);

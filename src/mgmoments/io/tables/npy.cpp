@@ -18,6 +18,7 @@ namespace mgmoments::io {
 namespace {
 
 constexpr std::string_view kNpyMagic = "\x93NUMPY";
+constexpr std::size_t kNpyBlockBytes = std::size_t{1} << 25;
 constexpr char kNativeOrder = std::endian::native == std::endian::little ? '<' : '>';
 
 struct NpyType {
@@ -85,7 +86,7 @@ std::string npy_native_type(std::string_view code) {
   return fmt::format("'{}{}'", kNativeOrder, code);
 }
 
-void read_npy_rows(const std::filesystem::path& path, std::size_t side, const RowVisitor& visit) {
+void read_npy_rows(const std::filesystem::path& path, MatrixSize size, const RowVisitor& visit) {
   const std::string name = path.string();
   std::ifstream stream(path, std::ios::binary);
   if (!stream) throw InputError("cannot read {}: {}", name, std::generic_category().message(errno));
@@ -99,23 +100,36 @@ void read_npy_rows(const std::filesystem::path& path, std::size_t side, const Ro
   }
   std::string_view shape = text_between(dictionary, "'shape':(", ')');
   if (shape.ends_with(',')) shape.remove_suffix(1);
-  if (shape != fmt::format("{0},{0}", side)) {
-    throw InputError("{0} has the shape ({1}), but {2} nodes need ({2},{2})", name, shape, side);
-  }
+  size.require(name, shape);
 
+  // Fortran's order stores columns, so each block of rows is gathered from all over the file.
+  const bool by_columns = dictionary.find("'fortran_order':True") != std::string::npos;
+  const std::size_t row_bytes = size.columns * type->size;
+  const std::size_t block_rows = by_columns ? kNpyBlockBytes / row_bytes + 1 : 1;
+  const std::streamoff start = stream.tellg();
   const bool swapped = type->size > 1 && description.front() != kNativeOrder;
-  std::string bytes(side * type->size, '\0');
-  std::vector<double> values(side);
-  for (std::size_t row = 0; row < side; ++row) {
-    if (!stream.read(bytes.data(), std::ssize(bytes))) {
-      throw InputError("{} is truncated: it ends in row {} of {}", name, row + 1, side);
+  std::string bytes(std::min(block_rows, size.rows) * row_bytes, '\0');
+  std::vector<double> values(size.columns);
+  for (std::size_t first = 0; first < size.rows; first += block_rows) {
+    const std::size_t count = std::min(block_rows, size.rows - first);
+    const std::size_t pieces = by_columns ? size.columns : 1;
+    const std::size_t piece_bytes = count * row_bytes / pieces;
+    for (std::size_t piece = 0; piece < pieces; ++piece) {
+      if (by_columns) {
+        stream.seekg(start + static_cast<std::streamoff>((piece * size.rows + first) * type->size));
+      }
+      if (!stream.read(&bytes[piece * piece_bytes], static_cast<std::streamsize>(piece_bytes))) {
+        throw InputError("{} is truncated: it ends in row {} of {}", name, first + 1, size.rows);
+      }
     }
-    for (std::size_t column = 0; column < side; ++column) {
-      char* element = &bytes[column * type->size];
-      if (swapped) std::reverse(element, element + type->size);
-      values[column] = type->load(element);
+    for (std::size_t row = 0; row < count; ++row) {
+      for (std::size_t column = 0; column < size.columns; ++column) {
+        char* element = &bytes[(column * count + row) * type->size];
+        if (swapped) std::reverse(element, element + type->size);
+        values[column] = type->load(element);
+      }
+      visit(first + row, values);
     }
-    visit(row, values);
   }
 }
 
