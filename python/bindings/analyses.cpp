@@ -28,7 +28,7 @@ analysis::NullModel null_of(const Network& network, const NullChoice& choice,
 analysis::NamedGroups groups_of(const Network& network, const GroupsChoice& choice,
                                 const Session& session) {
   const auto* path = std::get_if<std::string>(&choice);
-  return path != nullptr ? analysis::read_groups(*path, network.labels, session.monitor())
+  return path != nullptr ? analysis::read_groups(*path, network, session.monitor())
                          : analysis::named_groups(std::get<1>(choice));
 }
 

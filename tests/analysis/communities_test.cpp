@@ -3,9 +3,11 @@
 #include <gmock/gmock.h>
 
 #include <cmath>
+#include <functional>
 #include <numeric>
 
 #include "analysis/graphs.hpp"
+#include "mgmoments/analysis/class_operator.hpp"
 #include "mgmoments/analysis/communities/search_graph.hpp"
 #include "mgmoments/analysis/communities/spectral.hpp"
 #include "mgmoments/analysis/planted.hpp"
@@ -15,24 +17,32 @@
 namespace mgmoments::analysis {
 namespace {
 
-using DenseMatrix = std::vector<std::vector<double>>;
-
-/// W - null, cell by cell.
+/// W - null, cell by cell, with both directions added up.
 DenseMatrix dense_residual(const Network& network, std::string_view name) {
   const GraphSpace& space = network.space;
+  const bool is_undirected = space.model().is_undirected();
   const ClassMatrix omega = builtin_null(network, name).estimate.moments.omega;
+  const std::vector<Degree> rows = space.row_degrees();
+  const std::vector<Degree> columns = space.column_degrees();
   DenseMatrix residual(space.node_count(), std::vector<double>(space.node_count()));
-  for (std::size_t i = 0; i < residual.size(); ++i) {
-    for (std::size_t j = 0; j < residual.size(); ++j) {
-      if (i != j) residual[i][j] = -omega(space.class_of(i), space.class_of(j));
-    }
-    if (name == "omega0") {
-      residual[i][i] = -std::pow(space.degrees()[i], 2) / static_cast<double>(space.degree_sum());
+  const auto add = [&](std::size_t i, std::size_t j, double weight) {
+    residual[i][j] += weight;
+    residual[j][i] += weight;
+  };
+  for (std::size_t i = 0; i < rows.size(); ++i) {
+    for (std::size_t j = is_undirected ? i : space.first_column(); j < residual.size(); ++j) {
+      const auto [a, b] = space.cell_of(i, j);
+      if (name == "omega0") {
+        const auto total = static_cast<double>(space.edge_count());
+        const auto product = static_cast<double>(rows[i] * columns[j - space.first_column()]);
+        add(i, j, -product / total / (!is_undirected ? 1 : i == j ? 4 : 2));
+      } else if (space.has_pair(i, j)) {
+        add(i, j, -omega(a, b));
+      }
     }
   }
   for (const Edge& edge : network.graph->edges()) {
-    residual[edge.source][edge.target] += static_cast<double>(edge.weight);
-    residual[edge.target][edge.source] += static_cast<double>(edge.weight);
+    add(edge.source, edge.target, static_cast<double>(edge.weight));
   }
   return residual;
 }
@@ -80,8 +90,9 @@ SearchOptions search_options(std::optional<std::uint64_t> groups, bool refine = 
 }
 
 TEST(Modularity, ScoreAndProductMatchTheDenseMatrix) {
-  for (std::uint64_t seed = 0; seed < 12; ++seed) {
-    const Network network = random_network(20, 25, 6, seed);
+  for (std::uint64_t seed = 0; seed < kModels.size(); ++seed) {
+    SCOPED_TRACE(kModels[seed].words());
+    const Network network = random_network(kModels[seed], 20, 8, 40, seed);
     RandomStream random(seed, 1, Purpose::kTest);
     for (const char* name : {"omega0", "omega1"}) {
       const ModularityNull null = builtin_modularity(network, name);
@@ -102,6 +113,42 @@ TEST(Modularity, ScoreAndProductMatchTheDenseMatrix) {
   }
 }
 
+TEST(Modularity, SearchFindsTheBestPartitionUnderEveryModelSlow) {
+  for (const Model& model : kModels) {
+    const Network network = random_network(model, 7, 3, 10, 2);
+    for (const char* name : {"omega0", "omega1"}) {
+      const Communities found = find_communities(*network.graph, builtin_modularity(network, name),
+                                                 search_options(std::nullopt));
+      EXPECT_NEAR(found.best.modularity, std::ranges::max(best_by_enumeration(network, name)), 1e-9)
+          << model.words() << ", " << name;
+    }
+  }
+}
+
+TEST(ClassOperator, ProductsMatchTheCellsOfEveryModel) {
+  for (const Model& model : kModels) {
+    const GraphSpace space = random_network(model, 12, 5, 25, 1).space;
+    const ClassMatrix values = space.pairs().tabulate(
+        [](std::size_t a, std::size_t b) { return static_cast<double>(1 + 20 * a + b); });
+    const ClassOperator matrix(space, values);
+    std::vector<double> row(matrix.columns());
+    std::vector<double> column(matrix.rows());
+    for (std::size_t i = 0; i < matrix.rows(); ++i) {
+      for (std::size_t j = 0; j < matrix.columns(); ++j) {
+        std::vector<double> left(matrix.rows());
+        std::vector<double> right(matrix.columns());
+        left[i] = right[j] = 1;
+        matrix.apply_transposed(left, row);
+        matrix.apply(right, column);
+        const auto [a, b] = space.cell_of(i, space.first_column() + j);
+        const double cell = space.has_pair(i, space.first_column() + j) ? values(a, b) : 0;
+        ASSERT_EQ(row[j], cell) << model.words();
+        ASSERT_EQ(column[i], cell) << model.words();
+      }
+    }
+  }
+}
+
 TEST(ClassOperator, RowsOfOmegaSumToTheDegreesOfALargeSequence) {
   const GraphSpace space = test::real_sequence("threads-ask-ubuntu");
   std::vector<double> sums(space.node_count(), 1);
@@ -114,9 +161,13 @@ TEST(ClassOperator, RowsOfOmegaSumToTheDegreesOfALargeSequence) {
 }
 
 TEST(NullFactors, ReproduceTheNullsOfRealSequences) {
-  for (const char* name : {"high-school-subset", "NDC-classes", "threads-ask-ubuntu"}) {
-    const GraphSpace space = test::real_sequence(name);
+  for (const GraphSpace& space :
+       {test::real_sequence("high-school-subset"), test::real_sequence("NDC-classes"),
+        test::real_sequence("threads-ask-ubuntu"), test::real_margins("macaque", Law::kSimple),
+        test::real_margins("senate108", Law::kSimple),
+        test::real_margins("enron", Law::kStubs, Loops::kKeep)}) {
     const ModularityNull null(space, estimators::omega1(space).omega);
+    const ClassPairs pairs(space.classes());
     const NullFactors factors = factor_null(null);
     double error = 0;
     for (std::size_t a = 0; a < space.class_count(); ++a) {
@@ -126,12 +177,11 @@ TEST(NullFactors, ReproduceTheNullsOfRealSequences) {
           value += factors.signs[l] * factors.by_class[a * factors.rank() + l] *
                    factors.by_class[b * factors.rank() + l];
         }
-        error +=
-            static_cast<double>(space.pairs().count(a, b)) * std::abs(value - null.omega()(a, b));
+        error += static_cast<double>(pairs.count(a, b)) * std::abs(value - null.omega()(a, b));
       }
     }
     // This share of the edges bounds the error in the Q of any partition.
-    EXPECT_LT(error / static_cast<double>(space.edge_count()), 1e-4) << name;
+    EXPECT_LT(error / static_cast<double>(space.edge_count()), 1e-4) << space.node_count();
   }
 }
 

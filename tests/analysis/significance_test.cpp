@@ -43,6 +43,8 @@ TEST(Significance, CountsTiesAndSkipsUndefinedDraws) {
   EXPECT_DOUBLE_EQ(test.p_upper, 2.0 / 5);
   EXPECT_DOUBLE_EQ(test.p_lower, 1);
   EXPECT_DOUBLE_EQ(test.p_value, 4.0 / 5);
+  EXPECT_DOUBLE_EQ(test.p_upper_se, std::sqrt(2.0 / 6 * 4 / 6 / 4));
+  EXPECT_GT(test.p_lower_se, 0);
 
   EXPECT_DOUBLE_EQ(compare_with_draws("x", 9, {1, 2, 3}).p_upper, 1.0 / 4);
   EXPECT_TRUE(std::isnan(compare_with_draws("x", std::nan(""), {1, 2}).p_value));
@@ -59,7 +61,7 @@ TEST(Significance, AgreesWithTheListOfAllGraphsSlow) {
   constexpr std::uint64_t kDraws = 4000;
   const SignificanceAnalysis analysis =
       test_statistics(network, statistics, {.count = kDraws}, samplers::builtin_samplers());
-  ASSERT_EQ(analysis.tests.size(), 7U);
+  ASSERT_EQ(analysis.tests.size(), 6U);
   for (const StatisticTest& test : analysis.tests) {
     double mean = 0;
     double tail = 0;

@@ -8,27 +8,31 @@
 
 namespace mgmoments::analysis {
 
-/// y = matrix * x, with one entry for each class. `matrix` must hold no kNoPair.
+/// y = matrix * x, for a triangle that holds no kNoPair in its first x.size() rows.
 void multiply_classes(const ClassMatrix& matrix, std::span<const double> x, std::span<double> y);
 
-/// The symmetric n x n matrix that a ClassMatrix stands for, with zero diagonal. A product takes
-/// O(n + K^2) time, and no n x n memory. Any number of threads may share one.
+/// The rows x columns matrix that a ClassMatrix stands for. Its diagonal holds the loops' values,
+/// or 0 without loops. A product takes O(n + K^2) time, and no rows x columns memory. Any number of
+/// threads may share one.
 class ClassOperator {
  public:
-  /// Throws std::invalid_argument unless `values` has one row for each class.
+  /// Throws std::invalid_argument unless `values` has the layout of degrees.pairs().
   ClassOperator(DegreeSequence degrees, ClassMatrix values);
 
-  std::size_t size() const { return degrees_.node_count(); }
-  const DegreeSequence& degrees() const { return degrees_; }
-  /// As given, but 0 in the own cell of a class of one.
-  const ClassMatrix& values() const { return values_; }
+  std::size_t rows() const { return degrees_.row_count(); }
+  std::size_t columns() const { return degrees_.column_count(); }
 
-  /// y = M x, both of size(). They may be the same array.
-  void apply(std::span<const double> x, std::span<double> y) const;
+  /// y = M x, and y = M' x. They may be the same array.
+  void apply(std::span<const double> x, std::span<double> y) const { multiply(x, y, false); }
+  void apply_transposed(std::span<const double> x, std::span<double> y) const {
+    multiply(x, y, true);
+  }
 
  private:
+  void multiply(std::span<const double> x, std::span<double> y, bool transposed) const;
+
   DegreeSequence degrees_;
-  ClassMatrix values_;
+  ClassMatrix values_;  ///< with 0 for kNoPair
 };
 
 }  // namespace mgmoments::analysis

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <boost/algorithm/string/predicate.hpp>
+#include <optional>
 #include <string_view>
 #include <unordered_map>
 
@@ -12,33 +13,71 @@
 namespace mgmoments::analysis {
 namespace {
 
-using NodeByLabel = std::unordered_map<std::string, NodeId>;
-
-/// Labels as write_groups spells them come first, so that its files always read back.
-NodeByLabel nodes_by_label(const std::vector<std::string>& labels) {
-  NodeByLabel nodes(labels.size());
-  for (NodeId node = 0; node < labels.size(); ++node) {
-    nodes.emplace(io::spreadsheet_safe(labels[node]), node);
+/// Finds the nodes that the rows of a file name.
+class NodeFinder {
+ public:
+  /// Labels as write_groups spells them come first, so that its files always read back.
+  explicit NodeFinder(const Network& network) : has_sides_(network.space.model().is_bipartite()) {
+    const std::vector<std::string>& labels = network.labels;
+    const auto of = [&](NodeId node) -> NodeByLabel& {
+      return node < network.space.row_count() ? rows_ : columns_;
+    };
+    for (NodeId node = 0; node < labels.size(); ++node) {
+      of(node).emplace(io::spreadsheet_safe(labels[node]), node);
+    }
+    for (NodeId node = 0; node < labels.size(); ++node) of(node).try_emplace(labels[node], node);
   }
-  for (NodeId node = 0; node < labels.size(); ++node) nodes.try_emplace(labels[node], node);
-  return nodes;
-}
+
+  bool knows(const std::string& label) const {
+    return rows_.contains(label) || columns_.contains(label);
+  }
+
+  /// `side` may be empty. place() opens a message.
+  template <typename Place>
+  std::optional<NodeId> find(const std::string& label, std::string_view side, Place place) const {
+    if (has_sides_ && !side.empty() && !boost::iequals(side, "row") &&
+        !boost::iequals(side, "column")) {
+      throw InputError("{}: the side '{}' is neither row nor column", place(), side);
+    }
+    const auto row = rows_.find(label);
+    const auto column = columns_.find(label);
+    const bool is_row = row != rows_.end() && !(has_sides_ && boost::iequals(side, "column"));
+    const bool is_column = column != columns_.end() && !boost::iequals(side, "row");
+    if (is_row && is_column) {
+      throw InputError(
+          "{}: '{}' names both a row and a column; give a header that names 'label', 'group' and "
+          "'side', which is row or column",
+          place(), label);
+    }
+    if (is_row) return row->second;
+    return is_column ? std::optional(column->second) : std::nullopt;
+  }
+
+ private:
+  using NodeByLabel = std::unordered_map<std::string, NodeId>;
+
+  bool has_sides_;
+  NodeByLabel rows_;
+  NodeByLabel columns_;
+};
 
 struct GroupColumns {
   std::size_t label = 0;
   std::size_t group = 1;
   std::size_t width = 2;
   bool has_header = false;
+  std::size_t side = 2;  ///< `width` if there is none
 };
 
-GroupColumns group_columns(const std::vector<std::string>& first_row, const NodeByLabel& nodes) {
+GroupColumns group_columns(const std::vector<std::string>& first_row, const NodeFinder& nodes) {
   const auto column = [&](std::string_view name) {
     const auto is_it = [&](const std::string& field) { return boost::iequals(field, name); };
     return static_cast<std::size_t>(std::ranges::find_if(first_row, is_it) - first_row.begin());
   };
-  const GroupColumns named{column("label"), column("group"), first_row.size(), true};
+  const GroupColumns named{column("label"), column("group"), first_row.size(), true,
+                           column("side")};
   if (std::max(named.label, named.group) < named.width) return named;
-  return {.has_header = first_row.size() == 2 && !nodes.contains(first_row[0])};
+  return {.has_header = first_row.size() == 2 && !nodes.knows(first_row[0])};
 }
 
 }  // namespace
@@ -54,12 +93,13 @@ NamedGroups named_groups(const std::vector<std::string>& group_of_node) {
   return groups;
 }
 
-NamedGroups read_groups(const std::filesystem::path& path, const std::vector<std::string>& labels,
+NamedGroups read_groups(const std::filesystem::path& path, const Network& network,
                         const Monitor& monitor) {
+  const std::vector<std::string>& labels = network.labels;
   const std::string file = path.filename().string();
   const std::vector<io::TableRow> rows = io::read_table(path);
   if (rows.empty()) throw InputError("{} is empty: it needs a label and a group on each row", file);
-  const NodeByLabel nodes = nodes_by_label(labels);
+  const NodeFinder nodes(network);
   const GroupColumns columns = group_columns(rows[0].fields, nodes);
 
   std::vector<std::string> group_of_node(labels.size());
@@ -73,15 +113,17 @@ NamedGroups read_groups(const std::filesystem::path& path, const std::vector<std
     if (fields.size() <= std::max(columns.label, columns.group) || fields[columns.group].empty()) {
       throw InputError("{}, line {}: a row needs both a label and a group", file, line);
     }
-    const auto node = nodes.find(fields[columns.label]);
-    if (node == nodes.end()) {
+    const auto node =
+        nodes.find(fields[columns.label], columns.side < fields.size() ? fields[columns.side] : "",
+                   [&, at = line] { return fmt::format("{}, line {}", file, at); });
+    if (!node) {
       strangers.emplace_back(fields[columns.label]);
       continue;
     }
-    std::string& group = group_of_node[node->second];
+    std::string& group = group_of_node[*node];
     if (!group.empty() && group != fields[columns.group]) {
       throw InputError("{}, line {}: the node '{}' is in both '{}' and '{}'", file, line,
-                       labels[node->second], group, fields[columns.group]);
+                       labels[*node], group, fields[columns.group]);
     }
     group = fields[columns.group];
   }
@@ -98,13 +140,22 @@ NamedGroups read_groups(const std::filesystem::path& path, const std::vector<std
   return named_groups(group_of_node);
 }
 
-void write_groups(const io::OutputFile& output, const std::vector<std::string>& labels,
+std::string_view side_name(const DegreeSequence& degrees, std::size_t node) {
+  return node < degrees.row_count() ? "row" : "column";
+}
+
+void write_groups(const io::OutputFile& output, const Network& network,
                   const Partition& partition) {
   output.write_stream([&](std::ostream& stream) {
+    const bool has_sides = network.space.model().is_bipartite();
     io::CsvWriter csv(stream);
-    csv.header({"label", "group"});
-    for (std::size_t node = 0; node < labels.size(); ++node) {
-      csv.text(labels[node]).integer(partition[node]).end_row();
+    csv.text("label").text("group");
+    if (has_sides) csv.text("side");
+    csv.end_row();
+    for (std::size_t node = 0; node < partition.size(); ++node) {
+      csv.text(network.labels[node]).integer(partition[node]);
+      if (has_sides) csv.text(side_name(network.space, node));
+      csv.end_row();
     }
   });
 }

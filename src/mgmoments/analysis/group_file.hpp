@@ -2,10 +2,12 @@
 
 #include <filesystem>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "mgmoments/analysis/partition.hpp"
 #include "mgmoments/core/monitor.hpp"
+#include "mgmoments/core/network.hpp"
 #include "mgmoments/io/output_file.hpp"
 
 namespace mgmoments::analysis {
@@ -20,12 +22,16 @@ struct NamedGroups {
 NamedGroups named_groups(const std::vector<std::string>& group_of_node);
 
 /// Reads `label,group` rows, with or without a header. A wider table needs a header with those two
-/// names. Rows for labels that the network lacks are passed over, with a note. Throws InputError
-/// if a node has no group, or two.
-NamedGroups read_groups(const std::filesystem::path& path, const std::vector<std::string>& labels,
+/// names, and may have a `side`, which is `row` or `column`: a label on both sides of a bipartite
+/// network needs that. Rows for labels that the network lacks are passed over, with a note. Throws
+/// InputError if a node has no group, or two.
+NamedGroups read_groups(const std::filesystem::path& path, const Network& network,
                         const Monitor& monitor = {});
 
-void write_groups(const io::OutputFile& output, const std::vector<std::string>& labels,
-                  const Partition& partition);
+/// "row" or "column" for a node of a bipartite network.
+std::string_view side_name(const DegreeSequence& degrees, std::size_t node);
+
+/// What read_groups() reads, with the sides of a bipartite network.
+void write_groups(const io::OutputFile& output, const Network& network, const Partition& partition);
 
 }  // namespace mgmoments::analysis

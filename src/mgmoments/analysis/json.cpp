@@ -2,6 +2,7 @@
 
 #include "mgmoments/analysis/communities.hpp"
 #include "mgmoments/analysis/draw_files.hpp"
+#include "mgmoments/analysis/overlaps.hpp"
 #include "mgmoments/analysis/significance.hpp"
 #include "mgmoments/analysis/surprising_edges.hpp"
 #include "mgmoments/io/summary.hpp"
@@ -33,13 +34,22 @@ nlohmann::ordered_json to_json(const CommunityAnalysis& analysis, const Network&
   }
   if (found.spectral) json["spectral_modularity"] = found.spectral->modularity;
   json["notes"] = analysis.notes;
-  // Appended directly: inserting by key would search all the keys before it.
-  nlohmann::ordered_json::object_t membership;
-  membership.reserve(network.labels.size());
-  for (std::size_t node = 0; node < network.labels.size(); ++node) {
-    membership.emplace_back(network.labels[node], found.best.groups[node]);
+  const auto membership = [&](std::size_t begin, std::size_t end) {
+    // Appended directly: inserting by key would search all the keys before it.
+    nlohmann::ordered_json::object_t groups;
+    groups.reserve(end - begin);
+    for (std::size_t node = begin; node < end; ++node) {
+      groups.emplace_back(network.labels[node], found.best.groups[node]);
+    }
+    return groups;
+  };
+  const std::size_t rows = network.space.row_count();
+  if (network.space.model().is_bipartite()) {
+    json["membership"]["rows"] = membership(0, rows);
+    json["membership"]["columns"] = membership(rows, network.labels.size());
+  } else {
+    json["membership"] = membership(0, rows);
   }
-  json["membership"] = std::move(membership);
   return json;
 }
 
@@ -85,10 +95,28 @@ nlohmann::ordered_json to_json(const SignificanceAnalysis& analysis) {
                                      {"p_value", test.p_value},
                                      {"p_upper", test.p_upper},
                                      {"p_lower", test.p_lower},
+                                     {"p_value_se", test.p_value_se},
+                                     {"p_upper_se", test.p_upper_se},
+                                     {"p_lower_se", test.p_lower_se},
                                      {"draws", test.defined}};
     if (!test.null.empty()) json["statistics"][test.name]["null"] = test.null;
   }
   json["notes"] = analysis.notes;
+  return json;
+}
+
+nlohmann::ordered_json to_json(const OverlapSummary& summary) {
+  const OverlapOptions& options = summary.options;
+  nlohmann::ordered_json json = opening_with(summary.model, to_json(summary.draws));
+  json.update({{"side", kSideNames[static_cast<std::size_t>(options.side)]},
+               {"tail", kTailNames[static_cast<std::size_t>(options.tail)]},
+               {"node_pairs", summary.node_pairs},
+               {"false_discovery_rate", options.false_discovery_rate},
+               {"discoveries", summary.more + summary.fewer},
+               {"more", summary.more},
+               {"fewer", summary.fewer},
+               {"unresolved", summary.unresolved},
+               {"notes", summary.notes}});
   return json;
 }
 

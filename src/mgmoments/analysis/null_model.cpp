@@ -61,8 +61,9 @@ NullModel null_from_result(const GraphSpace& space, Result result, std::string n
   const ClassMatrix& omega = result.moments.omega;
   space.pairs().for_each([&](std::size_t a, std::size_t b) {
     if (omega.empty() || !std::isfinite(omega(a, b))) {
+      const auto [source, target] = space.pairs().classes_of(a, b);
       throw InputError("{} has no omega for the degrees {} and {}: finish its run first", name,
-                       space.classes()[b].degree, space.classes()[a].degree);
+                       space.classes()[target].degree, space.classes()[source].degree);
     }
   });
   if (!result.converged) result.notes.emplace_back("stopped short of the accuracy asked for");

@@ -5,6 +5,7 @@
 #include <limits>
 #include <utility>
 
+#include "mgmoments/analysis/statistics/scratch.hpp"
 #include "mgmoments/io/tables/csv_writer.hpp"
 
 namespace mgmoments::analysis {
@@ -41,6 +42,11 @@ StatisticTest compare_with_draws(std::string name, double observed, std::vector<
     sd = highest - lowest <= rounding ? 0 : std::sqrt(squares / (count - 1));
   }
   const double total = std::isnan(observed) || defined.empty() ? kUndefined : count + 1;
+  // At (hits + 1) / (draws + 2), so that no run of misses or hits claims an error of 0.
+  const auto error = [&](double hits_and_one) {
+    const double share = hits_and_one / (total + 1);
+    return std::sqrt(share * (1 - share) / count);
+  };
   return {.name = std::move(name),
           .observed = observed,
           .values = std::move(values),
@@ -50,7 +56,10 @@ StatisticTest compare_with_draws(std::string name, double observed, std::vector<
           .z = sd > 0 ? (observed - mean) / sd : kUndefined,
           .p_upper = at_least / total,
           .p_lower = at_most / total,
-          .p_value = std::min(2 * std::min(at_least, at_most), count + 1) / total};
+          .p_value = std::min(2 * std::min(at_least, at_most), count + 1) / total,
+          .p_upper_se = error(at_least),
+          .p_lower_se = error(at_most),
+          .p_value_se = 2 * error(std::min(at_least, at_most))};
 }
 
 SignificanceAnalysis test_statistics(const Network& network, const Statistics& statistics,
@@ -60,28 +69,47 @@ SignificanceAnalysis test_statistics(const Network& network, const Statistics& s
   const std::vector<Statistic>& all = statistics.entries();
   if (all.empty()) throw InputError("there is no statistic to test");
   runs::check_draw_options(options, samplers);
-  std::vector<double> observed;
-  observed.reserve(all.size());
-  for (const Statistic& statistic : all) observed.push_back(statistic.compute(graph));
+  std::vector<std::size_t> first_row{0};
+  for (const Statistic& statistic : all) {
+    first_row.push_back(first_row.back() + std::max<std::size_t>(1, statistic.parts.size()));
+  }
+  // The observed graph's values follow the draws'.
+  std::vector<std::vector<double>> values(first_row.back());
+  for (std::vector<double>& row : values) row.resize(options.count + 1);
+  const auto measure = [&](std::size_t index, std::uint64_t draw, const Multigraph& drawn) {
+    const Statistic& statistic = all[index];
+    if (statistic.parts.empty()) {
+      values[first_row[index]][draw] = statistic.compute(drawn);
+      return;
+    }
+    Scratch<double> parts(statistic.parts.size());
+    statistic.compute_parts(drawn, {parts.data(), parts.size()});
+    for (std::size_t at = 0; at < parts.size(); ++at)
+      values[first_row[index] + at][draw] = parts[at];
+  };
+  for (std::size_t index = 0; index < all.size(); ++index) measure(index, options.count, graph);
 
-  std::vector<std::vector<double>> values(all.size(), std::vector<double>(options.count));
   const auto measuring = [&](bool on_calling_thread) -> runs::DrawCallback {
     if (std::ranges::count(all, on_calling_thread, &Statistic::calling_thread_only) == 0) return {};
     return [&, on_calling_thread](std::uint64_t draw, const Multigraph& drawn) {
       for (std::size_t index = 0; index < all.size(); ++index) {
-        if (all[index].calling_thread_only != on_calling_thread) continue;
-        values[index][draw] = all[index].compute(drawn);
+        if (all[index].calling_thread_only == on_calling_thread) measure(index, draw, drawn);
       }
     };
   };
   SignificanceAnalysis analysis{network.space.model(),
                                 runs::for_each_draw(network.space, options, samplers,
                                                     {measuring(false), measuring(true)}, monitor)};
-  for (std::size_t index = 0; index < all.size(); ++index) {
-    analysis.tests.push_back(
-        compare_with_draws(all[index].name, observed[index], std::move(values[index])));
-    analysis.tests.back().null = all[index].null;
-    if (!all[index].note.empty()) analysis.notes.push_back(all[index].note);
+  for (const Statistic& statistic : all) {
+    for (const std::string& name :
+         statistic.parts.empty() ? std::vector{statistic.name} : statistic.parts) {
+      std::vector<double>& row = values[analysis.tests.size()];
+      const double observed = row.back();
+      row.pop_back();
+      analysis.tests.push_back(compare_with_draws(name, observed, std::move(row)));
+      analysis.tests.back().null = statistic.null;
+    }
+    if (!statistic.note.empty()) analysis.notes.push_back(statistic.note);
   }
   return analysis;
 }

@@ -26,6 +26,10 @@ struct StatisticTest {
   double p_upper = 1;  ///< (1 + draws at least as large) / (1 + draws), so never 0
   double p_lower = 1;
   double p_value = 1;  ///< two-sided: twice the smaller, at most 1
+  /// The Monte Carlo standard errors of those three, for independent draws.
+  double p_upper_se = 0;
+  double p_lower_se = 0;
+  double p_value_se = 0;
 };
 
 /// Values that differ from the observed one by rounding alone count as equal to it.

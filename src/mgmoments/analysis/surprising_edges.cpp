@@ -35,9 +35,10 @@ struct KeyedEdge {
 std::vector<KeyedEdge> sorted_by_kind(const Multigraph& graph, const GraphSpace& space) {
   std::vector<KeyedEdge> keyed;
   keyed.reserve(graph.edges().size());
+  const PairLayout layout = space.pairs().layout();
   for (const Edge& edge : graph.edges()) {
-    const std::uint64_t classes =
-        triangle_index(space.class_of(edge.source), space.class_of(edge.target));
+    const auto [a, b] = space.cell_of(edge.source, edge.target);
+    const std::uint64_t classes = layout.index(a, b);
     keyed.push_back(
         {classes * (kMaxDegree + 1) + static_cast<std::uint64_t>(edge.weight), keyed.size()});
   }
@@ -69,23 +70,12 @@ estimators::EntryTails tails_for(const GraphSpace& space, const NullModel& null,
 
 ScoredEdge scored(const Edge& edge, const GraphSpace& space, const Moments& moments,
                   const estimators::EntryTails& law) {
-  const std::size_t a = space.class_of(edge.source);
-  const std::size_t b = space.class_of(edge.target);
+  const auto [a, b] = space.cell_of(edge.source, edge.target);
   constexpr double kUndefined = std::numeric_limits<double>::quiet_NaN();
   const double omega = moments.omega(a, b);
   const double sigma = moments.sigma.empty() ? kUndefined : moments.sigma(a, b);
   const double z = sigma > 0 ? (static_cast<double>(edge.weight) - omega) / sigma : kUndefined;
   return {edge, omega, sigma, z, law.upper_tail(a, b, edge.weight)};
-}
-
-/// Unobserved pairs have p = 1, so they come last and only enlarge the count.
-void set_q_values(std::vector<ScoredEdge>& edges, std::uint64_t node_pairs) {
-  double q = 1;
-  for (std::size_t rank = edges.size(); rank > 0; --rank) {
-    q = std::min(q,
-                 edges[rank - 1].p * static_cast<double>(node_pairs) / static_cast<double>(rank));
-    edges[rank - 1].q = q;
-  }
 }
 
 }  // namespace
@@ -94,9 +84,7 @@ EdgeAnalysis surprising_edges(const Network& network, const NullModel& null,
                               const EdgeOptions& options, const Monitor& monitor) {
   const Multigraph& graph = observed_graph(network);
   const double rate = options.false_discovery_rate;
-  if (std::isnan(rate) || rate <= 0 || rate >= 1) {
-    throw InputError("the false discovery rate must lie between 0 and 1: got {}", rate);
-  }
+  check_false_discovery_rate(rate);
   const estimators::EntryTails law = tails_for(network.space, null, monitor);
 
   const std::vector<KeyedEdge> keyed = sorted_by_kind(graph, network.space);
@@ -117,21 +105,27 @@ EdgeAnalysis surprising_edges(const Network& network, const NullModel& null,
     return std::tuple(kind.scores.p, std::isnan(kind.scores.z) ? 0 : -kind.scores.z, kind.begin);
   });
 
-  const std::uint64_t nodes = graph.node_count();
+  const ClassPairs pairs = network.space.pairs();
+  std::uint64_t node_pairs = 0;
+  pairs.for_each([&](std::size_t a, std::size_t b) { node_pairs += pairs.count(a, b); });
   EdgeAnalysis analysis{.null = null.name,
                         .law = law.name,
                         .exact = law.exact,
-                        .node_pairs = nodes * (nodes - 1) / 2,
+                        .node_pairs = node_pairs,
                         .false_discovery_rate = rate,
                         .edges = {},
                         .notes = null.estimate.notes};
+  std::vector<EqualTests> tests;
+  tests.reserve(kinds.size());
+  for (EdgeKind& kind : kinds)
+    tests.push_back({kind.scores.p, kind.end - kind.begin, &kind.scores.q});
+  set_q_values(tests, node_pairs);
   analysis.edges.reserve(keyed.size());
   for (const EdgeKind& kind : kinds) {
     for (std::size_t at = kind.begin; at < kind.end; ++at) {
       analysis.edges.emplace_back(kind.scores).edge = graph.edges()[keyed[at].index];
     }
   }
-  set_q_values(analysis.edges, analysis.node_pairs);
   analysis.discoveries =
       std::ranges::count_if(analysis.edges, [&](const ScoredEdge& row) { return row.q <= rate; });
   return analysis;

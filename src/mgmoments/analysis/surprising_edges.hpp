@@ -6,12 +6,13 @@
 #include <string>
 #include <vector>
 
+#include "mgmoments/analysis/false_discovery.hpp"
 #include "mgmoments/analysis/null_model.hpp"
 
 namespace mgmoments::analysis {
 
 struct EdgeOptions {
-  double false_discovery_rate = 0.05;  ///< only for counting discoveries
+  double false_discovery_rate = kDefaultFalseDiscoveryRate;  ///< only for counting discoveries
   int threads = 0;
 };
 
@@ -22,7 +23,7 @@ struct ScoredEdge {
   double sigma = 0;
   double z = 0;  ///< NaN where the degrees fix the weight
   double p = 1;  ///< P(W >= weight)
-  double q = 1;  ///< Benjamini-Hochberg, over all pairs of nodes
+  double q = 1;  ///< Benjamini-Hochberg, over all the model's pairs of nodes
 };
 
 struct EdgeAnalysis {

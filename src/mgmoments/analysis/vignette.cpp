@@ -41,7 +41,8 @@ Json sorted_adjacency(const Network& network, const Partition& partition) {
   }
   PairTable<Degree> weights(bins);
   for (const Edge& edge : network.graph->edges()) {
-    weights(bin_of[edge.source], bin_of[edge.target]) += edge.weight;
+    if (edge.source != edge.target)
+      weights(bin_of[edge.source], bin_of[edge.target]) += edge.weight;
   }
   Json cells = Json::array();
   const auto width = [&](std::size_t bin) { return bin_edges[bin + 1] - bin_edges[bin]; };

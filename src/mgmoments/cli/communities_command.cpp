@@ -60,12 +60,11 @@ void run_communities(CommunitiesArguments& arguments, const Context& context) {
   const Network network = arguments.input.read_against(arguments.null, context);
   const analysis::NullModel null = arguments.null_model(network, context);
   const analysis::CommunityAnalysis result =
-      arguments.partition
-          ? analysis::score_groups(
-                network, null,
-                analysis::read_groups(*arguments.partition, network.labels, context.monitor))
-          : timed_search(network, null, arguments.search, context.monitor);
-  if (output) analysis::write_groups(*output, network.labels, result.found.best.groups);
+      arguments.partition ? analysis::score_groups(network, null,
+                                                   analysis::read_groups(*arguments.partition,
+                                                                         network, context.monitor))
+                          : timed_search(network, null, arguments.search, context.monitor);
+  if (output) analysis::write_groups(*output, network, result.found.best.groups);
   if (arguments.json) {
     print_summary(analysis::to_json(result, network), true);
   } else {

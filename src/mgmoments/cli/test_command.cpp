@@ -40,7 +40,7 @@ void run_test(const TestArguments& arguments, const Context& context) {
   if (arguments.partition) {
     if (output) output->require_distinct_from(*arguments.partition);
     choices.partition =
-        analysis::read_groups(*arguments.partition, network.labels, context.monitor).partition;
+        analysis::read_groups(*arguments.partition, network, context.monitor).partition;
   }
   const analysis::Statistics statistics = analysis::builtin_statistics(
       network.space, [&] { return arguments.null_model(network, context); }, choices);

@@ -1,37 +1,81 @@
 #include "mgmoments/analysis/communities/modularity.hpp"
 
 #include <algorithm>
-#include <utility>
+#include <cstdlib>
+#include <optional>
 #include <vector>
 
+#include "mgmoments/analysis/class_operator.hpp"
 #include "mgmoments/core/error.hpp"
 
 namespace mgmoments::analysis {
 namespace {
 
-double degree_product_share(const DegreeSequence& degrees, std::size_t a, std::size_t b) {
-  return static_cast<double>(degrees.classes()[a].degree * degrees.classes()[b].degree) /
-         static_cast<double>(degrees.degree_sum());
+constexpr double kMaxOwnCellOverDegree = 10;
+
+/// What the nearest classes would imply for omega(a, a) at rank 1: b is like a as a target, and c
+/// as a source.
+double smooth_own_cell(const DegreeSequence& degrees, const ClassMatrix& omega, std::size_t a) {
+  const ClassPairs pairs = degrees.pairs();
+  const auto nearest = [&](std::size_t end, std::size_t other_than) {
+    const auto degree = [&](std::size_t b) {
+      return pairs.margin(pairs.margins_of(b, b)[end]).degree;
+    };
+    const auto distance = [&, own = degree(a)](std::size_t b) { return std::abs(degree(b) - own); };
+    std::optional<std::size_t> best;
+    for (std::size_t b = 0; b < degrees.class_count(); ++b) {
+      if (b == a || b == other_than || degree(b) == 0) continue;
+      if (!best || distance(b) < distance(*best)) best = b;
+    }
+    return best;
+  };
+  const auto b = nearest(1, a);
+  const auto c = b ? nearest(0, *b) : std::nullopt;
+  if (!c || omega(*c, *b) <= 0) return 0;
+  return std::min(omega(a, *b) * omega(*c, a) / omega(*c, *b),
+                  kMaxOwnCellOverDegree * static_cast<double>(degrees.classes()[a].degree));
 }
 
 }  // namespace
 
-ModularityNull::ModularityNull(const DegreeSequence& degrees, ClassMatrix omega)
-    : off_diagonal_(degrees, std::move(omega)) {
+ModularityNull::ModularityNull(const DegreeSequence& degrees)
+    : degrees_(degrees), omega_(degrees.class_count()), diagonal_(degrees.class_count()) {
   if (degrees.edge_count() == 0) throw InputError("a network with no edges has no modularity");
 }
 
-ModularityNull ModularityNull::textbook(const DegreeSequence& degrees) {
-  ModularityNull null(degrees, degrees.pairs().tabulate([&](std::size_t a, std::size_t b) {
-    return degree_product_share(degrees, a, b);
-  }));
-  null.is_textbook_ = true;
-  return null;
+ModularityNull::ModularityNull(const DegreeSequence& degrees, const ClassMatrix& omega)
+    : ModularityNull(degrees) {
+  const ClassPairs pairs = degrees.pairs();
+  pairs.for_each([&](std::size_t a, std::size_t b) {
+    if (a == pairs.loop_row()) {
+      diagonal_[b] = 2 * omega(a, b);
+    } else {
+      omega_(a, b) += omega(a, b);
+    }
+  });
+  for (std::size_t a = 0; a < degrees.class_count(); ++a) {
+    if (pairs.count(a, a) == 0) omega_(a, a) = smooth_own_cell(degrees, omega, a);
+    if (!degrees.model().is_directed()) continue;
+    omega_(a, a) *= 2;
+    if (degrees.model().has_loops()) diagonal_[a] = omega_(a, a);
+  }
 }
 
-double ModularityNull::diagonal(std::size_t node) const {
-  const std::size_t a = degrees().class_of(node);
-  return is_textbook_ ? degree_product_share(degrees(), a, a) : 0;
+ModularityNull ModularityNull::textbook(const DegreeSequence& degrees) {
+  ModularityNull null(degrees);
+  null.is_textbook_ = true;
+  const std::vector<DegreeClass>& classes = degrees.classes();
+  for (std::size_t a = 0; a < classes.size(); ++a) {
+    for (std::size_t b = 0; b <= a; ++b) {
+      const Degree products = degrees.model().is_undirected()
+                                  ? classes[a].degree * classes[b].degree
+                                  : 2 * (classes[a].out_degree() * classes[b].in_degree +
+                                         classes[b].out_degree() * classes[a].in_degree);
+      null.omega_(a, b) = static_cast<double>(products) / static_cast<double>(degrees.degree_sum());
+    }
+    null.diagonal_[a] = null.omega_(a, a);
+  }
+  return null;
 }
 
 double ModularityNull::expected_within_groups(const Partition& partition) const {
@@ -41,7 +85,7 @@ double ModularityNull::expected_within_groups(const Partition& partition) const 
   double expected = 0;
   for (GroupId group = 0; group < members.size(); ++group) {
     for (const NodeId node : members[group]) {
-      expected += diagonal(node);
+      expected += diagonal_[degrees().class_of(node)];
       if (counts[degrees().class_of(node)]++ == 0) present.push_back(degrees().class_of(node));
     }
     std::ranges::sort(present);
@@ -72,8 +116,14 @@ double ModularityNull::modularity(const Multigraph& graph, const Partition& part
 
 void ModularityNull::apply_residual(const Multigraph& graph, std::span<const double> x,
                                     std::span<double> y) const {
-  off_diagonal_.apply(x, y);
-  for (std::size_t node = 0; node < y.size(); ++node) y[node] = -y[node] - diagonal(node) * x[node];
+  std::vector<double> sums(diagonal_.size());
+  for (std::size_t node = 0; node < x.size(); ++node) sums[degrees_.class_of(node)] += x[node];
+  std::vector<double> products(sums.size());
+  multiply_classes(omega_, sums, products);
+  for (std::size_t node = 0; node < y.size(); ++node) {
+    const std::size_t a = degrees_.class_of(node);
+    y[node] = (omega_(a, a) - diagonal_[a]) * x[node] - products[a];
+  }
   const std::vector<Edge>& edges = graph.edges();
   for (auto edge = edges.begin(); edge != edges.end();) {
     const NodeId source = edge->source;

@@ -2,7 +2,9 @@
 
 #include <algorithm>
 #include <cmath>
+#include <functional>
 
+#include "mgmoments/analysis/class_operator.hpp"
 #include "mgmoments/analysis/communities/eigenpairs.hpp"
 
 namespace mgmoments::analysis {
@@ -10,21 +12,6 @@ namespace {
 
 constexpr std::size_t kMaxFactorsOfOneSign = 16;
 constexpr double kSmallestFactorEigenvalue = 3e-5;
-constexpr double kMaxOwnCellOverDegree = 10;
-
-/// No pair uses the own cell of a class of one, so take the value that keeps the rank low: the one
-/// that the two nearest classes would imply at rank 1.
-double smooth_own_cell(const ModularityNull& null, std::size_t a) {
-  const ClassMatrix& omega = null.omega();
-  const std::size_t lowest = null.degrees().classes()[0].degree == 0 ? 1 : 0;
-  if (omega.side() < lowest + 3 || a < lowest) return 0;
-  const std::size_t middle = std::clamp(a, lowest + 1, omega.side() - 2);
-  const std::size_t b = a < middle ? middle : middle - 1;
-  const std::size_t c = a > middle ? middle : middle + 1;
-  if (omega(b, c) <= 0) return 0;
-  return std::min(omega(a, b) * omega(a, c) / omega(b, c),
-                  kMaxOwnCellOverDegree * static_cast<double>(null.degrees().classes()[a].degree));
-}
 
 }  // namespace
 
@@ -32,10 +19,14 @@ NullFactors factor_null(const ModularityNull& null) {
   const DegreeSequence& degrees = null.degrees();
   NullFactors factors;
   if (null.is_textbook()) {
-    factors.signs = {1};
+    // With two sides, out_i in_j + in_i out_j is half the difference of two products.
+    const bool has_sides = !degrees.model().is_undirected();
+    factors.signs = has_sides ? std::vector<double>{1, -1} : std::vector<double>{1};
+    const double root = std::sqrt(static_cast<double>(degrees.degree_sum()));
     for (const DegreeClass& nodes : degrees.classes()) {
-      factors.by_class.push_back(static_cast<double>(nodes.degree) /
-                                 std::sqrt(static_cast<double>(degrees.degree_sum())));
+      factors.by_class.push_back(static_cast<double>(nodes.degree) / root);
+      if (!has_sides) continue;
+      factors.by_class.push_back(static_cast<double>(nodes.out_degree() - nodes.in_degree) / root);
     }
     return factors;
   }
@@ -45,16 +36,12 @@ NullFactors factor_null(const ModularityNull& null) {
     scales.push_back(
         degree == 0 ? 0 : std::sqrt(static_cast<double>(size) / static_cast<double>(degree)));
   }
-  ClassMatrix normalised = degrees.pairs().tabulate(
-      [&](std::size_t a, std::size_t b) { return null.omega()(a, b) * (scales[a] * scales[b]); });
-  for (std::size_t a = 0; a < scales.size(); ++a) {
-    if (degrees.pairs().count(a, a) > 0) continue;
-    normalised(a, a) = smooth_own_cell(null, a) * (scales[a] * scales[a]);
-  }
   const auto leading = [&](double sign) {
     const auto apply = [&](std::span<const double> x, std::span<double> y) {
-      multiply_classes(normalised, x, y);
-      for (double& value : y) value *= sign;
+      std::vector<double> scaled(x.size());
+      std::ranges::transform(x, scales, scaled.begin(), std::multiplies{});
+      multiply_classes(null.omega(), scaled, y);
+      for (std::size_t a = 0; a < y.size(); ++a) y[a] *= sign * scales[a];
     };
     Embedding part = positive_eigenpairs({scales.size(), apply}, kMaxFactorsOfOneSign, 1,
                                          kSmallestFactorEigenvalue);

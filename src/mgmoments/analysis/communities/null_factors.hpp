@@ -17,7 +17,7 @@ struct NullFactors {
   std::size_t rank() const { return signs.size(); }
 };
 
-/// Exact for the textbook null, of rank 1. Any other is cut to the leading eigenpairs of
+/// Exact for the textbook null, of rank 1 or 2. Any other is cut to the leading eigenpairs of
 /// null_ij / sqrt(d_i d_j); the first eigenvalue left out bounds the error in Q.
 NullFactors factor_null(const ModularityNull& null);
 

@@ -15,9 +15,7 @@ std::vector<NodeId> connected_nodes(const DegreeSequence& degrees) {
 
 SearchGraph::SearchGraph(const Multigraph& graph, const DegreeSequence& degrees,
                          const NullFactors& null)
-    : arcs_(2 * graph.edges().size()),
-      signs_(null.signs),
-      edge_count_(static_cast<double>(degrees.edge_count())) {
+    : signs_(null.signs), edge_count_(static_cast<double>(degrees.edge_count())) {
   const std::vector<NodeId> nodes = connected_nodes(degrees);
   std::vector<NodeId> number(graph.node_count());
   factors_.reserve(nodes.size() * rank());
@@ -28,12 +26,15 @@ SearchGraph::SearchGraph(const Multigraph& graph, const DegreeSequence& degrees,
   }
   first_arc_.resize(nodes.size() + 1);
   for (const Edge& edge : graph.edges()) {
+    if (edge.source == edge.target) continue;  // no move changes what a loop adds to Q
     ++first_arc_[number[edge.source] + 1];
     ++first_arc_[number[edge.target] + 1];
   }
   std::partial_sum(first_arc_.begin(), first_arc_.end(), first_arc_.begin());
+  arcs_.resize(first_arc_.back());
   std::vector<std::size_t> next = first_arc_;
   for (const Edge& edge : graph.edges()) {
+    if (edge.source == edge.target) continue;
     const auto weight = static_cast<float>(edge.weight);
     arcs_[next[number[edge.source]]++] = {number[edge.target], weight};
     arcs_[next[number[edge.target]]++] = {number[edge.source], weight};

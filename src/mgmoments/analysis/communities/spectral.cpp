@@ -95,6 +95,7 @@ Embedding node_vectors(const Multigraph& graph, const ModularityNull& null, std:
   const DegreeSequence& degrees = null.degrees();
   double squares = 0;
   for (const Edge& edge : graph.edges()) {
+    if (edge.source == edge.target) continue;
     const double excess =
         static_cast<double>(edge.weight) -
         null.omega()(degrees.class_of(edge.source), degrees.class_of(edge.target));

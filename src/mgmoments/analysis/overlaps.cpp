@@ -1,0 +1,186 @@
+#include "mgmoments/analysis/overlaps.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <utility>
+
+#include "mgmoments/analysis/null_model.hpp"
+#include "mgmoments/analysis/overlaps/pooled_overlaps.hpp"
+
+namespace mgmoments::analysis {
+namespace {
+
+constexpr std::uint64_t kFirstReview = 8;
+constexpr std::uint64_t kLeastOverlapDraws = 1000;
+constexpr std::uint64_t kMostOverlapDraws = 1'000'000;
+/// A pair of classes with this many samples needs no more for its mean and sd.
+constexpr std::uint64_t kAmpleSamples = 100'000;
+
+/// Work is judged by these nanoseconds, and never by the clock, which would change the result.
+constexpr double kOverlapBudget = 30e9;
+constexpr double kDrawnEdgeCost = 20;
+constexpr double kTalliedPairCost = 3;
+
+/// Draws wait to be counted together, which gives the threads enough to share.
+constexpr std::size_t kWaitingBytes = 1 << 21;
+
+/// Takes the draws in order, and decides after each whether they are enough.
+class OverlapDraws {
+ public:
+  OverlapDraws(PooledOverlaps& pooled, std::uint64_t asked, const Monitor& monitor)
+      : pooled_(pooled),
+        asked_(asked),
+        least_(asked > 0 ? asked : kLeastOverlapDraws),
+        monitor_(monitor) {
+    review();
+  }
+
+  std::uint64_t most() const { return asked_ > 0 ? asked_ : kMostOverlapDraws; }
+  bool enough() const { return asked_ == 0 && (open_pairs_ == 0 || is_spent()); }
+  Progress progress() const {
+    return {"drawing", fmt::format("{} draws, {} pairs open", done_, open_pairs_), {}, {}};
+  }
+
+  void take(const Multigraph& graph) {
+    waiting_bytes_ += waiting_.emplace_back(graph, pooled_.side()).bytes();
+    const auto pairs = static_cast<double>(open_pairs_);
+    work_ += kDrawnEdgeCost * static_cast<double>(graph.edges().size()) + kTalliedPairCost * pairs +
+             pooled_.side().cost(pairs);
+    const bool is_due = ++done_ == next_review_ || done_ == least_ || done_ == most() ||
+                        (asked_ == 0 && is_spent());
+    if (is_due || waiting_bytes_ >= kWaitingBytes) {
+      pooled_.add(waiting_, monitor_);
+      waiting_.clear();
+      waiting_bytes_ = 0;
+    }
+    if (is_due) review();
+  }
+
+ private:
+  bool is_spent() const { return done_ >= kFirstReview && work_ > kOverlapBudget; }
+
+  void review() {
+    open_pairs_ = pooled_.review(least_, std::max(least_, kAmpleSamples));
+    next_review_ = std::max(kFirstReview, done_ + done_ / 2);
+  }
+
+  PooledOverlaps& pooled_;
+  std::uint64_t asked_;
+  std::uint64_t least_;
+  const Monitor& monitor_;
+  std::vector<Projection> waiting_;
+  std::size_t waiting_bytes_ = 0;
+  std::uint64_t done_ = 0;
+  std::uint64_t next_review_ = 0;
+  std::uint64_t open_pairs_ = 0;
+  double work_ = 0;
+};
+
+/// Smaller is stronger.
+std::pair<double, double> strength(const OverlapScore& score) {
+  const double z = std::isnan(score.z) ? 0 : std::abs(score.z);
+  return {std::fmin(score.q_upper, score.q_lower), -z};
+}
+
+template <typename Value, std::size_t kCount>
+Value parse_name(std::string_view name, const std::array<std::string_view, kCount>& names,
+                 std::string_view kind) {
+  for (std::size_t index = 0; index < kCount; ++index) {
+    if (names[index] == name) return static_cast<Value>(index);
+  }
+  throw InputError("unknown {} '{}': choose from {}", kind, name, fmt::join(names, ", "));
+}
+
+}  // namespace
+
+Side parse_side(std::string_view name) {
+  return parse_name<Side>(name, kSideNames, "side");
+}
+
+Tail parse_tail(std::string_view name) {
+  return parse_name<Tail>(name, kTailNames, "tail");
+}
+
+OverlapAnalysis::OverlapAnalysis(const Network& network, const OverlapOptions& options,
+                                 const samplers::Registry& samplers, const Monitor& monitor)
+    : summary_{network.space.model(), options} {
+  const Multigraph& graph = observed_graph(network);
+  check_false_discovery_rate(options.false_discovery_rate);
+  runs::DrawOptions drawing = options.draws;
+  drawing.count = std::max<std::uint64_t>(1, drawing.count);
+  runs::check_draw_options(drawing, samplers);
+  pooled_ = std::make_shared<PooledOverlaps>(graph, network.space, options, monitor);
+
+  const Monitor silent{.stop_requested = monitor.stop_requested};
+  OverlapDraws draws(*pooled_, options.draws.count, silent);
+  drawing.count = draws.most();
+  Monitor open_ended = monitor;
+  if (options.draws.count == 0) {
+    open_ended.progress = [&](const Progress& progress) {
+      monitor.progress(progress.stage == draws.progress().stage ? draws.progress() : progress);
+    };
+  }
+  struct Enough {};
+  try {
+    const auto take = [&](std::uint64_t index, const Multigraph& drawn) {
+      draws.take(drawn);
+      summary_.draws = {index + 1, drawing.seed, drawing.sampler};
+      if (draws.enough()) throw Enough{};
+    };
+    summary_.draws =
+        runs::for_each_draw(network.space, drawing, samplers, {.in_order = take}, open_ended);
+  } catch (const Enough&) {
+  }
+
+  pooled_->conclude();
+  pooled_->for_each_score([&](const OverlapScore& score, std::uint64_t pairs) {
+    summary_.node_pairs += pairs;
+    if (!score.resolved) summary_.unresolved += pairs;
+    if (score.is_discovery) {
+      (score.q_upper <= options.false_discovery_rate ? summary_.more : summary_.fewer) += pairs;
+    }
+  });
+  if (!summary_.model.is_simple()) {
+    summary_.notes.emplace_back(
+        "shared sums the smaller of two nodes' weights over their neighbours; --model simple "
+        "counts the neighbours");
+  }
+  if (summary_.unresolved > 0) {
+    summary_.notes.push_back(fmt::format(
+        "{} pair(s) are not resolved after {} draws, so more draws may change whether they are "
+        "discoveries: -n sets the number",
+        summary_.unresolved, summary_.draws.count));
+  }
+}
+
+void OverlapAnalysis::for_each_pair(bool only_discoveries, const OverlapVisit& visit,
+                                    const Monitor& monitor) const {
+  pooled_->for_each_pair(
+      [&](const OverlapScore& score) { return score.is_discovery || !only_discoveries; }, visit,
+      monitor);
+}
+
+std::vector<ScoredOverlap> OverlapAnalysis::strongest(std::size_t count,
+                                                      bool only_discoveries) const {
+  std::vector<std::pair<double, double>> strengths;
+  pooled_->for_each_score([&](const OverlapScore& score, std::uint64_t) {
+    if (score.is_discovery || !only_discoveries) strengths.push_back(strength(score));
+  });
+  if (count == 0 || strengths.empty()) return {};
+  const auto weakest =
+      strengths.begin() + std::min(std::ssize(strengths), std::ptrdiff_t(count)) - 1;
+  std::ranges::nth_element(strengths, weakest);
+
+  std::vector<ScoredOverlap> rows;
+  const auto strength_of = [](const ScoredOverlap& row) { return strength(row.score); };
+  const auto keep = [&](NodeId source, NodeId target, const OverlapScore& score, std::string&) {
+    rows.insert(std::ranges::upper_bound(rows, strength(score), {}, strength_of),
+                {source, target, score});
+    if (rows.size() > count) rows.pop_back();
+  };
+  pooled_->for_each_pair([&](const OverlapScore& score) { return strength(score) <= *weakest; },
+                         keep, {});
+  return rows;
+}
+
+}  // namespace mgmoments::analysis

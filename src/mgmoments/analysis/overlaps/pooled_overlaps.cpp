@@ -1,0 +1,299 @@
+#include "mgmoments/analysis/overlaps/pooled_overlaps.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <limits>
+#include <memory>
+#include <string>
+
+#include "mgmoments/analysis/monitored.hpp"
+#include "mgmoments/core/error.hpp"
+
+namespace mgmoments::analysis {
+namespace {
+
+/// Past this, a few draws take minutes.
+constexpr std::size_t kMaxSideNodes = 50'000;
+constexpr std::size_t kMaxOverlapBins = 20'000'000;
+constexpr std::size_t kFewestBinsInCell = 3;
+
+/// A p from this many samples in its tail is known to 5%, and counts as resolved wherever it lies.
+constexpr double kAmpleTailSamples = 400;
+/// Of a two-sided 99% interval.
+constexpr double kIntervalScore = 2.576;
+
+double estimated_p(double hits, double samples) {
+  return (hits + 1) / (samples + 1);
+}
+
+/// Byar's approximation to a limit on the mean of a Poisson count.
+double poisson_limit(double count, double score) {
+  const double root = 1 - 1 / (9 * count) + score / (3 * std::sqrt(count));
+  return count * root * root * root;
+}
+
+bool is_precise(double hits, double samples) {
+  return hits >= kAmpleTailSamples || (hits == samples && samples > 0);
+}
+
+double least_p(double hits, double samples) {
+  if (is_precise(hits, samples)) return estimated_p(hits, samples);
+  return hits == 0 ? 0 : poisson_limit(hits, -kIntervalScore) / samples;
+}
+
+double most_p(double hits, double samples) {
+  if (is_precise(hits, samples)) return estimated_p(hits, samples);
+  return std::min(1.0, poisson_limit(hits + 1, kIntervalScore) / samples);
+}
+
+SideLayout checked_side(const DegreeSequence& degrees, Side side) {
+  const std::size_t nodes = side == Side::kRows ? degrees.row_count() : degrees.column_count();
+  if (nodes < 2 || nodes > kMaxSideNodes) {
+    throw InputError("overlaps takes a side of 2 to {} nodes, and this one has {}{}", kMaxSideNodes,
+                     nodes, degrees.model().is_bipartite() ? "; --side chooses the other" : "");
+  }
+  return {degrees, side == Side::kRows};
+}
+
+void check_bins(std::size_t bins) {
+  if (bins <= kMaxOverlapBins) return;
+  throw InputError(
+      "the degrees and overlaps of this side are too varied: they need {} counts, and the limit is "
+      "{}. Fewer nodes need fewer, as do lighter weights or --model simple",
+      bins, kMaxOverlapBins);
+}
+
+}  // namespace
+
+PooledOverlaps::PooledOverlaps(const Multigraph& graph, const DegreeSequence& degrees,
+                               const OverlapOptions& options, const Monitor& monitor)
+    : options_(options), side_(checked_side(degrees, options.side)), observed_(graph, side_) {
+  for (const Tail tail : {Tail::kUpper, Tail::kLower}) {
+    if (options.tail == tail || options.tail == Tail::kBoth) {
+      tails_.push_back(static_cast<std::size_t>(tail));
+    }
+  }
+  check_bins(kFewestBinsInCell * triangle_size(side_.class_count()));
+  cells_.resize(triangle_size(side_.class_count()));
+  count_observed(monitor);
+}
+
+template <typename IsWanted, typename Visit>
+void PooledOverlaps::scan(std::span<const Projection> graphs, std::size_t a, IsWanted is_wanted,
+                          Visit visit) const {
+  struct Part {
+    std::size_t cell;
+    Places others;
+  };
+  std::vector<Part> parts;
+  std::vector<Places> ranges;
+  for (std::size_t b = 0; b <= a; ++b) {
+    if (!is_wanted(triangle_index(a, b))) continue;
+    const Places others = side_.places_of_class(b);
+    parts.push_back({triangle_index(a, b), others});
+    if (ranges.empty() || ranges.back().end != others.begin) ranges.push_back(others);
+    ranges.back().end = others.end;
+  }
+  if (parts.empty()) return;
+  const Places own = side_.places_of_class(a);
+  std::vector<std::uint32_t> shared(own.end);
+  for (const Projection& graph : graphs) {
+    for (std::size_t place = own.begin; place < own.end; ++place) {
+      graph.count(place, ranges, shared);
+      for (const auto& [cell, others] : parts) {
+        visit(cell, place, others.begin,
+              std::span<const std::uint32_t>(shared.data() + others.begin,
+                                             shared.data() + std::min(others.end, place)));
+      }
+    }
+  }
+}
+
+void PooledOverlaps::count_observed(const Monitor& monitor) {
+  const auto scan_all = [&](auto visit) {
+    monitored_for(
+        side_.class_count(), options_.draws.threads, "counting overlaps", monitor,
+        [&](std::size_t a) { scan({&observed_, 1}, a, [](std::size_t) { return true; }, visit); });
+  };
+  using Overlaps = std::span<const std::uint32_t>;
+  std::vector<std::uint32_t> lowest(cells_.size(), std::numeric_limits<std::uint32_t>::max());
+  std::vector<std::uint32_t> highest(cells_.size());
+  scan_all([&](std::size_t cell, std::size_t, std::size_t, Overlaps overlaps) {
+    if (overlaps.empty()) return;
+    cells_[cell].pairs += overlaps.size();
+    lowest[cell] = std::min(lowest[cell], std::ranges::min(overlaps));
+    highest[cell] = std::max(highest[cell], std::ranges::max(overlaps));
+  });
+  std::size_t bins = 0;
+  for (std::size_t index = 0; index < cells_.size(); ++index) {
+    Cell& cell = cells_[index];
+    cell.first_bin = bins;
+    if (cell.pairs == 0) continue;
+    cell.origin = std::int64_t{lowest[index]} - 1;
+    cell.width = highest[index] - lowest[index] + kFewestBinsInCell;
+    bins += cell.width;
+  }
+  check_bins(bins);
+  bins_.resize(bins);
+  scan_all([&](std::size_t index, std::size_t, std::size_t, Overlaps overlaps) {
+    const Cell& cell = cells_[index];
+    for (const std::uint32_t shared : overlaps) {
+      ++bins_[cell.first_bin + (shared - cell.origin)].observed;
+    }
+  });
+}
+
+void PooledOverlaps::add(std::span<const Projection> draws, const Monitor& monitor) {
+  const auto tally = [&](std::size_t index, std::size_t, std::size_t,
+                         std::span<const std::uint32_t> overlaps) {
+    Cell& cell = cells_[index];
+    Bin* const bins = bins_.data() + cell.first_bin;
+    const std::int64_t origin = cell.origin;
+    const std::int64_t last = std::int64_t{cell.width} - 1;
+    std::int64_t sum = 0;
+    double squares = 0;
+    for (const std::uint32_t shared : overlaps) {
+      const std::int64_t above = shared - origin;
+      ++bins[std::min(std::max<std::int64_t>(above, 0), last)].drawn;
+      sum += above;
+      squares += static_cast<double>(above * above);
+    }
+    cell.samples += overlaps.size();
+    cell.sum += static_cast<double>(sum);
+    cell.squares += squares;
+  };
+  // One task owns each cell, so no sum depends on the threads.
+  const std::size_t classes = side_.class_count();
+  monitored_for(classes, options_.draws.threads, "counting overlaps", monitor, [&](std::size_t a) {
+    scan(draws, classes - 1 - a, [&](std::size_t cell) { return cells_[cell].is_open; }, tally);
+  });
+}
+
+template <typename Visit>
+void PooledOverlaps::for_each_observed(const Cell& cell, Visit visit) const {
+  std::uint64_t below = 0;
+  for (std::size_t bin = cell.first_bin; bin < cell.first_bin + cell.width; ++bin) {
+    if (bins_[bin].observed > 0) {
+      visit(bin, TailCounts{cell.samples - below, below + bins_[bin].drawn});
+    }
+    below += bins_[bin].drawn;
+  }
+}
+
+void PooledOverlaps::rank_tests(double (*p_of)(double, double), double most) {
+  std::vector<EqualTests> listed;
+  for (const Cell& cell : cells_) {
+    for_each_observed(cell, [&](std::size_t index, const TailCounts& counts) {
+      Bin& bin = bins_[index];
+      for (const std::size_t tail : tails_) {
+        bin.q[tail] = 1;
+        const double p = p_of(static_cast<double>(counts[tail]), static_cast<double>(cell.samples));
+        if (p <= most) listed.push_back({p, bin.observed, &bin.q[tail]});
+      }
+    });
+  }
+  set_q_values(listed, tails_.size() * triangle_size(side_.size() - 1));
+}
+
+/// A test is a discovery for sure if it is one with every p at its upper limit, and surely none if
+/// it is none with every p at its lower limit.
+std::uint64_t PooledOverlaps::review(std::uint64_t least_draws, std::uint64_t least_samples) {
+  const double rate = options_.false_discovery_rate;
+  rank_tests(least_p, rate);
+  for (Bin& bin : bins_) {
+    for (const std::size_t tail : tails_) bin.unresolved[tail] = bin.q[tail] <= rate;
+  }
+  rank_tests(most_p, rate);
+  std::uint64_t open_pairs = 0;
+  for (Cell& cell : cells_) {
+    cell.is_open = cell.samples < std::min(least_draws * cell.pairs, least_samples);
+    for_each_observed(cell, [&](std::size_t index, const TailCounts& counts) {
+      Bin& bin = bins_[index];
+      for (const std::size_t tail : tails_) {
+        bin.unresolved[tail] =
+            bin.unresolved[tail] && bin.q[tail] > rate &&
+            !is_precise(static_cast<double>(counts[tail]), static_cast<double>(cell.samples));
+        cell.is_open = cell.is_open || bin.unresolved[tail];
+      }
+    });
+    if (cell.is_open) open_pairs += cell.pairs;
+  }
+  return open_pairs;
+}
+
+void PooledOverlaps::conclude() {
+  for (Bin& bin : bins_) bin.q.fill(std::numeric_limits<double>::quiet_NaN());
+  rank_tests(estimated_p, 1);
+}
+
+OverlapScore PooledOverlaps::score(const Cell& cell, std::size_t index,
+                                   const TailCounts& counts) const {
+  const Bin& bin = bins_[index];
+  const auto samples = static_cast<double>(cell.samples);
+  const auto above = static_cast<std::int64_t>(index - cell.first_bin);
+  const double mean = cell.sum / samples;
+  const double sd = std::sqrt(std::max(0.0, cell.squares - cell.sum * mean) / (samples - 1));
+  const double share = static_cast<double>(std::ranges::min(counts) + 1) / (samples + 2);
+  return {.shared = cell.origin + above,
+          .mean = static_cast<double>(cell.origin) + mean,
+          .sd = sd,
+          .z = sd > 0 ? (static_cast<double>(above) - mean) / sd
+                      : std::numeric_limits<double>::quiet_NaN(),
+          .p_upper = estimated_p(static_cast<double>(counts[0]), samples),
+          .p_lower = estimated_p(static_cast<double>(counts[1]), samples),
+          .q_upper = bin.q[0],
+          .q_lower = bin.q[1],
+          .p_se = std::sqrt(share * (1 - share) / samples),
+          .resolved = !bin.unresolved[0] && !bin.unresolved[1],
+          .is_discovery = std::fmin(bin.q[0], bin.q[1]) <= options_.false_discovery_rate};
+}
+
+void PooledOverlaps::for_each_score(
+    const std::function<void(const OverlapScore&, std::uint64_t)>& visit) const {
+  for (const Cell& cell : cells_) {
+    for_each_observed(cell, [&](std::size_t bin, const TailCounts& counts) {
+      visit(score(cell, bin, counts), bins_[bin].observed);
+    });
+  }
+}
+
+void PooledOverlaps::for_each_pair(const std::function<bool(const OverlapScore&)>& wanted,
+                                   const OverlapVisit& visit, const Monitor& monitor) const {
+  struct Kind {
+    OverlapScore score;
+    std::string memo;
+  };
+  monitored_for(
+      side_.class_count(), 1, "listing pairs", monitor, [&](std::size_t a, const Pulse& pulse) {
+        const std::size_t first_cell = triangle_index(a, 0);
+        const std::size_t first_bin = cells_[first_cell].first_bin;
+        std::vector<std::unique_ptr<Kind>> kinds(cells_[first_cell + a].first_bin +
+                                                 cells_[first_cell + a].width - first_bin);
+        const auto holds_wanted = [&](std::size_t cell) {
+          bool holds = false;
+          for_each_observed(cells_[cell], [&](std::size_t bin, const TailCounts& counts) {
+            const OverlapScore scored = score(cells_[cell], bin, counts);
+            if (!wanted(scored)) return;
+            kinds[bin - first_bin] = std::make_unique<Kind>(Kind{scored, {}});
+            holds = true;
+          });
+          return holds;
+        };
+        scan(
+            {&observed_, 1}, a, holds_wanted,
+            [&](std::size_t index, std::size_t place, std::size_t other,
+                std::span<const std::uint32_t> overlaps) {
+              if (other == 0) pulse();
+              const Cell& cell = cells_[index];
+              const NodeId node = side_.node_at(place);
+              for (const std::uint32_t shared : overlaps) {
+                const NodeId partner = side_.node_at(other++);
+                if (const auto& kind = kinds[cell.first_bin - first_bin + (shared - cell.origin)]) {
+                  visit(std::min(node, partner), std::max(node, partner), kind->score, kind->memo);
+                }
+              }
+            });
+      });
+}
+
+}  // namespace mgmoments::analysis
