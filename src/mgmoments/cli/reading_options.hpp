@@ -2,10 +2,13 @@
 
 #include <CLI/CLI.hpp>
 #include <filesystem>
+#include <functional>
+#include <span>
 #include <string>
 
 #include "mgmoments/analysis/brought_model.hpp"
 #include "mgmoments/cli/commands.hpp"
+#include "mgmoments/io/networks/make_network.hpp"
 #include "mgmoments/io/networks/read.hpp"
 
 namespace mgmoments::cli {
@@ -34,7 +37,29 @@ struct NetworkInput {
     return network;
   }
 
-  /// The same under the model of `null`, where that names a result file.
+  /// Reads once, and visits the network of each window under each of the `laws`, or else under
+  /// the law that the options or the input call for.
+  void for_each(const Context& context, std::span<const Law> laws,
+                const std::function<void(io::Reading)>& visit) const {
+    io::ReadOptions each = options;
+    if (!laws.empty()) each.law = laws.size() == 1 ? std::optional(laws[0]) : std::nullopt;
+    io::Listing listing = io::read_listing(path, each, context.monitor);
+    const auto announce = [&](io::Reading reading) {
+      const Provenance& source = reading.network.provenance;
+      context.monitor.note(source.name +
+                           (reading.window.empty() ? "" : ", from " + reading.window) + ": " +
+                           source.reading);
+      visit(std::move(reading));
+    };
+    for (std::size_t at = 0; at + 1 < laws.size(); ++at) {
+      each.law = laws[at];
+      io::for_each_network(listing, each, announce);
+    }
+    if (!laws.empty()) each.law = laws.back();
+    io::for_each_network(std::move(listing), each, announce);
+  }
+
+  /// Like read(), under the model of `null`, where that names a result file.
   Network read_against(std::string_view null, const Context& context) const {
     NetworkInput held = *this;
     held.options.brought = analysis::model_of_null(null, estimators::builtin_estimators());

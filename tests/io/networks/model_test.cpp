@@ -111,23 +111,19 @@ TEST(ReadModel, AResultBringsItsModelToANetworkThatFits) {
               testing::HasSubstr("--model asks for the uniform simple graph"));
 }
 
-TEST(ReadModel, TakesTheOnlyShapeAndRuleOnLoops) {
-  EXPECT_EQ(spelled(read_with("user,item\n1,2\n2,3\n2,2\n", "shape undirected loops drop")),
-            "1-2:1 2-3:1");
-  for (const char* words : {"shape directed", "loops keep", "model stubs"}) {
-    EXPECT_THROW(reading_options(words), InputError) << words;
+TEST(ReadModel, TakesEveryModelByItsOptions) {
+  for (const Model& model : kModels) {
+    const Network network = read_with("user,item\n1,2\n2,3\n2,2\n3,2\n",
+                                      fmt::format("shape {} model {} loops {}", model.shape_name(),
+                                                  model.law_name(), model.loops_name()));
+    EXPECT_EQ(network.space.model(), model);
+    const std::string loop = model.has_loops() ? " 2-2:1" : "";
+    EXPECT_EQ(spelled(network),
+              model.is_bipartite() ? "1|2:1 2|2:1 2|3:1 3|2:1"
+              : model.is_directed()
+                  ? (model.has_loops() ? "1>2:1 2>2:1 2>3:1 3>2:1" : "1>2:1 2>3:1 3>2:1")
+                  : "1-2:1" + loop + (model.is_simple() ? " 2-3:1" : " 2-3:2"));
   }
-}
-
-TEST(Listing, HoldsWhatAFileSaysWithoutJudgingIt) {
-  io::TextInput pajek("f", "*Vertices 3 1\n*Matrix\n4 5\n*Arcs\n3 1 2\n2 2 7\n");
-  const io::Listing listing = io::read_pajek(pajek, {});
-  ASSERT_TRUE(listing.sides);
-  EXPECT_THAT(listing.sides->is_row, testing::ElementsAre(true, false, false));
-  EXPECT_THAT(listing.arcs.loops, testing::ElementsAre(0, 7));
-  std::vector<std::array<double, 2>> arcs;
-  listing.arcs.pairs.for_each([&](const io::PairSums& pair) { arcs.push_back(pair.arcs); });
-  EXPECT_EQ(arcs, (std::vector<std::array<double, 2>>{{4, 0}, {5, 2}}));
 }
 
 TEST(ReadNetwork, ShowsProgressAndStopsOnRequest) {

@@ -18,13 +18,15 @@ inline io::ReadOptions reading_options(const std::string& words) {
   return options;
 }
 
-/// "a-b:3 b-c:1 z" for edges and then isolated nodes, or "a=2 b=2" for degrees alone.
+/// "a-b:3 b-c:1 z" for edges and then isolated nodes, or "a=2 b=2" for degrees alone. An arc is
+/// "a>b:3", and the entry of a row and a column "a|b:3".
 inline std::string spelled(const Network& network) {
   std::string text;
   if (network.graph) {
     for (const Edge& edge : network.graph->edges()) {
-      text += fmt::format(" {}-{}:{}", network.labels[edge.source], network.labels[edge.target],
-                          edge.weight);
+      text += fmt::format(" {}{}{}:{}", network.labels[edge.source],
+                          "->|"[static_cast<int>(network.space.model().shape)],
+                          network.labels[edge.target], edge.weight);
     }
   }
   for (std::size_t node = 0; node < network.labels.size(); ++node) {

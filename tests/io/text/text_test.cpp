@@ -66,10 +66,10 @@ TEST(TextInput, DigestsTheStoredBytes) {
 }
 
 TEST(ParseInstant, CountsSecondsInUtc) {
-  EXPECT_EQ(io::parse_instant("2013-12-06T11:42:02Z")->value, 1386330122);
-  EXPECT_EQ(io::parse_instant("2013-12-06 06:12:02.5-0530")->value, 1386330122.5);
+  EXPECT_EQ(io::parse_instant("2013-12-06T11:42:02Z").value, 1386330122);
+  EXPECT_EQ(io::parse_instant("2013-12-06 06:12:02.5-0530").value, 1386330122.5);
   for (const char* text : {"", "2013-13-01", "2013-12-06T", "2013-12-06 11:42 PM", "06/12/2013"}) {
-    EXPECT_FALSE(io::parse_instant(text)) << text;
+    EXPECT_THROW(io::parse_instant(text), InputError) << text;
   }
 }
 

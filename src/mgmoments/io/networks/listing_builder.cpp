@@ -1,49 +1,70 @@
 #include "mgmoments/io/networks/listing_builder.hpp"
 
 #include <cmath>
-#include <span>
 #include <utility>
 
 #include "mgmoments/core/error.hpp"
+#include "mgmoments/io/networks/sides.hpp"
 #include "mgmoments/io/text/strings.hpp"
 
 namespace mgmoments::io {
 
-void AllRecords::add(std::string_view source, std::string_view target, double weight, bool directed,
-                     std::string_view time) {
-  Record& record = batch_[held_++];
-  nodes.prepare(source, record.source);
-  nodes.prepare(target, record.target);
-  record.weight = weight;
-  record.directed = directed;
-  record.time_hash = Arcs::hash_time(time);
-  if (held_ == batch_.size()) add_batch();
+Direction direction_named(std::string_view name) {
+  if (name == "mutual") return Direction::kMutual;
+  return is_one_of(name, "directed true") ? Direction::kOneWay : Direction::kUnsaid;
 }
 
-void AllRecords::add_batch() {
-  for (const Record& record : std::span(batch_).first(std::exchange(held_, 0))) {
-    const NodeId source = nodes.find(record.source);
-    const NodeId target = nodes.find(record.target);
-    arcs.add(source, target, record.weight, record.directed);
-    arcs.note_time(source, target, record.time_hash);
-  }
-}
-
-Arcs AllRecords::take() && {
-  add_batch();
-  arcs.pairs.settle();
-  return std::move(arcs);
-}
-
-ListingBuilder::ListingBuilder(const ReadOptions& options, std::string description)
-    : options_(options), two_edges_(1.5 * options.weight_unit.value_or(1)) {
+ListingBuilder::ListingBuilder(const ReadOptions& options, Listing::Form form,
+                               std::string description)
+    : options_(options), listing_{.form = form} {
   if (options.ignores_weights() && options.weight_unit) {
     throw InputError("--weight-unit does not go with --weight none");
   }
   listing_.provenance.reading = std::move(description);
-  if (!options.has_window()) return;
-  window_.emplace(options.from_time, options.to_time);
-  all_records_.emplace();
+  if (options.has_window()) listing_.timeline.emplace(options);
+}
+
+Moment ListingBuilder::moment(std::string_view time) {
+  if (listing_.timeline) return moment(parse_instant(time));
+  return {std::hash<std::string_view>{}(time) | 1};
+}
+
+Moment ListingBuilder::moment(const Instant& time) {
+  Period* period = listing_.timeline ? listing_.timeline->period_at(time) : nullptr;
+  return {std::hash<double>{}(time.value) | 1, period, listing_.timeline && period == nullptr};
+}
+
+double ListingBuilder::weight(std::string_view text, const Moment& when) const {
+  if (options_.ignores_weights()) return parse_presence(text);
+  if (const auto number = parse_number(text)) return *number;
+  if (when.is_outside || parse_truth(text)) return parse_presence(text);
+  if (is_missing(text)) throw InputError("a weight is missing; --weight none ignores weights");
+  throw InputError("the weight {} is not a finite number; --weight none ignores weights",
+                   shown(text));
+}
+
+void ListingBuilder::note_presence(NodeId node, const Moment& when) {
+  if (when.period == nullptr) return;
+  if (node >= last_periods_.size()) last_periods_.resize(2 * std::size_t{node} + 1);
+  if (std::exchange(last_periods_[node], when.period) != when.period) {
+    when.period->nodes.push_back(node);
+  }
+}
+
+void ListingBuilder::add_timed(NodeId source, NodeId target, double weight, Direction direction,
+                               const Moment& when) {
+  note_presence(source, when);
+  note_presence(target, when);
+  if (weight == 0) return;
+  if (when.period != nullptr) {
+    when.period->pairs.add(source, target, weight, direction != Direction::kUnsaid);
+  }
+  // Keeps two events in opposite directions from passing for one edge that is listed twice.
+  const auto mark = [&](NodeId from, NodeId to) {
+    const std::uint64_t mixed = (when.hash ^ (std::uint64_t{from} << 32 | to)) * 0x9E3779B97F4A7C15;
+    return (mixed ^ mixed >> 29) * 0xBF58476D1CE4E5B9;
+  };
+  listing_.arcs.time_balance += mark(source, target) - mark(target, source);
 }
 
 void ListingBuilder::check_weight(double weight) const {
@@ -69,26 +90,29 @@ void ListingBuilder::check_weight(double weight) const {
   }
 }
 
-void ListingBuilder::add_cell(NodeId row, NodeId column, double value, bool directed) {
+void ListingBuilder::add_cell(std::size_t row, std::size_t column, double value,
+                              Direction direction) {
   if (value == 0) return;
-  add(row, column, options_.ignores_weights() && !std::isnan(value) ? 1 : value, directed);
+  add(static_cast<NodeId>(row), static_cast<NodeId>(column),
+      options_.ignores_weights() && !std::isnan(value) ? 1 : value, direction);
 }
 
 Listing ListingBuilder::finish(std::vector<std::string> labels) {
-  if (window_) remark(window_->outcome());
-  if (options_.ignores_weights()) remark("weights ignored");
+  if (options_.ignores_weights()) listing_.remark("weights ignored");
+  if (listing_.form == Listing::Form::kMatrix) {
+    listing_.ends.fill(rows_then_columns(labels.size(), 0)[0]);
+  }
   listing_.labels = std::move(labels);
   listing_.arcs.pairs.settle();
-  if (all_records_) listing_.at_all_times = std::move(*all_records_).take();
   return std::move(listing_);
 }
 
-double parse_weight(std::string_view text) {
-  if (const auto weight = parse_number(text)) return *weight;
-  if (const auto truth = parse_truth(text)) return *truth ? 1 : 0;
-  if (is_missing(text)) throw InputError("a weight is missing; --weight none ignores weights");
-  throw InputError("the weight {} is not a finite number; --weight none ignores weights",
-                   shown(text));
+Listing margin_listing(Shape shape, std::vector<Degree> rows, const std::vector<Degree>& columns,
+                       std::string description, std::vector<std::string> labels) {
+  Listing listing{.degrees = DegreeSequence(std::move(rows), columns, {shape})};
+  listing.labels = labels.empty() ? index_labels(*listing.degrees) : std::move(labels);
+  listing.provenance.reading = std::move(description);
+  return listing;
 }
 
 double parse_presence(std::string_view text) {

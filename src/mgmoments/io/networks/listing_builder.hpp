@@ -1,45 +1,25 @@
 #pragma once
 
-#include <array>
-#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
 
 #include "mgmoments/io/networks/listing.hpp"
-#include "mgmoments/io/networks/node_index.hpp"
 #include "mgmoments/io/networks/options.hpp"
-#include "mgmoments/io/networks/time_window.hpp"
 
 namespace mgmoments::io {
 
-/// Every record of a file that has a time window. Its nodes are numbered apart, so that those
-/// within the window keep their order.
-class AllRecords {
- public:
-  NodeIndex nodes;
-  Arcs arcs;
+/// What an input says of an edge's direction. A mutual one is an arc each way.
+enum class Direction { kUnsaid, kOneWay, kMutual };
 
-  /// Records wait in a batch, while their nodes are fetched from memory.
-  void add(std::string_view source, std::string_view target, double weight, bool directed,
-           std::string_view time);
+/// As Gephi and GEXF call them, or true for directed.
+Direction direction_named(std::string_view name);
 
-  /// All the arcs, settled.
-  Arcs take() &&;
-
- private:
-  struct Record {
-    NodeIndex::Key source;
-    NodeIndex::Key target;
-    double weight = 0;
-    bool directed = false;
-    std::size_t time_hash = 0;
-  };
-
-  void add_batch();
-
-  std::array<Record, 32> batch_;
-  std::size_t held_ = 0;
+/// When a record happened.
+struct Moment {
+  std::size_t hash = 0;      ///< of its time, if it has one
+  Period* period = nullptr;  ///< the window that holds it
+  bool is_outside = false;   ///< of the windows, so that only the choice of a model sees it
 };
 
 /// What every reader fills a Listing through. It refuses a bad weight or time while the reader can
@@ -47,42 +27,54 @@ class AllRecords {
 class ListingBuilder {
  public:
   /// `description` starts the line that says how the input was read.
-  ListingBuilder(const ReadOptions& options, std::string description);
+  ListingBuilder(const ReadOptions& options, Listing::Form form, std::string description);
 
-  /// Whether a time lies in the window, and true without one.
-  bool admits(std::string_view time) { return !window_ || window_->admits(time); }
+  Moment moment(std::string_view time);
+  Moment moment(const Instant& time);
 
-  /// Where to put a record too, whether admitted or not; null if nothing hangs on it.
-  AllRecords* all_records() {
-    const bool is_wanted = all_records_ && all_records_->arcs.pairs.heaviest() < two_edges_;
-    return is_wanted ? &*all_records_ : nullptr;
-  }
+  /// What the text of a weight is worth under the options.
+  double weight(std::string_view text, const Moment& when = {}) const;
 
-  void add(NodeId source, NodeId target, double weight, bool directed) {
-    if (weight != 1 || options_.weight_unit) check_weight(weight);
-    listing_.arcs.add(source, target, weight, directed);
+  void add(NodeId source, NodeId target, double weight, Direction direction,
+           const Moment& when = {}) {
+    if (!when.is_outside && (weight != 1 || options_.weight_unit)) check_weight(weight);
+    note_end(source, 0);
+    note_end(target, 1);
+    listing_.arcs.add(source, target, weight, direction != Direction::kUnsaid);
+    if (when.hash != 0) add_timed(source, target, weight, direction, when);
+    if (direction == Direction::kMutual && source != target) {
+      add(target, source, weight, Direction::kOneWay, when);
+    }
   }
 
   /// A matrix entry, which under `--weight none` is one edge unless it is 0.
-  void add_cell(NodeId row, NodeId column, double value, bool directed = true);
+  void add_cell(std::size_t row, std::size_t column, double value,
+                Direction direction = Direction::kOneWay);
 
-  Arcs& arcs() { return listing_.arcs; }
-  void remark(std::string_view clause) { listing_.remark(clause); }
+  /// Makes a node a source, 0, or a target, 1, though it may have no edge.
+  void note_end(NodeId node, std::size_t side) {
+    if (node >= roles_.size()) roles_.resize(2 * std::size_t{node} + 1);
+    if ((roles_[node] >> side & 1) != 0) return;
+    roles_[node] |= static_cast<std::uint8_t>(1 << side);
+    listing_.ends[side].push_back(node);
+  }
 
+  /// Puts a node in a window, though it may have no edge there.
+  void note_presence(NodeId node, const Moment& when);
+
+  Listing& listing() { return listing_; }
   Listing finish(std::vector<std::string> labels);
 
  private:
   void check_weight(double weight) const;
+  void add_timed(NodeId source, NodeId target, double weight, Direction direction,
+                 const Moment& when);
 
   const ReadOptions& options_;
-  double two_edges_;  ///< the least weight that rounds to parallel edges
   Listing listing_;
-  std::optional<TimeWindow> window_;
-  std::optional<AllRecords> all_records_;
+  std::vector<std::uint8_t> roles_;
+  std::vector<const Period*> last_periods_;  ///< by node
 };
-
-/// Throws InputError unless the text is a finite number, TRUE or FALSE.
-double parse_weight(std::string_view text);
 
 /// What a weight is worth under `--weight none`: 0 for 0 or FALSE, and 1 for anything else.
 double parse_presence(std::string_view text);

@@ -85,19 +85,23 @@ std::size_t parse_node_count(std::string_view text) {
   return *whole;
 }
 
-std::vector<std::string> labels_from_one(std::size_t node_count) {
-  std::vector<std::string> labels(node_count);
-  for (std::size_t node = 0; node < node_count; ++node) labels[node] = std::to_string(node + 1);
-  return labels;
-}
-
-void require_distinct_labels(const std::vector<std::string>& labels) {
-  NodeIndex index;
+std::vector<std::string> checked_labels(std::vector<std::string> labels, std::size_t rows,
+                                        std::size_t columns, std::size_t first) {
+  require_node_count(rows + columns);
+  if (!labels.empty() && labels.size() != rows + columns) {
+    throw InputError("{} labels were given for {} nodes", labels.size(), rows + columns);
+  }
+  std::array<NodeIndex, 2> sides;
   for (std::size_t node = 0; node < labels.size(); ++node) {
-    if (index(labels[node]) != node) {
+    const bool is_column = node >= rows;
+    if (sides[is_column](labels[node]) + (is_column ? rows : 0) != node) {
       throw InputError("two nodes have the label {}", shown(labels[node]));
     }
   }
+  for (std::size_t node = labels.size(); node < rows + columns; ++node) {
+    labels.push_back(std::to_string(first + node - (node < rows ? 0 : rows)));
+  }
+  return labels;
 }
 
 std::optional<std::pair<NodeId, NodeId>> find_lookalikes(const std::vector<std::string>& labels) {
@@ -133,8 +137,7 @@ std::vector<std::string> name_nodes(std::vector<std::string> names, std::vector<
   for (std::size_t node = 0; node < ids.size(); ++node) {
     if (uses[index(names[node])] > 1) names[node] += " (" + ids[node] + ")";
   }
-  require_distinct_labels(names);
-  return names;
+  return checked_labels(std::move(names), ids.size());
 }
 
 }  // namespace mgmoments::io

@@ -85,11 +85,10 @@ void require_node_count(std::size_t count);
 /// The count that a header declares. Throws InputError past kMaxNodes.
 std::size_t parse_node_count(std::string_view text);
 
-/// "1", "2", ...: the labels of nodes that a file numbers from 1.
-std::vector<std::string> labels_from_one(std::size_t node_count);
-
-/// Throws InputError if two nodes share a label.
-void require_distinct_labels(const std::vector<std::string>& labels);
+/// The labels of the rows, and then of any columns that are other nodes. Without labels, each side
+/// counts from `first`. Throws InputError on another number of labels, or if one side repeats one.
+std::vector<std::string> checked_labels(std::vector<std::string> labels, std::size_t rows,
+                                        std::size_t columns = 0, std::size_t first = 0);
 
 /// Two labels that may be meant as one node, such as Ann and ann, or 7 and 7.0.
 std::optional<std::pair<NodeId, NodeId>> find_lookalikes(const std::vector<std::string>& labels);

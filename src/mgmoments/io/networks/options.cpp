@@ -60,26 +60,22 @@ std::vector<ColumnChoice> parse_columns(std::string_view text) {
   return choices;
 }
 
-Instant parse_window_end(std::string_view text) {
-  const auto instant = parse_instant(trimmed(text));
-  if (!instant) throw InputError("{} is no number, nor a date such as 2013-12-06", shown(text));
-  return *instant;
-}
-
 constexpr std::array kReadOptions = {
     ReadOption{
-        "model", "multigraph|simple",
+        "model", "multigraph|simple|stubs",
         "The null model (default: simple for edges of which none are parallel)",
         [](ReadOptions& options, std::string_view text) { options.law = parse_law(trimmed(text)); },
         false},
-    ReadOption{"shape", "undirected", "Read the network as undirected, with one kind of node",
+    ReadOption{"shape", "undirected|directed|bipartite",
+               "The kind of network (default: what the input declares or plainly is)",
                [](ReadOptions& options, std::string_view text) {
-                 choose_by_name<Shape>(text, {"undirected"});
-                 options.one_mode = options.undirected = true;
+                 options.shape = parse_shape(trimmed(text));
                },
                false},
-    ReadOption{"loops", "drop", "What becomes of self-loops",
-               [](ReadOptions&, std::string_view text) { choose_by_name<Loops>(text, {"drop"}); },
+    ReadOption{"loops", "drop|keep", "What becomes of self-loops (default: drop)",
+               [](ReadOptions& options, std::string_view text) {
+                 options.loops = parse_loops(trimmed(text));
+               },
                false},
     ReadOption{"format", "NAME",
                "auto, degrees, edges, matrix, mtx, pajek, gml, graphml, gexf, simplices, "
@@ -115,15 +111,15 @@ constexpr std::array kReadOptions = {
                }},
     ReadOption{"from_time", "TIME", "Keep edges from this time on: a number or an ISO date",
                [](ReadOptions& options, std::string_view text) {
-                 options.from_time = parse_window_end(text);
+                 options.from_time = parse_instant(trimmed(text));
                }},
     ReadOption{"to_time", "TIME", "Keep edges up to this time, inclusive",
                [](ReadOptions& options, std::string_view text) {
-                 options.to_time = parse_window_end(text);
+                 options.to_time = parse_instant(trimmed(text));
                }},
     ReadOption{"one_mode", "yes|no", "Read a network that looks bipartite as one kind of node",
                [](ReadOptions& options, std::string_view text) {
-                 options.one_mode = parse_yes_or_no(text) || options.undirected;
+                 options.one_mode = parse_yes_or_no(text);
                }},
     ReadOption{"credit", "TEXT", "Who collected the data; results and reports keep it",
                [](ReadOptions& options, std::string_view text) {
@@ -135,10 +131,21 @@ constexpr std::array kReadOptions = {
 
 }  // namespace
 
+Model ReadOptions::asked_model() const {
+  if (brought) return brought->model;
+  return {shape.value_or(Shape::kUndirected), law.value_or(Law::kMultigraph),
+          loops.value_or(Loops::kDrop)};
+}
+
 void ReadOptions::require_model_of(const BroughtModel& result) const {
-  if (!law || *law == result.model.law) return;
-  throw InputError("{} is for the {}, and --model asks for the {}", result.source,
-                   result.model.words(), Model{.law = *law}.words());
+  const Model& held = result.model;
+  const Model asked{shape.value_or(held.shape), law.value_or(held.law), loops.value_or(held.loops)};
+  if (asked == held) return;
+  throw InputError("{} is for the {}, and --{} asks for the {}", result.source, held.words(),
+                   asked.law != held.law       ? "model"
+                   : asked.shape != held.shape ? "shape"
+                                               : "loops",
+                   asked.words());
 }
 
 std::string ReadOption::flag() const {
@@ -179,6 +186,7 @@ void require_options_among(const ReadOptions& options, std::string_view names,
   check(options.symmetrize.has_value(), "symmetrize");
   check(options.from_time.has_value(), "from-time");
   check(options.to_time.has_value(), "to-time");
+  check(options.window.has_value(), "window");
 }
 
 }  // namespace mgmoments::io

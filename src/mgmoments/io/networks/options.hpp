@@ -51,16 +51,22 @@ struct ReadOptions {
   std::string weight;                 ///< a column's or an attribute's name, or "none"
   std::optional<double> weight_unit;
   std::optional<Symmetrize> symmetrize;
-  std::optional<Instant> from_time;     ///< inclusive
-  std::optional<Instant> to_time;       ///< inclusive
-  bool one_mode = false;                ///< read a network that only looks bipartite
-  bool undirected = false;              ///< read a list that only looks directed
-  std::optional<Law> law;               ///< by default, what the input calls for
+  std::optional<Instant> from_time;  ///< inclusive
+  std::optional<Instant> to_time;    ///< inclusive
+  std::optional<Duration> window;    ///< cuts the times into consecutive windows
+  bool one_mode = false;             ///< read a network that only looks bipartite
+  std::optional<Shape> shape;        ///< this and the law are by default what the input calls for
+  std::optional<Law> law;
+  std::optional<Loops> loops;
   std::optional<BroughtModel> brought;  ///< settles the model, and the input must fit it
+  std::string node_attribute;           ///< to be read with the network
   std::string credit;
 
   bool ignores_weights() const { return weight == "none"; }
-  bool has_window() const { return from_time || to_time; }
+  bool has_window() const { return from_time || to_time || window; }
+  std::optional<Shape> asked_shape() const { return brought ? brought->model.shape : shape; }
+  /// The brought model, or else the options' with the paper's for the rest.
+  Model asked_model() const;
   /// Throws InputError if another is asked for.
   void require_model_of(const BroughtModel& result) const;
 };
@@ -84,6 +90,8 @@ const ReadOption* find_read_option(std::string_view name);
 /// Sets an option from its text: a number in full precision, a list joined by commas, a boolean
 /// as "true" or "false". Throws InputError on an unknown name or a bad value.
 void set_read_option(ReadOptions& options, std::string_view name, std::string_view text);
+
+inline constexpr std::string_view kTimeOptions = "from-time to-time window";
 
 /// Throws InputError if an option is set whose flag is not among the `names`, such as
 /// "weight symmetrize". Every input takes format, one-mode, credit and those of the model.

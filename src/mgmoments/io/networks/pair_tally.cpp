@@ -45,16 +45,13 @@ void PairTally::settle(Bucket& bucket) {
   std::ranges::merge(entries.begin(), unsorted, pending_.begin(), pending_.end(), scratch_.begin(),
                      {}, &Entry::key, &Entry::key);
   std::size_t kept = 0;
-  double heaviest = heaviest_;
   for (const Entry& entry : scratch_) {
     if (kept > 0 && entries[kept - 1].key == entry.key) {
       entries[kept - 1].weight += entry.weight;
     } else {
       entries[kept++] = entry;
     }
-    heaviest = std::max(heaviest, entries[kept - 1].weight);
   }
-  heaviest_ = heaviest;
   entries.resize(kept);
   settled_ += kept - bucket.settled;
   bucket.settled = kept;

@@ -11,7 +11,7 @@ namespace mgmoments::io {
 
 inline constexpr std::size_t kMaxPairs = 1'000'000'000;
 
-/// What a file lists between two nodes, low < high: [0] from low to high, and [1] back.
+/// What a file lists between two nodes, low <= high: [0] from low to high, and [1] back.
 struct PairSums {
   NodeId low = 0;
   NodeId high = 0;
@@ -39,8 +39,6 @@ class PairTally {
   /// A bound on the number of distinct pairs, once settled.
   std::size_t size() const { return settled_; }
   bool empty() const { return buckets_.empty(); }
-  /// The largest sum in one direction. Until settled, it lags behind the adding.
-  double heaviest() const { return heaviest_; }
 
   /// Lowers every settled sum to 1.
   void flatten() {
@@ -109,7 +107,6 @@ class PairTally {
   std::vector<Entry> pending_;
   std::vector<Entry> scratch_;
   std::size_t settled_ = 0;
-  double heaviest_ = 0;
 };
 
 }  // namespace mgmoments::io

@@ -47,40 +47,39 @@ Listing read_in_format(TextInput& input, const std::string& name, ReadOptions op
   }
 }
 
-Network read_text_network(TextInput& input, const ReadOptions& options) {
+Listing read_text_listing(TextInput& input, const ReadOptions& options) {
   return input.locating_errors([&] {
     std::string name = std::filesystem::path(input.name()).filename().string();
     Listing listing = read_in_format(input, name, options);
     listing.provenance.name = std::move(name);
     listing.provenance.checksum = input.checksum();
-    input.blame_line(0);
-    return make_network(std::move(listing), options);
+    listing.path = input.name();
+    return listing;
   });
-}
-
-Network read_simplex_network(const SimplexFiles& files, const ReadOptions& options,
-                             const Monitor& monitor) {
-  Listing listing = read_simplex_files(files, options, monitor);
-  return naming_errors(files.name, [&] { return make_network(std::move(listing), options); });
 }
 
 }  // namespace
 
-Network read_network(const std::filesystem::path& path, const ReadOptions& options,
+Listing read_listing(const std::filesystem::path& path, const ReadOptions& options,
                      const Monitor& monitor) {
   if (options.format == NetworkFormat::kAuto || options.format == NetworkFormat::kSimplices) {
     const bool may_be_alone = options.format == NetworkFormat::kSimplices;
     if (const auto files = find_simplex_files(path, may_be_alone)) {
-      return read_simplex_network(*files, options, monitor);
+      return read_simplex_files(*files, options, monitor);
     }
   }
   TextInput input(path, monitor);
-  return read_text_network(input, options);
+  return read_text_listing(input, options);
+}
+
+Network read_network(const std::filesystem::path& path, const ReadOptions& options,
+                     const Monitor& monitor) {
+  return make_network(read_listing(path, options, monitor), options);
 }
 
 Network parse_network(std::string name, std::string bytes, const ReadOptions& options) {
   TextInput input(std::move(name), std::move(bytes));
-  return read_text_network(input, options);
+  return make_network(read_text_listing(input, options), options);
 }
 
 }  // namespace mgmoments::io

@@ -21,12 +21,13 @@ std::string read_text(const std::filesystem::path& path);
 /// "sha256:" and the digest of the bytes.
 std::string checksum_of(std::string_view bytes);
 
-/// Runs `work`, and puts `name` in front of any InputError that it throws.
+/// Runs `work`, and puts any `name` in front of any InputError that it throws.
 template <typename Work>
 auto naming_errors(std::string_view name, Work work) {
   try {
     return work();
   } catch (const InputError& error) {
+    if (name.empty()) throw;
     throw InputError("{}: {}", name, error.what());
   }
 }

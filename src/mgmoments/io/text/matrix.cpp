@@ -24,6 +24,7 @@ TextMatrix read_matrix(const std::filesystem::path& path) {
     if (axes.rows != axes.columns) {
       throw InputError("the matrix is {} by {}, not square", axes.rows, axes.columns);
     }
+    match_axes(axes);
     if (axes.row_of_column.empty()) throw InputError("the rows and columns have different labels");
 
     TextMatrix matrix{axes.rows, std::move(axes.labels), {}};

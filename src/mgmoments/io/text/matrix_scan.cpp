@@ -28,6 +28,30 @@ bool is_same_but_for_r(const std::string& row, const std::string& column) {
   return folded(row) == folded(column) || folded("X" + row) == folded(column);
 }
 
+/// Whether a first row of numbers holds labels.
+bool has_numeric_header(const TableReader& table) {
+  const std::span<const TableRow> rows = table.sample();
+  const AxisLabels first = rows.front().fields;
+  const AxisLabels second = rows[1].fields;
+  if (parse_cell(first.front()) || first.size() < second.size()) {
+    // R leaves out the corner.
+    const bool lacks_corner =
+        first.size() + 1 == second.size() &&
+        (table.dialect().is_spaced() || (first[0] == second[0] && first[0] != "0"));
+    if (lacks_corner) return true;
+    return are_serial(first) && (!table.sample_is_whole() || rows.size() == first.size() + 1);
+  }
+  // An empty corner may be the start of an empty diagonal.
+  if (is_missing(first.front()) && second.size() > 1 && is_missing(second[1])) {
+    return second.size() > 2 && is_missing(second[2]) && is_word(second[0]);
+  }
+  const bool names_second_row = std::ranges::find(first.subspan(1), second[0]) != first.end();
+  if (is_word(first.front()) && is_word(second[0])) return false;
+  return are_serial(first.subspan(1)) || names_second_row;
+}
+
+}  // namespace
+
 void match_axes(MatrixAxes& axes) {
   std::vector<std::string>& row_labels = axes.labels;
   std::vector<std::string>& column_labels = axes.column_labels;
@@ -55,30 +79,6 @@ void match_axes(MatrixAxes& axes) {
   }
   column_labels.clear();
 }
-
-/// Whether a first row of numbers holds labels.
-bool has_numeric_header(const TableReader& table) {
-  const std::span<const TableRow> rows = table.sample();
-  const AxisLabels first = rows.front().fields;
-  const AxisLabels second = rows[1].fields;
-  if (parse_cell(first.front()) || first.size() < second.size()) {
-    // R leaves out the corner.
-    const bool lacks_corner =
-        first.size() + 1 == second.size() &&
-        (table.dialect().is_spaced() || (first[0] == second[0] && first[0] != "0"));
-    if (lacks_corner) return true;
-    return are_serial(first) && (!table.sample_is_whole() || rows.size() == first.size() + 1);
-  }
-  // An empty corner may be the start of an empty diagonal.
-  if (is_missing(first.front()) && second.size() > 1 && is_missing(second[1])) {
-    return second.size() > 2 && is_missing(second[2]) && is_word(second[0]);
-  }
-  const bool names_second_row = std::ranges::find(first.subspan(1), second[0]) != first.end();
-  if (is_word(first.front()) && is_word(second[0])) return false;
-  return are_serial(first.subspan(1)) || names_second_row;
-}
-
-}  // namespace
 
 MatrixFrame detect_frame(const TableReader& table, std::optional<bool> header) {
   const std::span<const TableRow> rows = table.sample();
@@ -141,7 +141,6 @@ MatrixAxes scan_matrix(TableReader& table, MatrixFrame frame, const CellVisitor&
   }
   axes.labels = std::move(row_labels);
   axes.column_labels = std::move(column_labels);
-  if (axes.rows == axes.columns) match_axes(axes);
   return axes;
 }
 

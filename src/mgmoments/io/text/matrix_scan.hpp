@@ -33,4 +33,7 @@ using CellVisitor = std::function<void(std::size_t row, std::size_t column, std:
 /// Visits each cell that is not empty, by its place in the file.
 MatrixAxes scan_matrix(TableReader& table, MatrixFrame frame, const CellVisitor& visit);
 
+/// Fills `row_of_column` for a square matrix, unless its axes have different labels.
+void match_axes(MatrixAxes& axes);
+
 }  // namespace mgmoments::io

@@ -3,10 +3,13 @@
 #include <algorithm>
 
 #include "mgmoments/io/networks/attributes.hpp"
-#include "mgmoments/io/networks/listing_builder.hpp"
+#include "mgmoments/io/networks/sides.hpp"
 #include "mgmoments/io/text/strings.hpp"
 
 namespace mgmoments::io {
+
+/// networkx marks the sides with "bipartite", and igraph with "type".
+constexpr std::string_view kSideMarks = "bipartite type mode";
 
 std::optional<std::string_view> AttributedGraph::Column::take(std::size_t link) {
   while (next < values.size() && values[next].link < link) ++next;
@@ -42,17 +45,18 @@ void AttributedGraph::set_node_attribute(std::string_view name, std::string_view
     require_utf8(value);
     names_[last_node_] = value;
   }
-  // networkx marks the sides with "bipartite", and igraph with "type".
-  if (!is_one_of(key, "bipartite type mode")) return;
-  Marks& marks = marks_[key];
-  marks.of_node.resize(ids_.size());
-  marks.of_node[last_node_] = 1 + marks.names(value);
+  const bool is_asked = name == options_.node_attribute;
+  if (!is_asked && !is_one_of(key, kSideMarks)) return;
+  for (const std::string& kept : {is_asked ? std::string() : key, key}) {
+    node_values_[kept].resize(ids_.size());
+    node_values_[kept][last_node_] = trimmed(value);
+  }
 }
 
 void AttributedGraph::add_edge(std::string_view source, std::string_view target,
-                               std::optional<bool> directed, bool mutual) {
+                               std::optional<Direction> direction) {
   if (source.empty() || target.empty()) throw InputError("an edge needs a source and a target");
-  links_.push_back({node(source), node(target), input_.line(), directed, mutual});
+  links_.push_back({node(source), node(target), input_.line(), direction});
 }
 
 void AttributedGraph::set_edge_attribute(std::string_view name, std::string_view value) {
@@ -70,7 +74,7 @@ void AttributedGraph::set_edge_default(std::string_view name, std::string_view v
 
 Listing AttributedGraph::finish(std::string_view format, bool directed) {
   input_.blame_line(0);
-  require_options_among(options_, "weight weight-unit symmetrize from-time to-time", format);
+  require_options_among(options_, "weight weight-unit symmetrize from-time to-time window", format);
   std::vector<EdgeAttribute> attributes;
   std::vector<Column*> candidates;
   for (std::size_t index = 0; index < columns_.size(); ++index) {
@@ -97,16 +101,9 @@ Listing AttributedGraph::finish(std::string_view format, bool directed) {
   }
 
   ListingBuilder builder(
-      options_,
+      options_, Listing::Form::kGraph,
       fmt::format("{}, {}", format,
                   has_weights ? "weights in " + shown(attributes[*weight].name) : "no weights"));
-  // Gephi calls a graph directed unless told otherwise, and then writes each pair once, backwards.
-  const auto points_back = [](const Link& link) {
-    return link.source > link.target && link.directed == true && !link.mutual;
-  };
-  const bool is_triangle =
-      format == "GEXF" && !links_.empty() && std::ranges::all_of(links_, points_back);
-  if (is_triangle) builder.remark("directions dropped, as every edge points to an earlier node");
   for (std::size_t index = 0; index < links_.size(); ++index) {
     const Link& link = links_[index];
     input_.blame_line(link.line);
@@ -115,33 +112,23 @@ Listing AttributedGraph::finish(std::string_view format, bool directed) {
         throw InputError("the node {} is not declared", shown(ids_.labels()[end]));
     }
     const auto when = time ? candidates[*time]->take(index) : std::nullopt;
-    const bool is_admitted = builder.admits(when.value_or(""));
-    const bool is_directed = link.directed.value_or(directed) && !is_triangle;
+    const Moment moment =
+        when || options_.has_window() ? builder.moment(when.value_or("")) : Moment{};
     const bool is_weighed = weight && !candidates[*weight]->repeats;
     const std::string_view count =
         is_weighed ? candidates[*weight]->take(index).value_or("1") : "1";
-    std::array ends{link.source, link.target};
-    for (int way = link.mutual && ends[0] != ends[1] ? 2 : 1; way > 0;
-         --way, std::swap(ends[0], ends[1])) {
-      if (AllRecords* all = builder.all_records()) {
-        all->add(ids_.labels()[ends[0]], ids_.labels()[ends[1]],
-                 has_weights ? parse_number(count).value_or(1) : parse_presence(count), is_directed,
-                 when.value_or(""));
-      }
-      if (!is_admitted) continue;
-      builder.add(ends[0], ends[1], has_weights ? parse_weight(count) : parse_presence(count),
-                  is_directed);
-      if (when && is_directed)
-        builder.arcs().note_time(ends[0], ends[1], Arcs::hash_time(when.value_or("")));
-    }
+    builder.add(link.source, link.target, builder.weight(count, moment),
+                link.direction.value_or(directed ? Direction::kOneWay : Direction::kUnsaid),
+                moment);
   }
   input_.blame_line(0);
   Listing listing = builder.finish(name_nodes(std::move(names_), std::move(ids_).take_labels()));
   listing.declares_undirected = true;
-  for (auto& [key, marks] : marks_) {
-    marks.of_node.resize(listing.labels.size());
-    if (!listing.sides)
-      listing.sides = marked_sides(listing.arcs, marks.of_node, marks.names.labels());
+  for (auto& [key, values] : node_values_) {
+    values.resize(listing.labels.size());
+    if (key.empty()) listing.node_values = values;
+    if (!listing.sides && is_one_of(key, kSideMarks))
+      listing.sides = marked_sides(listing.arcs, values);
   }
   return listing;
 }

@@ -7,7 +7,7 @@
 #include <string_view>
 #include <vector>
 
-#include "mgmoments/io/networks/listing.hpp"
+#include "mgmoments/io/networks/listing_builder.hpp"
 #include "mgmoments/io/networks/node_index.hpp"
 #include "mgmoments/io/networks/options.hpp"
 #include "mgmoments/io/text/input.hpp"
@@ -26,8 +26,8 @@ class AttributedGraph {
   void set_node_attribute(std::string_view name, std::string_view value);
 
   /// An edge without a direction of its own takes the graph's.
-  void add_edge(std::string_view source, std::string_view target, std::optional<bool> directed,
-                bool mutual = false);
+  void add_edge(std::string_view source, std::string_view target,
+                std::optional<Direction> direction);
   /// Of the edge added last.
   void set_edge_attribute(std::string_view name, std::string_view value);
   void set_edge_default(std::string_view name, std::string_view value);
@@ -39,18 +39,13 @@ class AttributedGraph {
     NodeId source;
     NodeId target;
     std::size_t line;
-    std::optional<bool> directed;
-    bool mutual;  ///< an arc each way
+    std::optional<Direction> direction;
   };
   struct Value {
     std::size_t link;
     std::string text;
 
     bool operator==(const Value&) const = default;
-  };
-  struct Marks {
-    NodeIndex names;
-    std::vector<std::uint32_t> of_node;  ///< 1 + the index of the name, or 0
   };
   struct Column {
     std::vector<Value> values;
@@ -72,7 +67,7 @@ class AttributedGraph {
   std::vector<bool> declared_;
   NodeId last_node_ = 0;
   std::vector<std::string> names_;
-  std::map<std::string, Marks> marks_;  ///< by attribute
+  std::map<std::string, std::vector<std::string>> node_values_;  ///< by attribute
   std::vector<Link> links_;
   NodeIndex column_names_;
   std::vector<Column> columns_;

@@ -109,9 +109,9 @@ class GraphXmlReader {
     }
   }
 
-  void add_edge(pugi::xml_node edge, std::optional<bool> directed, bool mutual = false) {
+  void add_edge(pugi::xml_node edge, std::optional<Direction> direction) {
     require_flat(edge);
-    graph_.add_edge(xml_text(edge, "source"), xml_text(edge, "target"), directed, mutual);
+    graph_.add_edge(xml_text(edge, "source"), xml_text(edge, "target"), direction);
   }
 
   void read_graphml(pugi::xml_node root, pugi::xml_node graph) {
@@ -132,7 +132,9 @@ class GraphXmlReader {
         add_node(element, std::move(values));
       } else if (kind == "edge") {
         const auto directed = element.attribute("directed");
-        add_edge(element, directed ? std::optional(directed.as_bool()) : std::nullopt);
+        add_edge(element, directed ? std::optional(directed.as_bool() ? Direction::kOneWay
+                                                                      : Direction::kUnsaid)
+                                   : std::nullopt);
         if (const auto weight = element.attribute("weight"))
           graph_.set_edge_attribute("weight", weight.value());
         for (const pugi::xml_node data : element.children("data")) {
@@ -162,7 +164,7 @@ class GraphXmlReader {
 
   void read_gexf_edge(pugi::xml_node edge, const char* usual_type) {
     const std::string_view type = edge.attribute("type").as_string(usual_type);
-    add_edge(edge, is_one_of(type, "directed mutual"), type == "mutual");
+    add_edge(edge, direction_named(type));
     require_no_interval(edge);
     for (const char* time : {"start", "timestamp"}) {
       if (const auto given = edge.attribute(time)) graph_.set_edge_attribute(time, given.value());

@@ -3,6 +3,7 @@
 #include "mgmoments/io/networks/formats/numbered_lines.hpp"
 #include "mgmoments/io/networks/listing_builder.hpp"
 #include "mgmoments/io/networks/node_index.hpp"
+#include "mgmoments/io/networks/sides.hpp"
 #include "mgmoments/io/text/strings.hpp"
 
 namespace mgmoments::io {
@@ -44,20 +45,19 @@ Listing read_matrix_market(TextInput& input, const ReadOptions& options) {
   }
   const std::size_t side = parse_node_count(lines.fields()[0]);
   const std::size_t columns = parse_node_count(lines.fields()[1]);
-  std::optional<Sides> sides;
-  if (side != columns) {
-    sides = oblong_sides(side, columns);
-  } else if (lines.kind().find("bipartite") != std::string::npos) {
-    sides = {Sides::Basis::kDeclared, "its comments say so"};
-  }
+  if (banner.symmetric && side != columns) throw InputError("a symmetric matrix must be square");
+  const bool is_declared = lines.kind().find("bipartite") != std::string::npos;
+  const bool has_sides =
+      side != columns ||
+      (!banner.symmetric && (is_declared || options.asked_shape() == Shape::kBipartite));
   const auto declared = !banner.dense      ? parse_digits(lines.fields()[2])
                         : banner.symmetric ? side * (side + 1) / 2
                                            : side * columns;
   if (!declared) throw InputError("{} is not a number of entries", shown(lines.fields()[2]));
 
-  ListingBuilder builder(options, "Matrix Market");
+  ListingBuilder builder(options, banner.symmetric ? Listing::Form::kGraph : Listing::Form::kMatrix,
+                         "Matrix Market");
   const std::size_t width = banner.dense ? 1 : banner.pattern ? 2 : 3;
-  const auto parse_value = options.ignores_weights() ? parse_presence : parse_weight;
   std::uint64_t entries = 0;
   NodeId row = 0;
   NodeId column = 0;
@@ -70,7 +70,7 @@ Listing read_matrix_market(TextInput& input, const ReadOptions& options) {
       throw InputError("the entry has {}, and the first line declares {}", count_of(given, "field"),
                        width);
     }
-    const double value = banner.pattern ? 1 : parse_value(lines.fields()[width - 1]);
+    const double value = banner.pattern ? 1 : builder.weight(lines.fields()[width - 1]);
     if (!banner.dense) {
       row = lines.node(0, side);
       column = lines.node(1, columns);
@@ -82,7 +82,8 @@ Listing read_matrix_market(TextInput& input, const ReadOptions& options) {
     }
     // Only --symmetrize needs the triangle that a symmetric matrix leaves out.
     const bool is_mirrored = banner.symmetric && options.symmetrize && row != column;
-    builder.add_cell(row, column, value, !banner.symmetric || is_mirrored);
+    builder.add_cell(row, column + (has_sides ? side : 0), value,
+                     banner.symmetric && !is_mirrored ? Direction::kUnsaid : Direction::kOneWay);
     if (is_mirrored) builder.add_cell(column, row, value);
     if (banner.dense && ++row == side) {
       ++column;
@@ -92,9 +93,12 @@ Listing read_matrix_market(TextInput& input, const ReadOptions& options) {
   if (entries < *declared) {
     throw InputError("the file is cut short, at {} of {} entries", entries, *declared);
   }
-  Listing listing = builder.finish(labels_from_one(side));
+  Listing listing = builder.finish(checked_labels({}, side, has_sides ? columns : 0, 1));
   if (options.ignores_weights()) listing.arcs.pairs.flatten();  // repeated entries are one cell
-  listing.sides = std::move(sides);
+  listing.declares_undirected = banner.symmetric;
+  if (has_sides) listing.sides = matrix_sides(side, columns, false);
+  if (has_sides && is_declared)
+    listing.sides = {Sides::Basis::kDeclared, "its comments say so", listing.sides->nodes};
   return listing;
 }
 

@@ -4,6 +4,7 @@
 
 #include "mgmoments/io/networks/formats/formats.hpp"
 #include "mgmoments/io/networks/listing_builder.hpp"
+#include "mgmoments/io/networks/node_index.hpp"
 #include "mgmoments/io/networks/tables/header.hpp"
 
 namespace mgmoments::io {
@@ -21,7 +22,7 @@ Listing read_neighbours(TextInput& input, const ReadOptions& options) {
   const bool is_na_a_node = std::ranges::any_of(
       table.sample(), [](const TableRow& row) { return row.fields[0] == "NA"; });
 
-  ListingBuilder builder(options, is_sif ? "SIF" : "adjacency list");
+  ListingBuilder builder(options, Listing::Form::kList, is_sif ? "SIF" : "adjacency list");
   NodeIndex nodes;
   NodeIndex relations;
   std::set<std::array<NodeId, 3>> interactions;  // SIF ignores one that is repeated
@@ -37,19 +38,19 @@ Listing read_neighbours(TextInput& input, const ReadOptions& options) {
     if (is_sif && row.size() == 2)
       throw InputError("a row of SIF needs a source, a relation and a target");
     const NodeId source = nodes(row[0]);
+    builder.note_end(source, 0);
     for (std::size_t at = is_sif ? 2 : 1; at < row.size(); ++at) {
       if (row[at].empty() || row[at] == "#N/A" || (!is_sif && row[at] == "NA" && !is_na_a_node))
         continue;
       const NodeId target = nodes(row[at]);
       if (is_sif && !interactions.insert({source, relations(row[1]), target}).second) continue;
-      builder.add(source, target, 1, false);
+      builder.add(source, target, 1, Direction::kUnsaid);
     }
     if (in_first_row == 0) in_first_row = nodes.size();
   }
-  for (const std::string& remark : table.remarks()) builder.remark(remark);
+  for (const std::string& remark : table.remarks()) builder.listing().remark(remark);
   Listing listing = builder.finish(std::move(nodes).take_labels());
   if (!options.header) require_joined_first_row(table, first_row, in_first_row, listing);
-  listing.sides = unmixed_sides(listing);
   return listing;
 }
 

@@ -5,6 +5,7 @@
 #include "mgmoments/io/networks/formats/numbered_lines.hpp"
 #include "mgmoments/io/networks/listing_builder.hpp"
 #include "mgmoments/io/networks/node_index.hpp"
+#include "mgmoments/io/networks/sides.hpp"
 #include "mgmoments/io/text/strings.hpp"
 
 namespace mgmoments::io {
@@ -13,7 +14,7 @@ namespace {
 class PajekReader {
  public:
   PajekReader(TextInput& input, const ReadOptions& options)
-      : lines_(input), options_(options), builder_(options, "Pajek") {}
+      : lines_(input), builder_(options, Listing::Form::kGraph, "Pajek") {}
 
   Listing read() {
     while (lines_.next()) {
@@ -25,15 +26,15 @@ class PajekReader {
     }
     close_section();
     if (!node_count_) throw InputError("the *Vertices line is missing");
-    if (relations_ > 1) builder_.remark(count_of(relations_, "relation") + " summed");
+    if (relations_ > 1) builder_.listing().remark(count_of(relations_, "relation") + " summed");
     std::vector<std::string> names(names_.empty() ? 0 : *node_count_);
     for (auto& [node, name] : names_) names[node] = std::move(name);
-    Listing listing = builder_.finish(name_nodes(std::move(names), labels_from_one(*node_count_)));
+    Listing listing =
+        builder_.finish(name_nodes(std::move(names), checked_labels({}, *node_count_, 0, 1)));
     listing.declares_undirected = true;
     if (first_mode_ > 0) {
-      listing.sides = {Sides::Basis::kDeclared, "*Vertices declares two modes",
-                       std::vector<bool>(first_mode_, true)};
-      listing.sides->is_row.resize(*node_count_);
+      listing.sides = {Sides::Basis::kMarked, "*Vertices declares two modes",
+                       rows_then_columns(first_mode_, matrix_columns())};
     }
     return listing;
   }
@@ -46,7 +47,7 @@ class PajekReader {
     const std::string name = folded(fields.front());
     if (name == "description") return;
     close_section();
-    directed_ = name.starts_with("arcs");
+    direction_ = name.starts_with("arcs") ? Direction::kOneWay : Direction::kUnsaid;
     if (name == "network") {
       section_ = Section::kNone;
     } else if (is_one_of(name, "partition vector permutation cluster hierarchy")) {
@@ -95,9 +96,8 @@ class PajekReader {
     if (section_ == Section::kMatrix) {
       for (const std::string_view cell : fields) {
         if (cells_ == matrix_cells()) throw InputError("the *Matrix has too many cells");
-        builder_.add_cell(static_cast<NodeId>(cells_ / matrix_columns()),
-                          static_cast<NodeId>(first_mode_ + cells_ % matrix_columns()),
-                          options_.ignores_weights() ? parse_presence(cell) : parse_weight(cell));
+        builder_.add_cell(cells_ / matrix_columns(), first_mode_ + cells_ % matrix_columns(),
+                          builder_.weight(cell));
         ++cells_;
       }
       return;
@@ -111,10 +111,10 @@ class PajekReader {
         throw InputError("there are more vertices than the {} declared", count);
       require_utf8(names_.emplace_back(node, fields.size() > 1 ? fields[1] : "").second);
     } else if (section_ == Section::kPairs) {
-      builder_.add(node, lines_.node(1, count), weight_of(fields), directed_);
+      builder_.add(node, lines_.node(1, count), weight_of(fields), direction_);
     } else {
       for (std::size_t field = 1; field < fields.size(); ++field) {
-        builder_.add(node, lines_.node(field, count), 1, directed_);
+        builder_.add(node, lines_.node(field, count), 1, direction_);
       }
     }
   }
@@ -122,19 +122,17 @@ class PajekReader {
   /// Drawing parameters or time intervals may stand in the weight's place.
   double weight_of(const std::vector<std::string_view>& fields) const {
     if (fields.size() < 3) return 1;
-    if (options_.ignores_weights()) return parse_presence(fields[2]);
     const bool is_weightless =
         !is_digit(fields[2].empty() ? '0' : fields[2].front()) &&
         (fields[2].starts_with('[') ||
          is_one_of(fields[2], "c l w p s a ap lp lr lc la lphi fos font h1 h2 a1 a2 k1 k2"));
-    return is_weightless ? 1 : parse_weight(fields[2]);
+    return is_weightless ? 1 : builder_.weight(fields[2]);
   }
 
   NumberedLines lines_;
-  const ReadOptions& options_;
   ListingBuilder builder_;
   Section section_ = Section::kNone;
-  bool directed_ = false;
+  Direction direction_ = Direction::kUnsaid;
   std::optional<std::size_t> node_count_;
   std::size_t first_mode_ = 0;  ///< its nodes, where there are two modes
   std::vector<std::pair<NodeId, std::string>> names_;

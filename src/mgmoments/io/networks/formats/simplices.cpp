@@ -20,11 +20,15 @@ void require_simplex_size(std::size_t size) {
   }
 }
 
-void add_simplex(std::vector<NodeId>& members, Arcs& arcs) {
+void add_simplex(std::vector<NodeId>& members, ListingBuilder& builder, const Moment& when = {}) {
+  for (const NodeId member : members) builder.note_presence(member, when);
   std::ranges::sort(members);
   members.erase(std::ranges::unique(members).begin(), members.end());
-  for (std::size_t high = 1; high < members.size(); ++high) {
-    for (std::size_t low = 0; low < high; ++low) arcs.add(members[low], members[high], 1, false);
+  for (std::size_t high = 0; high < members.size(); ++high) {
+    builder.note_end(members[high], 0);  // no member is more a source than another
+    builder.note_end(members[high], 1);
+    for (std::size_t low = 0; low < high; ++low)
+      builder.add(members[low], members[high], 1, Direction::kUnsaid, when);
   }
   members.clear();
 }
@@ -86,7 +90,8 @@ std::optional<std::filesystem::path> find_simplex_part(const std::string& stem, 
 
 Listing read_simplex_lines(TextInput& input, const ReadOptions& options) {
   require_options_among(options, "weight-unit", "a list of simplices without times");
-  ListingBuilder builder(options, std::string(kSimplexRule));
+  ListingBuilder builder(options, Listing::Form::kList, std::string(kSimplexRule));
+  builder.listing().declares_undirected = true;
   NodeIndex nodes;
   std::vector<NodeId> members;
   for (TableReader table(input, {.titles = false, .empty_columns = false, .is_ragged = true});
@@ -95,7 +100,7 @@ Listing read_simplex_lines(TextInput& input, const ReadOptions& options) {
     for (const std::string_view label : table.fields()) {
       if (!label.empty()) members.push_back(nodes(label));
     }
-    add_simplex(members, builder.arcs());
+    add_simplex(members, builder);
   }
   return builder.finish(std::move(nodes).take_labels());
 }
@@ -134,9 +139,11 @@ std::optional<SimplexFiles> find_simplex_files(const std::filesystem::path& path
 
 Listing read_simplex_files(const SimplexFiles& files, const ReadOptions& options,
                            const Monitor& monitor) {
-  require_options_among(options, files.times ? "weight-unit from-time to-time" : "weight-unit",
+  require_options_among(options,
+                        files.times ? "weight-unit from-time to-time window" : "weight-unit",
                         files.times ? "simplices" : "simplices without a file of times");
-  ListingBuilder builder(options, std::string(kSimplexRule));
+  ListingBuilder builder(options, Listing::Form::kList, std::string(kSimplexRule));
+  builder.listing().declares_undirected = true;
   SimplexColumn sizes(files.sizes);
   SimplexColumn labels(files.nodes, monitor);
   std::optional<SimplexColumn> times;
@@ -144,31 +151,27 @@ Listing read_simplex_files(const SimplexFiles& files, const ReadOptions& options
 
   NodeIndex nodes;
   std::vector<NodeId> members;
-  std::vector<NodeId> members_among_all;
   std::size_t size = 0;
   const auto take_size = [&](std::string_view text) {
     size = parse_node_count(text);
     require_simplex_size(size);
   };
   while (sizes.next(take_size)) {
-    AllRecords* all = builder.all_records();
-    bool admitted = true;
-    if (times) times->require_next([&](std::string_view time) { admitted = builder.admits(time); });
+    Moment when;
+    const auto take_time = [&](std::string_view time) {
+      if (options.has_window()) when = builder.moment(time);
+    };
+    if (times) times->require_next(take_time);
     for (std::size_t member = 0; member < size; ++member) {
-      labels.require_next([&](std::string_view label) {
-        if (admitted) members.push_back(nodes(label));
-        if (all != nullptr) members_among_all.push_back(all->nodes(label));
-      });
+      labels.require_next([&](std::string_view label) { members.push_back(nodes(label)); });
     }
-    if (all != nullptr) add_simplex(members_among_all, all->arcs);
-    add_simplex(members, builder.arcs());
+    add_simplex(members, builder, when);
   }
   std::string checksums = sizes.close();
   checksums += labels.close();
   if (times) checksums += times->close();
-  Listing listing =
-      naming_errors(files.name, [&] { return builder.finish(std::move(nodes).take_labels()); });
-  listing.provenance.name = files.name;
+  Listing listing = builder.finish(std::move(nodes).take_labels());
+  listing.path = listing.provenance.name = files.name;
   listing.provenance.checksum = checksum_of(checksums);
   return listing;
 }

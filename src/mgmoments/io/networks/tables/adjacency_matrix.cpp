@@ -1,9 +1,12 @@
+#include <algorithm>
 #include <array>
 #include <cmath>
+#include <iterator>
 
 #include "mgmoments/io/networks/attributes.hpp"
 #include "mgmoments/io/networks/listing_builder.hpp"
 #include "mgmoments/io/networks/node_index.hpp"
+#include "mgmoments/io/networks/sides.hpp"
 #include "mgmoments/io/networks/tables/header.hpp"
 #include "mgmoments/io/networks/tables/tables.hpp"
 #include "mgmoments/io/text/matrix_scan.hpp"
@@ -18,81 +21,81 @@ struct AdjacencyCell {
   double value;
 };
 
-/// Whether the last row sums the others, as in a pivot table.
-bool ends_with_totals(const std::vector<AdjacencyCell>& cells, const MatrixAxes& axes) {
-  if (axes.labels.empty() || !is_total_name(axes.labels.back())) return false;
+/// Whether the last row or column sums the others, as in a pivot table.
+bool ends_with_totals(const std::vector<AdjacencyCell>& cells,
+                      const std::vector<std::string>& labels, NodeId AdjacencyCell::* axis) {
+  if (labels.empty() || !is_total_name(labels.back())) return false;
   std::array<double, 2> sums{};
-  for (const AdjacencyCell& cell : cells) sums[cell.row + 1 == axes.rows] += cell.value;
+  for (const AdjacencyCell& cell : cells) sums[cell.*axis + 1 == labels.size()] += cell.value;
   return std::abs(sums[0] - sums[1]) < 1e-3 * sums[0];
-}
-
-/// Without labels on both axes, nothing says which of the two it is.
-[[noreturn]] void refuse_oblong_table(std::string_view rows, std::size_t columns) {
-  throw InputError(
-      "{} of {} numbers make no adjacency matrix, and could be an edge list or a bipartite "
-      "network; for an edge list, name the columns with --columns, and for a node and its "
-      "neighbours a row, pass --format adjacency",
-      rows, columns);
 }
 
 }  // namespace
 
 Listing read_adjacency_matrix(TableReader& table, const ReadOptions& options) {
-  if (!table.sample_is_whole() && table.sample().size() > 2 * table.written_width()) {
-    refuse_oblong_table(fmt::format("over {} rows", table.sample().size()), table.width());
-  }
   std::vector<AdjacencyCell> cells;
   std::vector<std::size_t> line_of_row;
   // NA may fill the diagonal and one triangle.
-  std::array<bool, 2> has_gaps{};
+  std::array<bool, 3> has_gaps{};  // below, above and anywhere
   std::array<bool, 2> has_numbers{};
   const auto keep = [&](std::size_t row, std::size_t column, std::string_view text) {
     if (!is_digit(text.front()) && is_missing(text)) {
       if (row != column) has_gaps[row < column] = true;
+      has_gaps[2] = true;
       if (has_gaps[0] && has_gaps[1]) throw InputError("a weight is missing; write 0 for no edge");
       return;
     }
     if (row != column) has_numbers[row < column] = true;
     if (text == "0") return;
-    const double value = parse_table_number(text, table, options, "cell");
+    auto value = parse_table_number(text, table, options);
+    if (!value && parse_truth(text)) value = parse_presence(text);
+    if (!value) throw InputError("the cell {} is not a finite number", shown(text));
     if (value == 0) return;
     require_node_count(row + 1);
-    cells.push_back({static_cast<NodeId>(row), static_cast<NodeId>(column), value});
+    cells.push_back({static_cast<NodeId>(row), static_cast<NodeId>(column), *value});
     line_of_row.resize(row + 1, table.input().line());
   };
+  const bool is_asked = options.asked_shape() == Shape::kBipartite;
   MatrixAxes axes = scan_matrix(table, detect_frame(table, options.header), keep);
-  const bool has_two_sides = axes.row_of_column.empty();
-  if (has_two_sides && (axes.labels.empty() || axes.column_labels.empty())) {
-    refuse_oblong_table(count_of(axes.rows, "row"), axes.columns);
+  if (axes.rows == axes.columns && !is_asked) match_axes(axes);
+  const bool has_sides = axes.row_of_column.empty();
+  const bool is_labelled = !axes.labels.empty() && !axes.column_labels.empty();
+  if (has_sides && !is_labelled && !is_asked) {
+    throw InputError(
+        "{} of {} numbers make no adjacency matrix; for a table of rows by columns, pass --shape "
+        "bipartite; for an edge list, name the columns with --columns; and for a node and its "
+        "neighbours a row, pass --format adjacency",
+        count_of(axes.rows, "row"), axes.columns);
   }
-  if (!has_two_sides) {
-    require_unnamed_weights(options, "an adjacency matrix", "header");
-    require_distinct_labels(axes.labels);
-    if (ends_with_totals(cells, axes)) {
-      throw InputError("the last row and column are totals, not a node; remove them");
-    }
+  require_unnamed_weights(options, "a matrix", "header");
+  if (has_sides && has_gaps[2]) throw InputError("a weight is missing; write 0 for no edge");
+  if (ends_with_totals(cells, axes.labels, &AdjacencyCell::row) ||
+      ends_with_totals(cells, axes.column_labels, &AdjacencyCell::column)) {
+    throw InputError("the last row or column holds totals, and is no node; remove it");
   }
 
-  ListingBuilder builder(options,
-                         axes.labels.empty() ? "adjacency matrix" : "adjacency matrix with labels");
+  const bool has_labels = !axes.labels.empty() || !axes.column_labels.empty();
+  ListingBuilder builder(
+      options, Listing::Form::kMatrix,
+      fmt::format("{}matrix{}", has_sides ? "" : "adjacency ", has_labels ? " with labels" : ""));
   // One triangle alone is a symmetric matrix, written in half.
-  const bool directed = has_numbers[0] && has_numbers[1];
+  const Direction direction =
+      has_numbers[0] && has_numbers[1] ? Direction::kOneWay : Direction::kUnsaid;
   for (const AdjacencyCell& cell : cells) {
     table.input().blame_line(line_of_row[cell.row]);
-    const std::size_t column = has_two_sides ? cell.column : axes.row_of_column[cell.column];
-    builder.add_cell(cell.row, static_cast<NodeId>(column), cell.value, directed);
+    builder.add_cell(cell.row,
+                     has_sides ? axes.rows + cell.column : axes.row_of_column[cell.column],
+                     cell.value, direction);
   }
-  for (const std::string& remark : table.remarks()) builder.remark(remark);
+  for (const std::string& remark : table.remarks()) builder.listing().remark(remark);
   table.input().blame_line(0);
-  Listing listing =
-      builder.finish(axes.labels.empty() ? index_labels(axes.rows) : std::move(axes.labels));
-  if (has_two_sides) {
-    listing.sides = {Sides::Basis::kTable,
-                     "its rows and columns have different labels",
-                     {},
-                     std::move(axes.column_labels)};
+  std::vector<std::string> labels = checked_labels(std::move(axes.labels), axes.rows);
+  if (has_sides) {
+    std::ranges::move(checked_labels(std::move(axes.column_labels), axes.columns),
+                      std::back_inserter(labels));
+    builder.listing().sides = matrix_sides(axes.rows, axes.columns, is_labelled);
   }
-  return listing;
+  return builder.finish(std::move(labels));
 }
 
 }  // namespace mgmoments::io

@@ -154,31 +154,27 @@ NetworkFormat classify_table(TableReader& table, const ReadOptions& options) {
   }
   if (could_be_incidence(table)) {
     throw InputError(
-        "the table could be the matrix of a bipartite network, or an edge list; for an edge list, "
-        "pass --format edges");
+        "the table could be a bipartite network's matrix or an edge list; choose with --format "
+        "matrix --shape bipartite, or --format edges");
   }
   return NetworkFormat::kEdges;
 }
 
-double parse_table_number(std::string_view text, const TableReader& table,
-                          const ReadOptions& options, std::string_view what) {
+std::optional<double> parse_table_number(std::string_view text, const TableReader& table,
+                                         const ReadOptions& options) {
   if (const auto whole = parse_digits(text)) return static_cast<double>(*whole);
   const auto value = parse_cell(text);
-  if (!value && what == "weight") return parse_weight(text);
-  if (!value && is_missing(text)) throw InputError("a {} is missing", what);
-  if (!value) throw InputError("the {} {} is not a finite number", what, shown(text));
-  if (text.size() >= 5 && text.size() <= 7 && text.front() != '0' &&
+  if (value && text.size() >= 5 && text.size() <= 7 && text.front() != '0' &&
       parse_digits(text.substr(text.size() - 3))) {
     const char mark = text[text.size() - 4];
     // Semicolons go with decimal commas, and with points between the thousands.
     const bool european = table.dialect().delimiter == ';';
     if ((mark == ',' || (mark == '.' && european)) && !(european && options.weight_unit)) {
-      throw InputError(
-          "the {} {} could be fractional or have a thousands separator; write it without one", what,
-          shown(text));
+      throw InputError("{} could be fractional or have a thousands separator; write it without one",
+                       shown(text));
     }
   }
-  return *value;
+  return value;
 }
 
 }  // namespace mgmoments::io

@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <iterator>
 #include <numeric>
 
 #include "mgmoments/io/networks/attributes.hpp"
@@ -15,10 +16,14 @@ struct DegreeColumns {
   std::optional<std::size_t> label;
   std::size_t degree = 0;
   std::size_t width = 1;
+  std::optional<std::size_t> in_degree = {};  ///< which makes `degree` the out-degree
+  std::optional<std::size_t> side = {};
 };
 
 Degree parse_degree(std::string_view text, const TableReader& table) {
-  return checked_degree(parse_table_number(text, table, {}, "degree"));
+  if (const auto degree = parse_table_number(text, table, {})) return checked_degree(*degree);
+  if (is_missing(text)) throw InputError("a degree is missing");
+  throw InputError("the degree {} is not a finite number", shown(text));
 }
 
 std::vector<Degree> read_degree_row(TableReader& table) {
@@ -53,54 +58,78 @@ DegreeColumns find_degree_columns(TableReader& table, const ReadOptions& options
     throw InputError("none of the {} columns is headed 'degree'", width);
   }
   DegreeColumns columns{std::nullopt, named.value_or(width - 1), width};
-  const auto find_name = [&](std::string_view words) -> std::optional<std::size_t> {
-    const auto found = std::ranges::find_if(
-        names, [&](const auto& name) { return is_one_of(folded(name), words); });
-    if (found == names.end()) return std::nullopt;
-    return found - names.begin();
-  };
-  columns.label = find_name("label name node vertex");
-  if (!columns.label) columns.label = find_name("id nodeid");
+  const auto out_degree = find_named(names, "outdegree outdegrees");
+  columns.in_degree = find_named(names, "indegree indegrees");
+  // Beside a degree, one of the two is only a fact about the node.
+  if (out_degree && columns.in_degree) {
+    columns.degree = *out_degree;
+  } else if (const auto plain = find_named(names, "degree degrees deg"); plain || !named) {
+    columns.degree = plain.value_or(columns.degree);
+    columns.in_degree.reset();
+    columns.side = find_named(names, "side");
+  } else {
+    throw InputError("a directed graph needs both the columns out_degree and in_degree");
+  }
+  columns.label = find_named(names, "label name node vertex");
+  if (!columns.label) columns.label = find_named(names, "id nodeid");
   if (!columns.label && named &&
-      find_name("count counts n nodes freq frequency p pk probability")) {
+      find_named(names, "count counts n nodes freq frequency p pk probability")) {
     throw InputError("this is a degree distribution; list the degree of each node, one a row");
   }
-  if (!columns.label && width > 1) columns.label = columns.degree == 0 ? 1 : 0;
+  for (std::size_t column = 0; column < width && !columns.label; ++column) {
+    const bool is_degree = column < names.size() && folded(names[column]).ends_with("degree");
+    if (column != columns.degree && column != columns.in_degree && column != columns.side &&
+        !is_degree)
+      columns.label = column;
+  }
   if (columns.label == columns.degree) columns.label.reset();
   return columns;
+}
+
+std::size_t parse_side(std::string_view text) {
+  if (is_one_of(folded(text), "row rows")) return 0;
+  if (is_one_of(folded(text), "column columns col")) return 1;
+  throw InputError("the side {} is neither row nor column", shown(text));
 }
 
 }  // namespace
 
 Listing read_degree_list(TableReader& table, const ReadOptions& options) {
   require_options_among(options, "header", "a degree sequence");
-  std::vector<Degree> degrees;
-  NodeIndex nodes;
-  if (table.sample().size() == 1) {
-    degrees = read_degree_row(table);
-  } else {
-    const DegreeColumns columns = find_degree_columns(table, options);
-    while (table.next()) {
-      const std::vector<std::string_view>& fields = table.fields();
-      if (fields.size() > columns.width ||
-          fields.size() <= std::max(columns.degree, columns.label.value_or(0))) {
-        throw InputError("the row has {}, where other rows of this degree sequence have {}",
-                         count_of(fields.size(), "field"), columns.width);
-      }
-      require_node_count(degrees.size() + 1);
-      if (columns.label && fields[*columns.label].empty()) throw InputError("a label is missing");
-      if (columns.label && nodes(fields[*columns.label]) != degrees.size()) {
-        throw InputError("the node {} is listed twice", shown(fields[*columns.label]));
-      }
-      degrees.push_back(parse_degree(fields[columns.degree], table));
+  if (table.sample().size() == 1) return degree_listing(read_degree_row(table), "degree sequence");
+  const DegreeColumns columns = find_degree_columns(table, options);
+  const std::size_t last = std::max({columns.degree, columns.label.value_or(0),
+                                     columns.in_degree.value_or(0), columns.side.value_or(0)});
+  std::array<std::vector<Degree>, 2> degrees;  // of the rows and the columns
+  std::array<NodeIndex, 2> nodes;
+  while (table.next()) {
+    const std::vector<std::string_view>& fields = table.fields();
+    if (fields.size() > columns.width || fields.size() <= last) {
+      throw InputError("the row has {}, where other rows of this degree sequence have {}",
+                       count_of(fields.size(), "field"), columns.width);
     }
+    const std::size_t side = columns.side ? parse_side(fields[*columns.side]) : 0;
+    require_node_count(degrees[side].size() + 1);
+    if (columns.label && fields[*columns.label].empty()) throw InputError("a label is missing");
+    if (columns.label && nodes[side](fields[*columns.label]) != degrees[side].size()) {
+      throw InputError("the node {} is listed twice", shown(fields[*columns.label]));
+    }
+    degrees[side].push_back(parse_degree(fields[columns.degree], table));
+    if (columns.in_degree) degrees[1].push_back(parse_degree(fields[*columns.in_degree], table));
   }
-  if (nodes.size() > 0 && is_total_name(nodes.labels().back()) &&
-      2 * degrees.back() == std::accumulate(degrees.begin(), degrees.end(), Degree{0})) {
-    throw InputError("the last row is a total, not a node; remove it");
+  std::vector<std::string> labels;
+  for (const std::size_t side : {0U, 1U}) {
+    if (nodes[side].size() > 0 && is_total_name(nodes[side].labels().back()) &&
+        2 * degrees[side].back() == std::reduce(degrees[side].begin(), degrees[side].end())) {
+      throw InputError("the last row is a total, not a node; remove it");
+    }
+    std::ranges::move(std::move(nodes[side]).take_labels(), std::back_inserter(labels));
   }
-  Listing listing =
-      degree_listing(std::move(degrees), "degree sequence", std::move(nodes).take_labels());
+  const Shape shape = columns.side        ? Shape::kBipartite
+                      : columns.in_degree ? Shape::kDirected
+                                          : Shape::kUndirected;
+  Listing listing = margin_listing(shape, degrees[0], degrees[shape == Shape::kUndirected ? 0 : 1],
+                                   "degree sequence", std::move(labels));
   for (const std::string& remark : table.remarks()) listing.remark(remark);
   return listing;
 }

@@ -163,7 +163,7 @@ void assign_dictionary(const TableReader& table, const ReadOptions& options, Edg
 
 void assign_unnamed(TableReader& table, std::size_t first, const ReadOptions& options,
                     EdgeColumns& columns) {
-  require_unnamed_weights(options, "a list without a header", "header from-time to-time");
+  require_unnamed_weights(options, "a list without a header", "header from-time to-time window");
   const std::size_t count = table.width() - std::min(first, table.width());
   columns.source = first;
   columns.target = first + 1;
@@ -236,17 +236,6 @@ void require_sound_ends(const TableReader& table, const EdgeColumns& columns) {
       throw InputError("the rows stand in brackets, which would pass for labels; remove them");
     }
   }
-}
-
-/// Users and items are both numbered from 1, so their labels cannot show two sides.
-std::optional<Sides> named_sides(const TableReader& table, ColumnNames names,
-                                 const EdgeColumns& columns) {
-  if (std::max(columns.source, columns.target) >= names.size()) return std::nullopt;
-  const std::array ends{names[columns.source], names[columns.target]};
-  const bool has_numbers = table.is_numeric(columns.source) || table.is_numeric(columns.target);
-  if (!has_numbers || find_ends(ends) || are_default_names(ends)) return std::nullopt;
-  return Sides{Sides::Basis::kPossible,
-               fmt::format("its header joins {} to {}", shown(ends[0]), shown(ends[1]))};
 }
 
 /// Takes the header off the table, and gives a name for each column, or none at all.
@@ -333,9 +322,10 @@ EdgeColumns find_edge_columns(TableReader& table, const ReadOptions& options) {
     throw InputError("a time window needs a column of times; mark it with --columns");
   }
   require_sound_ends(table, columns);
-  columns.sides = named_sides(table, names, columns);
-  if (columns.konect && columns.konect->shape == "bip")
-    columns.sides = {Sides::Basis::kDeclared, "its first line says bip"};
+  if (std::max(columns.source, columns.target) < names.size() &&
+      (table.is_numeric(columns.source) || table.is_numeric(columns.target))) {
+    columns.numeric_end_names = {names[columns.source], names[columns.target]};
+  }
 
   const std::size_t needed =
       1 + std::max({columns.source, columns.target, columns.weight.value_or(0),

@@ -26,7 +26,7 @@ struct EdgeColumns {
   bool has_names = false;
   bool may_end_early = false;  ///< a row may leave out its weight
   std::optional<KonectHeader> konect;
-  std::optional<Sides> sides;  ///< if the header says that sources and targets differ in kind
+  std::vector<std::string> numeric_end_names;
   std::size_t least_width = 2;
   std::size_t most_width = 2;
   std::vector<std::string> header;  ///< the header row, which joined files repeat

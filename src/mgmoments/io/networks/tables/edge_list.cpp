@@ -17,7 +17,7 @@ class EdgeListReader {
       : table_(table),
         options_(options),
         columns_(find_edge_columns(table, options)),
-        builder_(options, columns_.description) {}
+        builder_(options, Listing::Form::kList, columns_.description) {}
 
   Listing read() {
     const TableRow first_row = table_.sample().front();
@@ -28,24 +28,21 @@ class EdgeListReader {
     add_batch();
     if (options_.format == NetworkFormat::kAuto) require_no_footer();
     table_.input().blame_line(0);
-    for (const std::string& remark : table_.remarks()) builder_.remark(remark);
+    for (const std::string& remark : table_.remarks()) builder_.listing().remark(remark);
     if (const auto alike = find_lookalikes(nodes_.labels())) {
-      builder_.remark(fmt::format("{} and {} are different nodes",
-                                  shown(nodes_.labels()[alike->first]),
-                                  shown(nodes_.labels()[alike->second])));
+      builder_.listing().remark(fmt::format("{} and {} are different nodes",
+                                            shown(nodes_.labels()[alike->first]),
+                                            shown(nodes_.labels()[alike->second])));
     }
-    const bool is_first_row_unsure =
-        !columns_.has_names && !options_.header && !columns_.konect && !options_.has_window();
+    const bool is_first_row_unsure = !columns_.has_names && !options_.header && !columns_.konect;
     if (is_first_row_unsure && could_count_the_rest(first_row)) {
       refuse_first_row(table_, first_row, "the numbers of nodes and edges");
     }
-    if (columns_.konect) columns_.konect->complete(rows_, nodes_, options_.has_window());
+    if (columns_.konect) columns_.konect->complete(rows_, nodes_, builder_);
     Listing listing = builder_.finish(std::move(nodes_).take_labels());
     if (is_first_row_unsure) require_joined_first_row(table_, first_row, 2, listing);
-    listing.declares_multigraph = columns_.konect && columns_.konect->allows_parallel_edges();
-    listing.declares_undirected = listing.declares_multigraph || has_undirected_row_;
-    if (!columns_.konect) listing.sides = unmixed_sides(listing);
-    if (!listing.sides) listing.sides = columns_.sides;
+    if (!columns_.numeric_end_names.empty())
+      listing.sides = named_sides(columns_.numeric_end_names, listing.ends);
     return listing;
   }
 
@@ -54,9 +51,8 @@ class EdgeListReader {
     NodeIndex::Key source;
     NodeIndex::Key target;
     double weight = 1;
-    bool directed = false;
-    bool mutual = false;
-    std::optional<std::size_t> time_hash;
+    Direction direction = Direction::kUnsaid;
+    Moment when;
     std::size_t line = 0;
   };
 
@@ -130,29 +126,18 @@ class EdgeListReader {
     nodes_.prepare(end_label(columns_.source), row.source);
     nodes_.prepare(end_label(columns_.target), row.target);
     const auto time = value(columns_.time, columns_.time_key);
-    const bool is_admitted = builder_.admits(time.value_or(""));
-    AllRecords* all = builder_.all_records();
-    if (!is_admitted && all == nullptr) return;
+    row.when = time || options_.has_window() ? builder_.moment(time.value_or("")) : Moment{};
     const auto weight = value(columns_.weight, columns_.weight_key);
-    if (weight && (options_.ignores_weights() || !is_admitted)) {
-      row.weight = options_.ignores_weights()
-                       ? parse_presence(*weight)
-                       : parse_cell(*weight).value_or(parse_presence(*weight));
-    } else {
-      row.weight = weight ? parse_table_number(*weight, table_, options_) : 1;
-    }
-    row.directed = columns_.directed;
+    const auto number = weight && !options_.ignores_weights()
+                            ? parse_table_number(*weight, table_, options_)
+                            : std::nullopt;
+    row.weight = number ? *number : weight ? builder_.weight(*weight, row.when) : 1;
+    row.direction = columns_.directed ? Direction::kOneWay : Direction::kUnsaid;
     if (columns_.direction) {
       const std::string type = folded(field(*columns_.direction));
-      row.mutual = type == "mutual";
-      row.directed = is_one_of(type, "directed mutual true");
-      has_undirected_row_ |= is_one_of(type, "undirected false");
+      row.direction = direction_named(type);
+      builder_.listing().declares_undirected |= is_one_of(type, "undirected false");
     }
-    if (all != nullptr)
-      all->add(field(columns_.source), field(columns_.target), row.weight, row.directed,
-               time.value_or(""));
-    if (!is_admitted) return;
-    row.time_hash = time && !row.mutual ? std::optional(Arcs::hash_time(*time)) : std::nullopt;
     row.line = last_line_ = table_.input().line();
     ++held_;
   }
@@ -163,9 +148,7 @@ class EdgeListReader {
       nodes_before_row_ = nodes_.size();
       const NodeId from = nodes_.find(row.source);
       const NodeId to = nodes_.find(row.target);
-      builder_.add(from, to, row.weight, row.directed);
-      if (row.mutual && from != to) builder_.add(to, from, row.weight, true);
-      if (row.time_hash) builder_.arcs().note_time(from, to, *row.time_hash);
+      builder_.add(from, to, row.weight, row.direction, row.when);
     }
   }
 
@@ -179,7 +162,6 @@ class EdgeListReader {
   std::size_t rows_ = 0;
   std::size_t nodes_before_row_ = 0;
   std::size_t last_line_ = 0;
-  bool has_undirected_row_ = false;
 };
 
 }  // namespace

@@ -104,8 +104,12 @@ std::optional<EndColumns> find_ends(ColumnNames names) {
 }
 
 std::optional<std::size_t> find_degree_column(ColumnNames names) {
+  return find_named(names, "degree degrees deg outdegree outdegrees");
+}
+
+std::optional<std::size_t> find_named(ColumnNames names, std::string_view words) {
   const auto found = std::ranges::find_if(
-      names, [](const std::string& name) { return is_one_of(folded(name), "degree degrees deg"); });
+      names, [&](const std::string& name) { return is_one_of(folded(name), words); });
   if (found == names.end()) return std::nullopt;
   return found - names.begin();
 }
@@ -120,6 +124,12 @@ bool are_default_names(ColumnNames names) {
     return !name.empty() && is_digit(name.back()) &&
            (family.empty() || is_one_of(family, "v x var col column"));
   });
+}
+
+std::optional<Sides> named_sides(ColumnNames names, const SideNodes& ends) {
+  if (find_ends(names) || are_default_names(names)) return std::nullopt;
+  return Sides{Sides::Basis::kPossible,
+               fmt::format("its header joins {} to {}", shown(names[0]), shown(names[1])), ends};
 }
 
 void skip_to_header(TableReader& table) {

@@ -26,6 +26,8 @@ std::vector<EndColumns> find_end_pairs(ColumnNames names);
 /// The first that is certain, or else the first.
 std::optional<EndColumns> find_ends(ColumnNames names);
 
+/// The first name that is one of the `words`, once folded.
+std::optional<std::size_t> find_named(ColumnNames names, std::string_view words);
 std::optional<std::size_t> find_degree_column(ColumnNames names);
 
 /// Whether a spreadsheet, R or pandas labels a total so.
@@ -36,6 +38,10 @@ std::string label_family(std::string_view label);
 
 /// Names that say nothing, such as V1, V2, V3.
 bool are_default_names(ColumnNames names);
+
+/// Users and items are both numbered from 1, so only the names of two numeric `ends` can show that
+/// they differ in kind.
+std::optional<Sides> named_sides(ColumnNames names, const SideNodes& ends);
 
 /// Skips whatever stands above a header that names the ends of edges, or degrees.
 void skip_to_header(TableReader& table);

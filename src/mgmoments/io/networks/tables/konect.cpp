@@ -22,21 +22,29 @@ std::optional<KonectHeader> konect_header(const TableReader& table) {
   return header;
 }
 
-void KonectHeader::complete(std::size_t rows, NodeIndex& nodes, bool has_window) const {
+void KonectHeader::complete(std::size_t rows, NodeIndex& nodes, ListingBuilder& builder) const {
   if (!counts.empty() && parse_digits(counts[0]) != rows) {
     throw InputError(
         "the file declares {} lines of edges and has {}; if it was cut on purpose, remove that "
         "line of counts",
         counts[0], rows);
   }
-  if (counts.size() != 3 || shape == "bip" || has_window) return;
-  const std::size_t node_count = std::max(parse_node_count(counts[1]), parse_node_count(counts[2]));
-  for (const std::string& label : nodes.labels()) {
-    if (parse_digits(label).value_or(0) - 1 < node_count) continue;
-    throw InputError("the node {} is not among the {} declared, which count from 1", shown(label),
-                     node_count);
+  Listing& listing = builder.listing();
+  for (std::size_t side = 0; side < 2 && counts.size() == 3; ++side) {
+    const std::size_t count = parse_node_count(counts[1 + side]);
+    for (const NodeId node : listing.ends[side]) {
+      if (parse_digits(nodes.labels()[node]).value_or(0) - 1 < count) continue;
+      throw InputError("the node {} is not among the {} declared, which count from 1",
+                       shown(nodes.labels()[node]), count);
+    }
+    for (std::size_t node = 1; node <= count; ++node)
+      builder.note_end(nodes(std::to_string(node)), side);
   }
-  for (std::size_t node = 1; node <= node_count; ++node) nodes(std::to_string(node));
+  listing.declares_multigraph = weights == "positive" || weights.starts_with("multi");
+  listing.declares_simple = !listing.declares_multigraph;
+  listing.declares_undirected = shape == "sym";
+  if (shape == "bip")
+    listing.sides = {Sides::Basis::kDeclared, "its first line says bip", listing.ends};
 }
 
 }  // namespace mgmoments::io

@@ -4,7 +4,7 @@
 #include <optional>
 #include <string>
 
-#include "mgmoments/io/networks/listing.hpp"
+#include "mgmoments/io/networks/listing_builder.hpp"
 #include "mgmoments/io/networks/node_index.hpp"
 #include "mgmoments/io/text/table_reader.hpp"
 
@@ -20,12 +20,9 @@ struct KonectHeader {
   bool has_counts() const {
     return !is_one_of(weights, "signed multisigned weighted multiweighted");
   }
-  bool allows_parallel_edges() const {
-    return weights == "positive" || weights.starts_with("multi");
-  }
 
   /// Throws InputError unless the file has the lines that it declares, and adds its isolated nodes.
-  void complete(std::size_t rows, NodeIndex& nodes, bool has_window) const;
+  void complete(std::size_t rows, NodeIndex& nodes, ListingBuilder& builder) const;
 };
 
 /// Throws InputError for a kind of weights that is not read.

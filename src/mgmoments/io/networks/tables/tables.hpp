@@ -15,9 +15,9 @@ Listing read_degree_list(TableReader& table, const ReadOptions& options);
 Listing read_edge_list(TableReader& table, const ReadOptions& options);
 Listing read_adjacency_matrix(TableReader& table, const ReadOptions& options);
 
-/// A number in a table, which may have a decimal comma. Throws InputError, calling it `what`, if it
-/// is none or may have a thousands separator.
-double parse_table_number(std::string_view text, const TableReader& table,
-                          const ReadOptions& options, std::string_view what = "weight");
+/// A number in a table, which may have a decimal comma. Throws InputError if it may have a
+/// thousands separator.
+std::optional<double> parse_table_number(std::string_view text, const TableReader& table,
+                                         const ReadOptions& options);
 
 }  // namespace mgmoments::io
