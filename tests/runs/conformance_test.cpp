@@ -1,11 +1,13 @@
 #include <gtest/gtest.h>
 
 #include <map>
+#include <set>
 
 #include "mgmoments/core/random.hpp"
 #include "mgmoments/runs/run.hpp"
 #include "mgmoments/samplers/sparse/sparse.hpp"
 #include "mgmoments/samplers/starts.hpp"
+#include "mgmoments/samplers/swap/swap.hpp"
 #include "runs/scores.hpp"
 #include "support/all_graphs.hpp"
 #include "support/fixtures.hpp"
@@ -80,8 +82,8 @@ samplers::Registry conforming_samplers() {
 
 double largest_score(const samplers::Registry& registry, const std::string& sampler,
                      const test::ExactCase& exact) {
-  const Result result = sample(network_from_degrees(exact.space.degrees(), exact.space.model()),
-                               test::sampling(sampler, {0.006, 0.02}), registry);
+  const Result result =
+      sample(network_from_degrees(exact.space), test::sampling(sampler, {0.006, 0.02}), registry);
   EXPECT_TRUE(result.converged);
   test::Scores scores;
   scores.add(result, exact.moments);
@@ -91,27 +93,48 @@ double largest_score(const samplers::Registry& registry, const std::string& samp
 /// The chi-square of how often each graph is drawn, as a share of its limit.
 double frequency_misfit(const samplers::Registry& registry, const std::string& sampler,
                         const GraphSpace& space) {
-  const Network network = network_from_degrees(space.degrees(), space.model());
-  const auto listed = test::all_graphs(samplers::rank_by_degree(space).sorted_degrees);
-  const auto graphs = static_cast<double>(listed.size());
+  const Network network = network_from_degrees(space);
   runs::Run run(network, test::sampling(sampler, {}), registry);
+  const GraphSpace& ranked = run.setup().problem->space;
   while (run.warming_up()) run.step();
 
-  std::map<std::vector<Edge>, double> seen;
-  for (const std::vector<Edge>& graph : listed) seen[graph] = 0;
+  struct Frequency {
+    double odds = 0;
+    double seen = 0;
+  };
+  std::map<std::vector<Edge>, Frequency> graphs;
+  double all_odds = 0;
+  for (const std::vector<Edge>& graph : test::all_graphs(ranked)) {
+    all_odds += graphs[graph].odds = test::graph_odds(graph, ranked.model());
+  }
+  const std::size_t listed = graphs.size();
   double draws = 0;
-  while (draws < 4000 + 20 * graphs) {
+  while (draws < 4000 + 20 * static_cast<double>(listed)) {
     run.ensemble().advance({.draws = static_cast<std::uint64_t>(3 * run.autocorrelation_time())});
     for (std::size_t chain = 0; chain < run.setup().chains; ++chain, ++draws) {
       const std::size_t per_block = run.setup().tally.chains;
       const auto edges = run.ensemble().block(chain / per_block).edges(chain % per_block);
-      ++seen[Multigraph(space.node_count(), edges).edges()];
+      ++graphs[Multigraph(ranked.node_count(), edges, ranked.model()).edges()].seen;
     }
   }
-  EXPECT_EQ(seen.size(), listed.size());
-  double squares = 0;
-  for (const auto& [graph, count] : seen) squares += count * count;
-  return (squares * graphs / draws - draws) / test::chi_square_limit(graphs - 1);
+  EXPECT_EQ(graphs.size(), listed);
+  // Graphs too rare for Pearson's test are counted with those that follow them.
+  double chi_square = 0;
+  double cells = 0;
+  Frequency pooled;
+  for (const auto& [graph, frequency] : graphs) {
+    pooled = {pooled.odds + frequency.odds, pooled.seen + frequency.seen};
+    const double expected = draws * pooled.odds / all_odds;
+    if (expected < 10) continue;
+    chi_square += (pooled.seen - expected) * (pooled.seen - expected) / expected;
+    cells += 1;
+    pooled = {};
+  }
+  return chi_square / test::chi_square_limit(cells - 1);
+}
+
+std::string text_of(const GraphSpace& space) {
+  return ::testing::PrintToString(std::pair(space.row_degrees(), space.column_degrees()));
 }
 
 class Conformance : public ::testing::TestWithParam<test::Claim> {};
@@ -119,32 +142,46 @@ class Conformance : public ::testing::TestWithParam<test::Claim> {};
 TEST_P(Conformance, MeetsEveryExactCaseSlow) {
   for (const test::ExactCase& exact : test::exact_cases(GetParam().model)) {
     EXPECT_LT(largest_score(conforming_samplers(), GetParam().sampler, exact), test::kLargestScore)
-        << ::testing::PrintToString(exact.space.degrees());
+        << text_of(exact.space);
   }
 }
 
-TEST_P(Conformance, DrawsEveryGraphEquallyOftenSlow) {
+TEST_P(Conformance, DrawsEveryGraphAsOftenAsItsLawSaysSlow) {
   const auto& [sampler, model] = GetParam();
-  std::vector<std::vector<Degree>> sequences{{1, 1, 1, 1}, {2, 2, 2, 2}, {1, 2, 2, 3, 3, 3}};
-  if (model.is_simple()) {
-    sequences.push_back({2, 2, 2, 2, 2, 2});  // two triangles allow more swaps than a ring
-    for (const test::ExactCase& exact : test::exact_cases(model)) {
-      if (exact.graphs > 1) sequences.push_back(exact.space.degrees());
-    }
-  } else {
-    sequences.insert(sequences.end(), {{2, 2, 5, 5}, {1, 2, 3, 4, 6}, {2, 3, 3, 4, 4}});
+  std::vector<GraphSpace> spaces;
+  const auto add = [&, &law = model](const std::vector<std::vector<Degree>>& sequences) {
+    for (const std::vector<Degree>& degrees : sequences) spaces.emplace_back(degrees, degrees, law);
+  };
+  add({{1, 1, 1, 1}, {2, 2, 2, 2}});
+  if (model.is_undirected()) add({{1, 2, 2, 3, 3, 3}});
+  // Two triangles allow more swaps than a ring, and only a triangle trades for three loops.
+  if (model.is_undirected() && model.is_simple()) add({{2, 2, 2, 2, 2, 2}});
+  if (model.is_undirected() && model.has_loops()) add({{3, 3, 3, 3}, {4, 4, 4, 4, 4}});
+  if (model.is_undirected() && !model.is_simple()) {
+    add({{2, 2, 5, 5}, {1, 2, 3, 4, 6}, {2, 3, 3, 4, 4}});
   }
-  for (const std::vector<Degree>& degrees : sequences) {
-    EXPECT_LT(frequency_misfit(conforming_samplers(), sampler, GraphSpace(degrees, model)), 1)
-        << ::testing::PrintToString(degrees);
+  // Heavy enough for long steps, without which a chain would take minutes.
+  if (!model.is_simple() && sampler != "swap") {
+    if (model.has_loops() || model.is_bipartite()) add({{90, 70}});
+    if (model.is_directed() && !model.has_loops()) add({{90, 70, 60}});
+    if (model.is_undirected() && !model.has_loops()) add({{5, 60, 61, 90}});
+  }
+  for (const test::ExactCase& exact : test::exact_cases(model)) {
+    if (model != kMultigraphs && exact.graphs > 1) spaces.push_back(exact.space);
+  }
+  for (const GraphSpace& space : spaces) {
+    if (test::all_graphs(space).size() > 1000 && model != kSimpleGraphs) continue;
+    EXPECT_LT(frequency_misfit(conforming_samplers(), sampler, space), 1) << text_of(space);
   }
 }
 
 TEST_P(Conformance, GivesTheSameBitsOnAnyThreadsAndAfterARestore) {
-  const Network network =
-      GetParam().model.is_simple()
-          ? network_from_degrees({0, 7, 1, 2, 2, 3, 4, 5, 3, 6, 5}, kSimpleGraphs)
-          : network_from_degrees({0, 9, 1, 2, 2, 3, 4, 5, 7, 11, 14});
+  const Model model = GetParam().model;
+  const std::vector<Degree> rows = model.is_simple()
+                                       ? std::vector<Degree>{0, 7, 1, 2, 2, 3, 4, 5, 3, 6, 5}
+                                       : std::vector<Degree>{0, 9, 1, 2, 2, 3, 4, 5, 7, 11, 14};
+  const Network network = network_from_degrees(GraphSpace(
+      rows, model.is_undirected() ? rows : std::vector(rows.rbegin(), rows.rend()), model));
   SampleOptions options = test::sampling(GetParam().sampler, {});
   options.draws = 5;
   options.chains = kLeastChains;
@@ -218,6 +255,37 @@ TEST(PlantedFault, AChainThatSkipsRejectedMovesDoesNotConformSlow) {
   EXPECT_GT(frequency_misfit(registry, "impatient", GraphSpace({2, 2, 2, 2})), 1);
   EXPECT_GT(frequency_misfit(registry, "impatient", GraphSpace({2, 2, 2, 2, 2, 2}, kSimpleGraphs)),
             1);
+}
+
+TEST(PlantedFault, SwapsWithoutTrianglesDoNotConformSlow) {
+  samplers::Registry registry("sampler");
+  registry.add({"swaps_alone",
+                "",
+                1,
+                {},
+                [](const Problem& problem) { return samplers::plan_swap(problem, false); },
+                {kModels.begin(), kModels.end()}});
+  // Every chain starts on one side of the gap, so none sees another that disagrees.
+  const auto misses_a_graph = [&](const std::vector<Degree>& degrees, Model model) {
+    const GraphSpace space(degrees, degrees, model);
+    const Problem problem = test::problem_of(space);
+    const auto plan = registry.at("swaps_alone").plan(problem);
+    const auto block =
+        plan->make_block(1, 0, [&](std::uint64_t) { return samplers::any_graph(space); });
+    std::set<std::vector<Edge>> seen;
+    for (int draw = 0; draw < 1000; ++draw) {
+      block->advance();
+      seen.insert(Multigraph(space.node_count(), block->edges(0), model).edges());
+    }
+    return seen.size() < test::all_graphs(space).size();
+  };
+  for (const Law law : kLaws) EXPECT_TRUE(misses_a_graph({1, 1, 1}, {Shape::kDirected, law}));
+  const Model loopy{Shape::kUndirected, Law::kSimple, Loops::kKeep};
+  EXPECT_TRUE(misses_a_graph({2, 2, 2}, loopy));
+  EXPECT_FALSE(misses_a_graph({2, 2, 2}, {Shape::kUndirected, Law::kMultigraph, Loops::kKeep}));
+  EXPECT_GT(frequency_misfit(registry, "swaps_alone", GraphSpace({2, 2, 2}, loopy)), 1);
+  const GraphSpace cycle({1, 1, 1}, {1, 1, 1}, {Shape::kDirected, Law::kSimple});
+  EXPECT_GT(frequency_misfit(registry, "swaps_alone", cycle), 1);
 }
 
 }  // namespace

@@ -38,6 +38,7 @@ double evenness_p_value(const std::vector<Outcome>& outcomes, double cells) {
 
 TEST(Draws, SuccessiveDrawsOfAChainAreUniformAndIndependentSlow) {
   for (const auto& [sampler, model] : test::claims_of(samplers::builtin_samplers())) {
+    if (model != kMultigraphs && model != kSimpleGraphs) continue;
     const GraphSpace space({2, 2, 2, 2, 2}, model);
     const double count = model.is_simple() ? 12 : 22;
     std::vector<std::vector<Edge>> graphs;

@@ -35,13 +35,10 @@ struct Scores {
   /// Every pair of classes for one moment.
   void add(const Result& result, ClassMatrix Moments::* moment, const Moments& truth,
            const Moments* truth_errors = nullptr) {
-    for (std::size_t a = 0; a < result.space.class_count(); ++a) {
-      for (std::size_t b = 0; b <= a; ++b) {
-        if (result.space.pairs().count(a, b) == 0) continue;
-        add((result.moments.*moment)(a, b), (result.sampling->standard_errors.*moment)(a, b),
-            (truth.*moment)(a, b), truth_errors != nullptr ? (truth_errors->*moment)(a, b) : 0);
-      }
-    }
+    result.space.pairs().for_each([&](std::size_t a, std::size_t b) {
+      add((result.moments.*moment)(a, b), (result.sampling->standard_errors.*moment)(a, b),
+          (truth.*moment)(a, b), truth_errors != nullptr ? (truth_errors->*moment)(a, b) : 0);
+    });
   }
 
   void add(const Result& result, const Moments& truth, const Moments* truth_errors = nullptr) {

@@ -170,7 +170,7 @@ void expect_fast_paths_to_count_alike(const std::vector<Degree>& degrees,
   const ControlModel unweighted(problem, {.controls = true, .colours = kEdgeColours});
   const auto has_long_step = [](const CellTerms& cell) { return cell.level > 0 && cell.gain > 0; };
   ASSERT_TRUE(std::ranges::any_of(model.terms.cells(), has_long_step));
-  const Tally::Shape shape{problem.class_count(), lanes::kLanes, groups};
+  const Tally::Shape shape{problem.space.pairs().layout(), lanes::kLanes, groups};
 
   std::vector<std::vector<Edge>> lists;
   std::vector<Weights> graphs;
@@ -178,7 +178,7 @@ void expect_fast_paths_to_count_alike(const std::vector<Degree>& degrees,
   Probes by_edges(problem.bands, lanes::kLanes);
   for (std::size_t chain = 0; chain < lanes::kLanes; ++chain) {
     lists.push_back(Multigraph(nodes, dispersed_start(problem, 1, chain)).edges());
-    sort_by_target(lists.back(), nodes);
+    sort_by_row(lists.back(), problem);
     by_edges.add(lists.back(), chain);
     graphs.push_back(weights_of(lists.back(), nodes));
     for (std::size_t cell = 0; cell < triangle_size(nodes); ++cell) {
@@ -221,7 +221,7 @@ TEST(Measuring, SimpleTermsEqualCountingEachSwapSlow) {
   for (const std::uint64_t chain : {0, 1}) {
     const std::vector<Edge> edges = dispersed_start(problem, 1, chain);
     const Weights w = weights_of(edges, problem.node_count());
-    Tally tally({problem.class_count(), 1, {1, 0, 0}}, model);
+    Tally tally({problem.space.pairs().layout(), 1, {1, 0, 0}}, model);
     add_simple_terms(edges, 0, tally);
     expect_tally_of(tally, [&](NodeId i, NodeId j, std::size_t) {
       const CellTerms& cell = model.terms(problem.classes.part_of(i), problem.classes.part_of(j));

@@ -320,8 +320,8 @@ TEST(CornerCopies, MeasureTheUniformLawOfFourEqualNodesSlow) {
 
 TEST(PairWeights, HashedEqualDense) {
   const GraphSpace space(std::vector<Degree>(20, 2));
-  DenseWeights dense(space);
-  HashedWeights hashed(space);
+  DenseWeights dense(20, space.edge_count());
+  HashedWeights hashed(20, space.edge_count());
   RandomStream random(1, 0, Purpose::kTest);
   std::vector<Edge> held(space.edge_count());
   for (int step = 0; step < 3000; ++step) {

@@ -11,6 +11,7 @@
 
 #include "mgmoments/estimators/omega1.hpp"
 #include "mgmoments/samplers/registry.hpp"
+#include "support/fixtures.hpp"
 
 namespace mgmoments::test {
 
@@ -25,7 +26,7 @@ struct Claim {
   std::string sampler;
   Model model;
 
-  std::string name() const { return sampler + "_" + std::string(model.law_name()); }
+  std::string name() const { return sampler + "_" + name_of(model); }
 };
 
 inline std::vector<Claim> claims_of(const samplers::Registry& registry) {

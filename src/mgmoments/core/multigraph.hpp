@@ -2,6 +2,7 @@
 
 #include <compare>
 #include <cstddef>
+#include <utility>
 #include <vector>
 
 #include "mgmoments/core/degrees.hpp"
@@ -26,6 +27,11 @@ class Multigraph {
   /// lacks.
   Multigraph(std::size_t node_count, std::vector<Edge> edges, const Model& model = kMultigraphs);
 
+  /// Takes edges that already are as edges() gives them, and checks nothing.
+  static Multigraph of_sorted(std::size_t node_count, std::vector<Edge> edges, const Model& model) {
+    return {model.is_directed(), node_count, std::move(edges)};
+  }
+
   std::size_t node_count() const { return node_count_; }
   const std::vector<Edge>& edges() const { return edges_; }
   bool is_directed() const { return is_directed_; }
@@ -38,6 +44,9 @@ class Multigraph {
   bool operator==(const Multigraph&) const = default;
 
  private:
+  Multigraph(bool is_directed, std::size_t node_count, std::vector<Edge> edges)
+      : node_count_(node_count), edges_(std::move(edges)), is_directed_(is_directed) {}
+
   std::size_t node_count_;
   std::vector<Edge> edges_;
   bool is_directed_;

@@ -11,31 +11,13 @@
 #include "mgmoments/core/parallel.hpp"
 #include "mgmoments/core/stopwatch.hpp"
 #include "mgmoments/runs/warm_up.hpp"
-#include "mgmoments/samplers/simple/nested_graph.hpp"
+#include "mgmoments/samplers/starts.hpp"
 
 namespace mgmoments::runs {
 namespace {
 
 /// Bounds the graphs held at once, and the work between two looks at the monitor.
 constexpr double kEdgesPerBatch = 4e6;
-
-Multigraph the_only_graph(const GraphSpace& space) {
-  if (space.model().is_simple()) return {space.node_count(), samplers::nested_graph(space, true)};
-  std::vector<NodeId> hubs;  // every edge touches one of the two largest nodes
-  for (NodeId node = 0; node < space.node_count(); ++node) {
-    hubs.push_back(node);
-    std::ranges::sort(hubs, std::greater{}, [&](NodeId hub) { return space.degrees()[hub]; });
-    if (hubs.size() > 2) hubs.pop_back();
-  }
-  std::vector<Edge> edges;
-  for (const NodeId hub : hubs) {
-    for (NodeId node = 0; node < space.node_count(); ++node) {
-      if (node == hub || node == hubs[0]) continue;
-      edges.push_back({hub, node, space.least_weight(space.class_of(hub), space.class_of(node))});
-    }
-  }
-  return {space.node_count(), std::move(edges)};
-}
 
 SampleOptions warm_up_options(const DrawOptions& options) {
   SampleOptions warm_up;
@@ -52,11 +34,12 @@ class WarmChains {
   WarmChains(const GraphSpace& space, const DrawOptions& options,
              const samplers::Registry& samplers, const Monitor& monitor)
       : nodes_(space.node_count()),
+        model_(space.model()),
         threads_(options.threads),
         pilots_(space, warm_up_options(options), samplers, Use::kDraws),
         monitor_(monitor) {
     if (!pilots_.has_chains()) {
-      only_graph_ = the_only_graph(space);
+      only_graph_.emplace(nodes_, samplers::any_graph(space), model_);
       return;
     }
     if (options.count > pilots_.chains) offspring_ = pilots_.offspring();
@@ -111,12 +94,12 @@ class WarmChains {
   Multigraph graph(std::uint64_t chain) const {
     if (only_graph_) return *only_graph_;
     std::vector<Edge> list = edges(chain);
-    const NodeId* const input_node = pilots_.input_node.data();
+    const NodeId* const input_node = pilots_.problem->input_node.data();
     for (Edge& edge : list) {
       edge.source = input_node[edge.source];
       edge.target = input_node[edge.target];
     }
-    return {nodes_, std::move(list)};
+    return {nodes_, std::move(list), model_};
   }
 
  private:
@@ -137,6 +120,7 @@ class WarmChains {
   }
 
   std::size_t nodes_;
+  Model model_;
   int threads_;
   Setup pilots_;
   std::optional<Setup> offspring_;
@@ -165,6 +149,10 @@ DrawRecord for_each_draw(const GraphSpace& space, const DrawOptions& options,
   WarmChains chains(space, options, samplers, monitor);
   const std::uint64_t batch = std::max<std::uint64_t>(
       std::min(chains.graphs_per_batch(), kLeastChains), thread_count(options.threads));
+  const auto record = [&](std::uint64_t count) {
+    return DrawRecord{count, options.seed, chains.setup().sampler, chains.setup().chains,
+                      chains.spacing()};
+  };
   const Stopwatch stopwatch;
   for (std::uint64_t done = 0, chain = 0; done < options.count;) {
     if (chain == chains.round_size()) {
@@ -182,14 +170,14 @@ DrawRecord for_each_draw(const GraphSpace& space, const DrawOptions& options,
     for (const std::optional<Multigraph>& graph : graphs) {
       if (visitor.in_order) visitor.in_order(done, *graph);
       ++done;
+      if (visitor.enough && visitor.enough()) return record(done);
     }
     chain += graphs.size();
     const double fraction = static_cast<double>(done) / static_cast<double>(options.count);
     monitor.progress({"drawing", fmt::format("{} of {}", done, options.count), fraction,
                       stopwatch.wall_seconds() * (1 - fraction) / fraction});
   }
-  return {options.count, options.seed, chains.setup().sampler, chains.setup().chains,
-          chains.spacing()};
+  return record(options.count);
 }
 
 }  // namespace mgmoments::runs

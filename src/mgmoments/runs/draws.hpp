@@ -21,7 +21,7 @@ struct DrawOptions {
 
 /// How the draws were made.
 struct DrawRecord {
-  std::uint64_t count = 0;
+  std::uint64_t count = 0;  ///< those visited in order, if there were enough early
   std::uint64_t seed = 0;
   std::string sampler;
   std::uint64_t chains = 0;   ///< which take turns
@@ -36,6 +36,8 @@ struct DrawVisitor {
   DrawCallback in_parallel = {};
   /// Called afterwards, from the calling thread, by ascending index.
   DrawCallback in_order = {};
+  /// Asked after each call of `in_order`. True ends the draws there.
+  std::function<bool()> enough = {};
 };
 
 /// Throws InputError for a count out of range or an unknown sampler.

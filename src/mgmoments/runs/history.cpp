@@ -7,8 +7,9 @@
 
 namespace mgmoments::runs {
 
-void History::add(const RoundRecord& record, const samplers::Summary& summary) {
-  if (rounds_ == 0) choose_traces(summary);
+void History::add(const RoundRecord& record, const samplers::Summary& summary,
+                  const GraphSpace& space) {
+  if (rounds_ == 0) choose_traces(summary, space);
   Row& row = rows_.at(rounds_++);
   row.record = record;
   for (std::size_t trace = 0; trace < traces_; ++trace) {
@@ -18,9 +19,10 @@ void History::add(const RoundRecord& record, const samplers::Summary& summary) {
   }
 }
 
-void History::report(std::size_t first_class, Sampling& sampling) const {
+void History::report(const samplers::CellMap& cells, Sampling& sampling) const {
   for (const auto& [a, b] : std::span(traced_).first(traces_)) {
-    sampling.traces.push_back({first_class + b, first_class + a, {}, {}});
+    const auto [source, target] = cells.input_classes(a, b);
+    sampling.traces.push_back({source, target, {}, {}});
   }
   for (const Row& row : std::span(rows_).first(rounds_)) {
     sampling.history.push_back(row.record);
@@ -31,18 +33,15 @@ void History::report(std::size_t first_class, Sampling& sampling) const {
   }
 }
 
-void History::choose_traces(const samplers::Summary& summary) {
+void History::choose_traces(const samplers::Summary& summary, const GraphSpace& space) {
   constexpr double kInfinity = std::numeric_limits<double>::infinity();
   const ClassMatrix& omega = summary.moments.omega;
   std::vector<std::pair<double, std::array<std::uint64_t, 2>>> cells;
-  for (std::size_t a = 0; a < omega.side(); ++a) {
-    for (std::size_t b = 0; b <= a; ++b) {
-      if (std::isnan(omega(a, b))) continue;
-      cells.push_back(
-          {omega(a, b) > 0 ? summary.standard_errors.omega(a, b) / omega(a, b) : kInfinity,
-           {a, b}});
-    }
-  }
+  space.pairs().for_each([&](std::size_t a, std::size_t b) {
+    if (a == space.pairs().loop_row() || space.is_fixed(a, b)) return;
+    cells.push_back(
+        {omega(a, b) > 0 ? summary.standard_errors.omega(a, b) / omega(a, b) : kInfinity, {a, b}});
+  });
   cells.back().first = kInfinity;
   traces_ = std::min(kMostTraces, cells.size());
   std::ranges::partial_sort(cells, cells.begin() + static_cast<std::ptrdiff_t>(traces_),

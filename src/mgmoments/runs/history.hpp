@@ -15,10 +15,10 @@ class History {
   const RoundRecord& last() const { return rows_[rounds_ - 1].record; }
 
   /// The first summary picks the entries to trace: the top hubs' and the least accurate.
-  void add(const RoundRecord& record, const samplers::Summary& summary);
+  void add(const RoundRecord& record, const samplers::Summary& summary, const GraphSpace& space);
 
-  /// Fills `history` and `traces`, adding `first_class` to the problem's classes.
-  void report(std::size_t first_class, Sampling& sampling) const;
+  /// Fills `history` and `traces`, on the input's classes.
+  void report(const samplers::CellMap& cells, Sampling& sampling) const;
 
  private:
   static constexpr std::size_t kMostTraces = 4;
@@ -31,7 +31,7 @@ class History {
     std::array<double, kMostTraces> omega_se;
   };
 
-  void choose_traces(const samplers::Summary& summary);
+  void choose_traces(const samplers::Summary& summary, const GraphSpace& space);
 
   std::uint64_t rounds_ = 0;
   std::uint64_t traces_ = 0;

@@ -91,7 +91,7 @@ void Run::end_round() {
   if (const samplers::Summary summary = summarize(Detail::kOmega); ranks_.leads()) {
     spent_.phases.reducing += charge(stopwatch);
     position_.latest = record_of(summary);
-    history_.add(position_.latest, summary);
+    history_.add(position_.latest, summary, setup_.problem->space);
   }
   ++position_.rounds;
   position_.round_end +=
@@ -131,12 +131,13 @@ Result Run::result() {
     spent_.phases.reducing += charge(stopwatch);
     History history = history_;
     if (history.rounds() == 0 || history.last().draws != position_.draws) {
-      history.add(record_of(summary), summary);
+      history.add(record_of(summary), summary, setup_.problem->space);
     }
-    history.report(network_.space.class_count() - setup_.problem->class_count(), *result.sampling);
+    const samplers::CellMap cells(network_.space, setup_.problem->space);
+    history.report(cells, *result.sampling);
     result.notes = shortcomings(summary, position_.draws > 0);
     result.converged = finished() && result.notes.empty();
-    fill_from_summary(std::move(summary), result);
+    fill_from_summary(std::move(summary), cells, result);
   }
   ranks_.broadcast(bytes_of_value(result.converged));
   result.sampling->streams = {

@@ -25,6 +25,17 @@ void check_ranges(const SampleOptions& options) {
   }
 }
 
+/// Before the fit, which alone would take long on so many.
+void require_few_cells(const GraphSpace& sorted_degrees) {
+  constexpr std::size_t kMostRectangleCells = 10'000'000;
+  const PairLayout layout = sorted_degrees.pairs().layout();
+  if (layout.is_triangle() || layout.size() <= kMostRectangleCells) return;
+  throw InputError(
+      "a ground truth holds sums for each pair of classes, and {} by {} are more than its limit of "
+      "{} pairs: estimate, draw and test have no such limit",
+      layout.side - layout.first_row, layout.columns, kMostRectangleCells);
+}
+
 /// Rank 0 holds the sums of all chains, and the graphs of its own.
 void require_memory(const Setup& setup, std::uint64_t chains, int ranks, Use use) {
   // The fit, the controls' coefficients, and the matrices of a summary and of a result.
@@ -51,17 +62,27 @@ std::uint64_t in_whole_blocks(std::uint64_t chains, const samplers::Design& desi
   return (chains + design.chains_per_block - 1) / design.chains_per_block * design.chains_per_block;
 }
 
-ClassMatrix fit_for(const GraphSpace& sorted_degrees, Use use) {
+samplers::Problem fitted_problem(GraphSpace sorted_degrees) {
+  ClassMatrix fitted = estimators::omega1(sorted_degrees).omega;
+  return {std::move(sorted_degrees), std::move(fitted)};
+}
+
+samplers::Problem problem_for(GraphSpace sorted_degrees, Use use) {
   constexpr std::size_t kMostUnbinnedClasses = 512;
+  if (use == Use::kTruth) require_few_cells(sorted_degrees);
   if (use == Use::kTruth || sorted_degrees.class_count() <= kMostUnbinnedClasses) {
-    return estimators::omega1(sorted_degrees).omega;
+    return fitted_problem(std::move(sorted_degrees));
   }
-  const GraphSpace binned = samplers::bin_degrees(sorted_degrees);
-  const ClassMatrix means = estimators::omega1(binned).omega;
+  const samplers::Problem binned = fitted_problem(samplers::bin_degrees(sorted_degrees));
+  if (!sorted_degrees.model().is_undirected()) return {std::move(sorted_degrees), binned};
   const samplers::Partition classes = samplers::partition_by_class(sorted_degrees);
-  return sorted_degrees.pairs().tabulate([&](std::size_t a, std::size_t b) {
-    return means(binned.class_of(classes.end(a) - 1), binned.class_of(classes.first(b)));
+  const ClassPairs pairs = sorted_degrees.pairs();
+  ClassMatrix fitted = pairs.tabulate([&](std::size_t a, std::size_t b) {
+    const NodeId source = a == pairs.loop_row() ? classes.first(b) : classes.end(a) - 1;
+    const auto [row, column] = binned.space.cell_of(source, classes.first(b));
+    return binned.fitted(row, column);
   });
+  return {std::move(sorted_degrees), std::move(fitted)};
 }
 
 }  // namespace
@@ -75,9 +96,9 @@ Setup::Setup(const GraphSpace& space, const SampleOptions& options,
       named ? &samplers.at(options.sampler) : &samplers.entries().at(0);
   if (!space.has_single_graph()) {
     auto [sorted_degrees, nodes] = samplers::rank_by_degree(space);
-    input_node = std::move(nodes);
-    ClassMatrix fitted = fit_for(sorted_degrees, use);
-    problem = std::make_shared<samplers::Problem>(std::move(sorted_degrees), std::move(fitted));
+    samplers::Problem ranked = problem_for(std::move(sorted_degrees), use);
+    if (use == Use::kDraws) ranked.input_node = std::move(nodes);
+    problem = std::make_shared<samplers::Problem>(std::move(ranked));
     chosen = &samplers::choose_sampler(samplers, options.sampler, *problem);
     plan = chosen->plan(*problem);
   }

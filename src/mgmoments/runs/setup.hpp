@@ -35,8 +35,7 @@ struct Setup {
   std::string sampler;  ///< never "auto"
   std::uint64_t stream_version = 0;
   std::uint64_t seed = 0;
-  std::uint64_t chains = 0;        ///< in whole blocks; for a truth, at least kLeastChains
-  std::vector<NodeId> input_node;  ///< of each of the problem's nodes
+  std::uint64_t chains = 0;  ///< in whole blocks; for a truth, at least kLeastChains
   std::shared_ptr<const samplers::Problem> problem;
   std::shared_ptr<const samplers::Plan> plan;
   samplers::Tally::Shape tally;  ///< of each block

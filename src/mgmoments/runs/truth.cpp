@@ -8,18 +8,13 @@
 #include <utility>
 
 #include "mgmoments/core/version.hpp"
+#include "mgmoments/samplers/statistics/cell_correlation.hpp"
 #include "mgmoments/samplers/statistics/diagnostics.hpp"
 
 namespace mgmoments::runs {
 namespace {
 
 constexpr double kFixedSamples = std::numeric_limits<double>::infinity();
-
-ClassMatrix with_isolated(ClassMatrix matrix, const GraphSpace& space, double value) {
-  if (matrix.side() == space.class_count()) return matrix;
-  return space.pairs().tabulate(
-      [&](std::size_t a, std::size_t b) { return b == 0 ? value : matrix(a - 1, b - 1); });
-}
 
 }  // namespace
 
@@ -56,19 +51,19 @@ void fill_single_graph(Result& result) {
   sampling.accuracy = {0, 0};
 }
 
-void fill_from_summary(samplers::Summary summary, Result& result) {
+void fill_from_summary(samplers::Summary summary, const samplers::CellMap& cells, Result& result) {
   const GraphSpace& space = result.space;
   Sampling& sampling = *result.sampling;
   for (const auto& [name, matrix] : kMomentFields) {
-    result.moments.*matrix = with_isolated(std::move(summary.moments.*matrix), space, 0);
+    result.moments.*matrix = cells.to_input(std::move(summary.moments.*matrix), 0);
     sampling.standard_errors.*matrix =
-        with_isolated(std::move(summary.standard_errors.*matrix), space, 0);
+        cells.to_input(std::move(summary.standard_errors.*matrix), 0);
   }
   result.moments.beta = row_sums(space, result.moments.chi);
-  sampling.rhat = with_isolated(std::move(summary.rhat), space, 1);
-  sampling.effective_samples =
-      with_isolated(std::move(summary.effective_samples), space, kFixedSamples);
+  sampling.rhat = cells.to_input(std::move(summary.rhat), 1);
+  sampling.effective_samples = cells.to_input(std::move(summary.effective_samples), kFixedSamples);
   sampling.accuracy = summary.accuracy;
+  result.indicators[samplers::kIndependentCells] = summary.independent_cells;
 }
 
 std::vector<std::string> shortcomings(const samplers::Summary& summary, bool past_warm_up) {

@@ -16,7 +16,7 @@ Result blank_truth(const Network& network, const Setup& setup);
 void fill_single_graph(Result& result);
 
 /// Isolated nodes, which the summary lacks, get zeros.
-void fill_from_summary(samplers::Summary summary, Result& result);
+void fill_from_summary(samplers::Summary summary, const samplers::CellMap& cells, Result& result);
 
 /// Why the errors of a summary cannot be trusted; empty if they can.
 std::vector<std::string> shortcomings(const samplers::Summary& summary, bool past_warm_up);

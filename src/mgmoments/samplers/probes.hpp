@@ -14,7 +14,7 @@ namespace mgmoments::samplers {
 class Probes {
  public:
   /// `bands` must outlive this.
-  Probes(const Partition& bands, std::size_t chains)
+  Probes(const Bands& bands, std::size_t chains)
       : bands_(bands), chains_(chains), values_(2 * triangle_size(bands.size()) * chains) {}
 
   const Partition& bands() const { return bands_; }
@@ -32,7 +32,7 @@ class Probes {
     const std::size_t side = bands_.size();
     std::vector<std::array<Degree, 2>> sums(side * side);
     for (const auto [i, j, weight] : graph) {
-      auto& [total, count] = sums[bands_.part_of(i) * side + bands_.part_of(j)];
+      auto& [total, count] = sums[bands_.of_source(i) * side + bands_.of_target(i, j)];
       total += weight;
       ++count;
     }
@@ -46,7 +46,7 @@ class Probes {
   std::span<double> values() { return values_; }
 
  private:
-  const Partition& bands_;
+  const Bands& bands_;
   std::size_t chains_;
   std::vector<double> values_;
 };

@@ -1,7 +1,8 @@
 #include "mgmoments/samplers/problem.hpp"
 
 #include <algorithm>
-#include <numeric>
+#include <cmath>
+#include <span>
 #include <utility>
 
 #include "mgmoments/core/entry_law.hpp"
@@ -11,30 +12,44 @@ namespace mgmoments::samplers {
 Problem::Problem(GraphSpace sorted_degrees, ClassMatrix mean_weights)
     : space(std::move(sorted_degrees)),
       classes(partition_by_class(space)),
-      bands(partition_by_band(space)),
+      bands(space),
       fitted(std::move(mean_weights)),
-      rows(class_count()) {
+      rows(space.pairs().margin_count()) {
   const EntryLaw law(space.model());
   const ClassPairs pairs = space.pairs();
-  for (std::size_t a = 0; a < class_count(); ++a) {
-    if (pairs.count(a, a) == 0) fitted(a, a) = 0;
-  }
+  std::ranges::replace_if(fitted.cells(), [](double mean) { return std::isnan(mean); }, 0.0);
   pairs.for_each([&](std::size_t a, std::size_t b) {
     const double mean = fitted(a, b);
     const double presence = law.presence(mean);
-    const auto add = [&](std::size_t row, double count) {
-      rows[row].neighbours += count * presence;
-      rows[row].weight_variance += count * law.variance(mean);
-    };
-    add(a, pairs.partners(a, b));
-    if (a != b) add(b, pairs.partners(b, a));
+    for_each_end(a, b, [&](std::size_t margin, std::size_t, double entries) {
+      rows[margin].neighbours += entries * presence;
+      rows[margin].weight_variance += entries * law.variance(mean);
+    });
     distinct_edges += static_cast<double>(pairs.count(a, b)) * presence;
   });
 }
 
+Problem::Problem(GraphSpace sorted_degrees, const Problem& binned)
+    : space(std::move(sorted_degrees)),
+      classes(partition_by_class(space)),
+      bands(space),
+      distinct_edges(binned.distinct_edges) {
+  const std::span<const DegreeClass> bins = binned.space.classes();
+  const std::size_t columns = binned.space.column_class_count();
+  for (std::size_t margin = 0; margin < space.pairs().margin_count(); ++margin) {
+    const bool is_column = margin < space.column_class_count() || margin >= class_count();
+    const auto side = is_column ? bins.first(columns) : bins.subspan(columns);
+    const auto bin = std::ranges::lower_bound(
+        side.first(side.size() - 1), space.pairs().margin(margin).degree, {}, &DegreeClass::degree);
+    rows.push_back(binned.rows[static_cast<std::size_t>(bin - bins.begin())]);
+  }
+}
+
 std::optional<double> Problem::fixed_mean(std::size_t a, std::size_t b) const {
   const std::vector<DegreeClass>& all = space.classes();
-  if (all.size() > 2) return std::nullopt;
+  if (all.size() > 2 || !space.model().is_undirected() || space.model().has_loops()) {
+    return std::nullopt;
+  }
   const auto degree = [&](std::size_t c) { return static_cast<double>(all[c].degree); };
   const ClassPairs pairs = space.pairs();
   if (all.size() == 1) return degree(0) / pairs.partners(0, 0);
@@ -42,32 +57,6 @@ std::optional<double> Problem::fixed_mean(std::size_t a, std::size_t b) const {
   const std::size_t alone = all[0].size == 1 ? 0 : 1;
   const double with_it = degree(alone) / pairs.partners(alone, 1 - alone);
   return a != b ? with_it : (degree(a) - with_it) / pairs.partners(a, a);
-}
-
-Ranking rank_by_degree(const GraphSpace& space) {
-  std::vector<NodeId> nodes;
-  for (NodeId node = 0; node < space.node_count(); ++node) {
-    if (space.degrees()[node] > 0) nodes.push_back(node);
-  }
-  const auto degree_of = [&](NodeId node) { return space.degrees()[node]; };
-  std::ranges::sort(nodes, {}, [&](NodeId node) { return std::pair(degree_of(node), node); });
-  std::vector<Degree> sorted(nodes.size());
-  std::ranges::transform(nodes, sorted.begin(), degree_of);
-  return {GraphSpace(std::move(sorted), space.model()), std::move(nodes)};
-}
-
-GraphSpace bin_degrees(const GraphSpace& sorted_degrees) {
-  constexpr std::ptrdiff_t kExactHubs = 64;
-  std::vector<Degree> degrees = sorted_degrees.degrees();
-  const auto hubs = degrees.end() - std::min(kExactHubs, std::ssize(degrees));
-  for (auto first = degrees.begin(); first != hubs;) {
-    const auto end = std::upper_bound(first, hubs, *first + *first / 32);
-    for (Degree left = std::reduce(first, end); first != end; ++first) {
-      *first = left / (end - first);
-      left -= *first;
-    }
-  }
-  return GraphSpace(std::move(degrees), sorted_degrees.model());
 }
 
 }  // namespace mgmoments::samplers

@@ -7,7 +7,7 @@ namespace mgmoments::samplers {
 void Block::measure(Tally& tally) const {
   for (std::size_t chain = 0; chain < tally.shape().chains; ++chain) {
     std::vector<Edge> graph = edges(chain);
-    sort_by_target(graph, tally.model().problem.node_count());
+    sort_by_row(graph, tally.model().problem);
     add_plain_terms(graph, chain, tally);
   }
 }

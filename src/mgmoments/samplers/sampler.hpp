@@ -26,8 +26,12 @@ class Block {
   /// Makes the moves that lie between two draws.
   virtual void advance() = 0;
 
-  /// One chain's distinct edges, in any order.
+  /// One chain's distinct edges, in any order. With two sides, their sources are the rows.
   virtual std::vector<Edge> edges(std::size_t chain) const = 0;
+
+  /// The same on Problem::input_node, as Multigraph::edges() has them: if that takes no sorting,
+  /// and otherwise none.
+  virtual std::vector<Edge> sorted_input_edges(std::size_t /*chain*/) const { return {}; }
 
   /// All that changes as the chains run. Copying these bytes out and back resumes them.
   virtual std::vector<std::span<std::byte>> state() = 0;
@@ -46,6 +50,8 @@ struct Design {
   std::size_t default_chains = 32;
   Measuring measuring = {};
   double chain_bytes = 0;  ///< roughly, so that a run too large for the machine is refused
+  /// Whether each graph of a chain, the first included, is exact and owes nothing to the last.
+  bool is_exact = false;
 };
 
 /// The starting graph of a chain. A pair may be listed more than once.

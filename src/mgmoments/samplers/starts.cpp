@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <utility>
 
-#include "mgmoments/core/random.hpp"
+#include "mgmoments/samplers/chance.hpp"
 #include "mgmoments/samplers/simple/nested_graph.hpp"
 
 namespace mgmoments::samplers {
@@ -40,8 +40,23 @@ std::vector<Edge> join_in_order(const std::vector<Bundle>& bundles) {
   return edges;
 }
 
+/// Likewise, but each bundle of the rows joins the next of the columns.
+std::vector<Edge> join_sides(const std::vector<Bundle>& rows, std::vector<Bundle> columns) {
+  std::vector<Edge> edges;
+  auto column = columns.begin();
+  for (Bundle row : rows) {
+    while (row.stubs > 0) {
+      const std::int32_t weight = std::min(row.stubs, column->stubs);
+      edges.push_back({row.node, column->node, weight});
+      row.stubs -= weight;
+      if ((column->stubs -= weight) == 0) ++column;
+    }
+  }
+  return edges;
+}
+
 /// Swaps each loop with edges away from its node. Enough exist, as no degree is above half the sum.
-void remove_loops(std::vector<Edge>& edges) {
+void remove_loops(std::vector<Edge>& edges, bool is_directed) {
   std::size_t donor = 0;
   for (std::size_t loop = 0; loop < edges.size(); ++loop) {
     const NodeId node = edges[loop].source;
@@ -54,40 +69,60 @@ void remove_loops(std::vector<Edge>& edges) {
       const Degree moved = std::min(edges[loop].weight, other.weight);
       edges[loop].weight -= moved;
       edges[donor].weight -= moved;
-      edges.push_back({node, other.source, moved});
+      edges.push_back(is_directed ? Edge{other.source, node, moved}
+                                  : Edge{node, other.source, moved});
       edges.push_back({node, other.target, moved});
     }
   }
+}
+
+/// Joins the bundles that bundles_of(degrees, first node, whether they are columns) gives.
+template <typename Bundles>
+std::vector<Edge> join_bundles(const GraphSpace& space, const Bundles& bundles_of) {
+  const Model& model = space.model();
+  const std::vector<Bundle> rows = bundles_of(space.row_degrees(), 0, false);
+  const auto first_column = static_cast<NodeId>(space.first_column());
+  std::vector<Edge> edges =
+      model.is_undirected()
+          ? join_in_order(rows)
+          : join_sides(rows, bundles_of(space.column_degrees(), first_column, true));
+  if (!model.has_loops()) remove_loops(edges, model.is_directed());
   std::erase_if(edges, [](const Edge& edge) { return edge.weight == 0; });
+  return edges;
 }
 
 }  // namespace
+
+std::vector<Edge> any_graph(const GraphSpace& space) {
+  if (space.model().is_simple()) return nested_graph(space, true);
+  return join_bundles(space, [](const std::vector<Degree>& degrees, NodeId node, bool) {
+    std::vector<Bundle> bundles;
+    for (const Degree degree : degrees) add_bundles(node++, degree, 1, bundles);
+    return bundles;
+  });
+}
 
 std::vector<Edge> dispersed_start(const Problem& problem, std::uint64_t seed, std::uint64_t chain) {
   if (problem.space.model().is_simple()) return nested_graph(problem.space, chain % 2 == 0);
   RandomStream random(seed, chain, Purpose::kStart);
   const double reach = static_cast<double>((chain % 2 == 0 ? 75 : 110) + random.below(21)) / 100;
-
-  // A hub's stubs beyond its distinct neighbours mostly go to other hubs, so they are kept apart.
-  constexpr Degree kSurplusBundles = 64;
-  std::vector<Bundle> bundles;
-  std::vector<Bundle> surplus;
-  for (NodeId node = 0; node < problem.node_count(); ++node) {
-    const Degree degree = problem.space.degrees()[node];
-    const double neighbours = problem.rows[problem.classes.part_of(node)].neighbours;
-    const Degree spread = std::min(degree, static_cast<Degree>(reach * neighbours) + 1);
-    add_bundles(node, spread, spread, bundles);
-    add_bundles(node, degree - spread, kSurplusBundles, surplus);
-  }
-  for (std::vector<Bundle>* pool : {&bundles, &surplus}) {
-    for (std::size_t left = pool->size(); left > 1; --left) {
-      std::swap((*pool)[left - 1], (*pool)[random.below(left)]);
+  const auto bundles_of = [&](const std::vector<Degree>& degrees, NodeId node, bool are_columns) {
+    // A hub's stubs beyond its distinct neighbours mostly go to other hubs, so they are kept apart.
+    constexpr Degree kSurplusBundles = 64;
+    std::vector<Bundle> bundles;
+    std::vector<Bundle> surplus;
+    for (const Degree degree : degrees) {
+      const RowFit& fit = are_columns ? problem.column_of(node) : problem.row_of(node);
+      const Degree spread = std::min(degree, static_cast<Degree>(reach * fit.neighbours) + 1);
+      add_bundles(node, spread, spread, bundles);
+      add_bundles(node++, degree - spread, kSurplusBundles, surplus);
     }
-  }
-  bundles.insert(bundles.end(), surplus.begin(), surplus.end());
-  std::vector<Edge> edges = join_in_order(bundles);
-  remove_loops(edges);
-  return edges;
+    shuffle_all(bundles, random);
+    shuffle_all(surplus, random);
+    bundles.insert(bundles.end(), surplus.begin(), surplus.end());
+    return bundles;
+  };
+  return join_bundles(problem.space, bundles_of);
 }
 
 }  // namespace mgmoments::samplers

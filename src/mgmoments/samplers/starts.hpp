@@ -8,6 +8,9 @@
 
 namespace mgmoments::samplers {
 
+/// One of the graphs, quickly. A pair may be listed more than once.
+std::vector<Edge> any_graph(const GraphSpace& space);
+
 /// A random graph near the fitted model. The hubs have well below their fitted number of neighbours
 /// in even chains, and well above it in odd ones, so chains that agree later have forgotten their
 /// starts. A pair may be listed more than once. Simple graphs start from the two extremes of

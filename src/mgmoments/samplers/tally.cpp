@@ -10,7 +10,7 @@ Tally::Shape Tally::Shape::choose(const Problem& problem, std::size_t chains, st
   constexpr std::size_t kLeastGroups = 32;
   constexpr std::size_t kSmallBytes = std::size_t{4} << 20;
   const std::size_t others = problem.space.model().is_simple() ? 0 : chains;
-  Shape shape{problem.class_count(), chains, {chains, others, others}, true};
+  Shape shape{problem.space.pairs().layout(), chains, {chains, others, others}, true};
   if (shape.bytes() * blocks <= kSmallBytes) return shape;
   shape.settles = false;
   std::size_t& groups = shape.groups[kWeight];
@@ -22,7 +22,7 @@ Tally::Shape Tally::Shape::choose(const Problem& problem, std::size_t chains, st
 }
 
 std::size_t Tally::Shape::bytes() const {
-  return triangle_size(classes) * std::reduce(groups.begin(), groups.end()) *
+  return cells.size() * std::reduce(groups.begin(), groups.end()) *
          (sizeof(float) + (settles ? sizeof(double) : 0));
 }
 
@@ -30,9 +30,9 @@ Tally::Tally(const Shape& shape, const ControlModel& model)
     : shape_(shape),
       model_(&model),
       stride_(std::reduce(shape.groups.begin(), shape.groups.end())),
-      recent_(triangle_size(shape.classes) * stride_),
+      recent_(shape.cells.size() * stride_),
       settled_(shape.settles ? recent_.size() : 0),
-      counts_(1 + 2 * model.level_count() * shape.classes * shape.chains) {
+      counts_(1 + 2 * model.level_count() * shape.cells.side * shape.chains) {
   std::exclusive_scan(shape.groups.begin(), shape.groups.end(), first_.begin(), std::size_t{0});
 }
 
@@ -45,7 +45,7 @@ void Tally::mean_of_others(const double* counts, double* means) const {
 
 std::vector<double> Tally::mean_crossings(std::size_t level) {
   std::vector<double> whole(shape_.chains);
-  for (std::size_t a = model_->first_class(level); a < shape_.classes; ++a) {
+  for (std::size_t a = model_->first_class(level); a < model_->problem.class_count(); ++a) {
     std::ranges::transform(whole, std::span(crossings(level, a), whole.size()), whole.begin(),
                            std::plus());
   }
@@ -59,8 +59,8 @@ void Tally::find_lowering(std::size_t level, std::size_t colours, std::vector<fl
   const std::vector<double> whole = mean_crossings(level);
   const double unlike = 1 - 1 / static_cast<double>(colours);
   std::vector<double> own(chains);
-  halves.resize(shape_.classes * chains);
-  for (std::size_t a = first; a < shape_.classes; ++a) {
+  halves.resize(model_->problem.class_count() * chains);
+  for (std::size_t a = first; a < model_->problem.class_count(); ++a) {
     mean_of_others(crossings(level, a), own.data());
     const double per_node = 2 / static_cast<double>(model_->problem.space.classes()[a].size);
     for (std::size_t chain = 0; chain < chains; ++chain) {
@@ -72,8 +72,8 @@ void Tally::find_lowering(std::size_t level, std::size_t colours, std::vector<fl
 
 void Tally::find_neighbours(std::size_t level, std::vector<float>& means) {
   std::vector<double> own(shape_.chains);
-  means.resize(shape_.classes * shape_.chains);
-  for (std::size_t a = model_->first_class(level); a < shape_.classes; ++a) {
+  means.resize(model_->problem.class_count() * shape_.chains);
+  for (std::size_t a = model_->first_class(level); a < model_->problem.class_count(); ++a) {
     mean_of_others(neighbours(level, a), own.data());
     const double per_node = 1 / static_cast<double>(model_->problem.space.classes()[a].size);
     std::ranges::transform(own, &means[a * shape_.chains],

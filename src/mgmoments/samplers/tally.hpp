@@ -21,7 +21,7 @@ enum Sum : std::size_t { kWeight, kPresence, kSquare, kSumCount };
 class Tally {
  public:
   struct Shape {
-    std::size_t classes = 0;
+    PairLayout cells;
     std::size_t chains = 0;
     /// Of each Sum: a divisor of `chains`, or 0. Chain c adds to group c % groups.
     std::array<std::size_t, kSumCount> groups{};
@@ -40,7 +40,7 @@ class Tally {
   const Shape& shape() const { return shape_; }
   const ControlModel& model() const { return *model_; }
 
-  /// The groups of one sum of the cell (a, b <= a). Those of (a, b + 1) lie stride() further on.
+  /// The groups of one sum of a cell in the row a. Those of (a, b + 1) lie stride() further on.
   float* sums(Sum sum, std::size_t a, std::size_t b) { return &recent_[place(sum, a, b)]; }
   std::size_t stride() const { return stride_; }
 
@@ -56,7 +56,7 @@ class Tally {
   /// For each chain, summed over all draws and the nodes of a class: the pairs that reach a level's
   /// step and join unlike colours, and all those that reach it.
   double* crossings(std::size_t level, std::size_t a) {
-    return &counts_[1 + 2 * (level * shape_.classes + a) * shape_.chains];
+    return &counts_[1 + 2 * (level * shape_.cells.side + a) * shape_.chains];
   }
   double* neighbours(std::size_t level, std::size_t a) {
     return crossings(level, a) + shape_.chains;
@@ -81,7 +81,7 @@ class Tally {
   void mean_of_others(const double* counts, double* means) const;
 
   std::size_t place(Sum sum, std::size_t a, std::size_t b) const {
-    return (triangle_size(a) + b) * stride_ + first_[sum];
+    return shape_.cells.index(a, b) * stride_ + first_[sum];
   }
 
   Shape shape_;

@@ -23,6 +23,8 @@ ControlModel::ControlModel(const Problem& source, const Measuring& measuring)
   if (!measuring.controls) return;
   if (space.model().is_simple()) {
     fit_simple_controls(*this);
+  } else if (space.model().is_stubs()) {
+    fit_stub_controls(*this);
   } else {
     fit_step_controls(measuring, *this);
   }

@@ -90,11 +90,12 @@ struct ControlModel {
   PairTable<CellResponse> responses;
   std::vector<std::size_t> first_classes;
   std::vector<Weighting> weightings;
-  std::vector<std::vector<double>> neighbours;  ///< as fitted, by level and class
+  std::vector<std::vector<double>> neighbours;  ///< as fitted, by level and margin
 };
 
 /// Each sets the gains and responses of one law.
 void fit_step_controls(const Measuring& measuring, ControlModel& model);
+void fit_stub_controls(ControlModel& model);
 void fit_simple_controls(ControlModel& model);
 
 }  // namespace mgmoments::samplers

@@ -27,7 +27,7 @@ void add_by_rows(TwoGraphs graphs, std::size_t first_chain, std::size_t chains, 
   scratch.resize(classes.size());
   Terms* const row = scratch.data();
   const std::size_t stride = tally.stride();
-  for (std::size_t a = 0; a < classes.size(); ++a) {
+  for (std::size_t a = pairs.layout().first_row; a < pairs.layout().side; ++a) {
     const CellTerms* const cells = &model.terms(a, 0);
     const std::size_t end = pairs.row_end(a);
     for (std::size_t b = 0; b < end; ++b) {
@@ -39,7 +39,7 @@ void add_by_rows(TwoGraphs graphs, std::size_t first_chain, std::size_t chains, 
       start(a, b, terms, sums);
       row[b] = sums;
     }
-    const NodeId end_node = classes.end(a);
+    const NodeId end_node = a == pairs.loop_row() ? classes.node_count() + 1 : classes.end(a);
     const auto add_edges = [&]<std::size_t kSide>() {
       const Edge* edge = graphs[kSide].data();
       const Edge* const last = edge + graphs[kSide].size();
@@ -71,7 +71,7 @@ void add_by_rows(TwoGraphs graphs, std::size_t first_chain, std::size_t chains, 
 using FourCounts = std::int32_t __attribute__((vector_size(16)));
 using FourFloats = float __attribute__((vector_size(16)));
 
-/// A node's neighbours of each colour.
+/// A node's neighbours of each colour, in its row or its column. Stub matching counts their edges.
 struct alignas(32) Neighbours {
   std::array<std::int32_t, kEdgeColours> by_colour{};
 
@@ -102,7 +102,18 @@ inline Meeting meet(const Neighbours& one, const Neighbours& other) {
   return {first * second - sums[2], first + second};
 }
 
-/// The sums over a class's nodes.
+/// Without the rounding of floats, which counts of edges can outgrow.
+inline Meeting meet_exactly(const Neighbours& one, const Neighbours& other) {
+  std::array<std::int64_t, 3> sums{};
+  for (std::size_t colour = 0; colour < kEdgeColours; ++colour) {
+    sums[0] += one.by_colour[colour];
+    sums[1] += other.by_colour[colour];
+    sums[2] += std::int64_t{one.by_colour[colour]} * other.by_colour[colour];
+  }
+  return {static_cast<double>(sums[0] * sums[1] - sums[2]), static_cast<double>(sums[0] + sums[1])};
+}
+
+/// The sums over a margin's nodes.
 struct ClassCounts {
   std::array<Both, kEdgeColours> of_colour;
   std::array<Both, kEdgeColours> of_other_colours;
@@ -113,53 +124,14 @@ struct ClassCounts {
 /// Of two graphs at one level: the pairs that reach its step, among the nodes that count them.
 struct LevelCounts {
   NodeId first_node = 0;
-  std::array<LargeVector<Neighbours>, 2> nodes;  ///< from `first_node` on
-  std::vector<ClassCounts> classes;
-  Both all_crossings{};  ///< ordered pairs that join unlike colours
+  /// From `first_node` on. A directed graph has those of its rows, and then those of its columns.
+  std::array<LargeVector<Neighbours>, 2> nodes;
+  std::vector<ClassCounts> margins;
+  Both all_crossings{};  ///< the ends of the pairs that join unlike colours
 };
 
 /// The earlier nodes are scattered over more memory than the cache holds.
 constexpr std::ptrdiff_t kEdgesAhead = 16;
-
-/// `edges` are those that the level counts.
-void count_level(std::span<const Edge> edges, std::size_t level, std::size_t chain, Tally& tally,
-                 LevelCounts& counts) {
-  const Partition& classes = tally.model().problem.classes;
-  const std::size_t first_class = tally.model().first_class(level);
-  const NodeId first = counts.first_node = classes.first(first_class);
-  const std::size_t side = chain % 2;
-  counts.nodes[side].assign(classes.node_count() - first, {});
-  Neighbours* const nodes = counts.nodes[side].data();
-  for (auto edge = edges.begin(); edge != edges.end(); ++edge) {
-    if (edges.end() - edge > kEdgesAhead) {
-      __builtin_prefetch(&nodes[edge[kEdgesAhead].source - first]);
-    }
-    const auto [source, target, weight] = *edge;
-    ++nodes[source - first].by_colour[target % kEdgeColours];
-    ++nodes[target - first].by_colour[source % kEdgeColours];
-  }
-  counts.classes.resize(classes.size());
-  counts.all_crossings[side] = 0;
-  for (std::size_t a = first_class; a < classes.size(); ++a) {
-    std::array<std::int64_t, kEdgeColours> sums{};
-    std::int64_t alike = 0;
-    double with_itself = 0;
-    for (NodeId node = classes.first(a), end = classes.end(a); node < end; ++node) {
-      const Neighbours& own = nodes[node - first];
-      std::ranges::transform(sums, own.by_colour, sums.begin(), std::plus());
-      alike += own.by_colour[node % kEdgeColours];
-      with_itself += meet(own, own).unlike_pairs;
-    }
-    const std::int64_t all = std::reduce(sums.begin(), sums.end());
-    for (std::size_t colour = 0; colour < kEdgeColours; ++colour) {
-      counts.classes[a].of_colour[colour][side] = static_cast<double>(sums[colour]);
-      counts.classes[a].of_other_colours[colour][side] = static_cast<double>(all - sums[colour]);
-    }
-    counts.classes[a].with_itself[side] = with_itself;
-    tally.crossings(level, a)[chain] += static_cast<double>(all - alike);
-    counts.all_crossings[side] += static_cast<double>(all - alike);
-  }
-}
 
 /// Those of `edges` that a level counts, which may be the last level's `kept`.
 std::span<const Edge> keep_reaching(std::span<const Edge> edges, std::size_t level, NodeId first,
@@ -174,70 +146,256 @@ std::span<const Edge> keep_reaching(std::span<const Edge> edges, std::size_t lev
   return {kept.data(), next};
 }
 
-void add_two_chains(const TwoGraphs& graphs, std::span<const LevelCounts> levels,
-                    std::size_t first_chain, Tally& tally) {
-  std::vector<Both> per_lowering(tally.shape().classes);
-  const auto start = [&](std::size_t a, std::size_t b, const CellTerms& terms, Terms& sums) {
+/// For each of a directed graph's edges, the weight of its reverse.
+void find_reverses(std::span<const Edge> edges, NodeId nodes, std::vector<std::int32_t>& reverses) {
+  std::vector<std::uint32_t> next(nodes + 2);
+  for (const Edge& edge : edges) ++next[edge.source + 2];
+  std::partial_sum(next.begin(), next.end(), next.begin());
+  std::vector<std::uint32_t> by_source(edges.size());
+  for (std::uint32_t at = 0; at < edges.size(); ++at) by_source[next[edges[at].source + 1]++] = at;
+  std::vector<std::int32_t> row(nodes);
+  reverses.resize(edges.size());
+  for (std::size_t node = 0, end = 0; node < nodes; ++node) {
+    const std::size_t first = end;
+    for (; end < edges.size() && edges[end].target == node; ++end) {
+      row[edges[end].source] = static_cast<std::int32_t>(edges[end].weight);
+    }
+    for (std::uint32_t at = next[node]; at < next[node + 1]; ++at) {
+      reverses[by_source[at]] = row[edges[by_source[at]].target];
+    }
+    for (const Edge& edge : edges.subspan(first, end - first)) row[edge.source] = 0;
+  }
+}
+
+/// The swaps of a pair that reaches its step.
+struct Swaps {
+  double if_absent;  ///< those that would raise it, as its cell has counted them already
+  double raising;
+  double lowering;
+};
+
+/// The g for which [W > 0] + exp(-mean) (mean g(W + 1) - W g(W)) is nearly constant.
+double presence_factor(double weight, double mean) {
+  return (weight + 1 + mean) / (weight * (weight + 1));
+}
+
+/// The controls of two chains. docs/methods.md derives them.
+template <bool kDirected, bool kStubs>
+class StepControls {
+ public:
+  StepControls(const TwoGraphs& graphs, std::span<const LevelCounts> levels, const Problem& problem)
+      : graphs_(graphs),
+        levels_(levels),
+        pairs_(problem.space.pairs()),
+        nodes_(problem.node_count()),
+        turns_(problem.space.model().is_undirected() ? 2 : 1),
+        per_lowering_(problem.class_count()) {
+    for (std::size_t side = 0; kDirected && side < 2; ++side) {
+      find_reverses(graphs[side], nodes_, reverses_[side]);
+    }
+  }
+
+  /// `edges` are those that the level counts.
+  static void count_level(std::span<const Edge> edges, std::size_t level, std::size_t chain,
+                          Tally& tally, LevelCounts& counts) {
+    const Problem& problem = tally.model().problem;
+    const Partition& classes = problem.classes;
+    const std::size_t first_class = tally.model().first_class(level);
+    const NodeId first = counts.first_node = first_class > 0 ? classes.first(first_class) : 0;
+    const NodeId columns = kDirected ? classes.node_count() : 0;
+    const std::size_t side = chain % 2;
+    counts.nodes[side].assign(classes.node_count() - first + columns, {});
+    Neighbours* const nodes = counts.nodes[side].data();
+    for (auto edge = edges.begin(); edge != edges.end(); ++edge) {
+      if (edges.end() - edge > kEdgesAhead) {
+        __builtin_prefetch(&nodes[edge[kEdgesAhead].source - first + columns]);
+      }
+      const auto [source, target, weight] = *edge;
+      const auto count = static_cast<std::int32_t>(kStubs ? weight : 1);
+      nodes[source - first + columns].by_colour[target % kEdgeColours] += count;
+      nodes[target - first].by_colour[source % kEdgeColours] += count;
+    }
+    counts.margins.resize(problem.rows.size());
+    counts.all_crossings[side] = 0;
+    for (std::size_t margin = first_class; margin < counts.margins.size(); ++margin) {
+      const bool is_column = kDirected && margin >= classes.size();
+      const std::size_t a = is_column ? margin - classes.size() : margin;
+      std::array<std::int64_t, kEdgeColours> sums{};
+      std::int64_t alike = 0;
+      double with_itself = 0;
+      for (NodeId node = classes.first(a), end = classes.end(a); node < end; ++node) {
+        const Neighbours& own = nodes[node - first + (is_column ? columns : 0)];
+        std::ranges::transform(sums, own.by_colour, sums.begin(), std::plus());
+        alike += own.by_colour[node % kEdgeColours];
+        if (!is_column) with_itself += meeting_of(own, nodes[node - first + columns]).unlike_pairs;
+      }
+      const std::int64_t all = std::reduce(sums.begin(), sums.end());
+      ClassCounts& found = counts.margins[margin];
+      for (std::size_t colour = 0; colour < kEdgeColours; ++colour) {
+        found.of_colour[colour][side] = static_cast<double>(sums[colour]);
+        found.of_other_colours[colour][side] = static_cast<double>(all - sums[colour]);
+      }
+      found.with_itself[side] = with_itself;
+      tally.crossings(level, a)[chain] += static_cast<double>(all - alike);
+      counts.all_crossings[side] += static_cast<double>(all - alike);
+    }
+  }
+
+  void start(std::size_t a, std::size_t b, const CellTerms& terms, Terms& sums) {
     if (terms.gain == 0) return;
-    const ClassCounts& row = levels[terms.level].classes[a];
-    const ClassCounts& column = levels[terms.level].classes[b];
+    const std::vector<ClassCounts>& margins = levels_[terms.level].margins;
+    const bool is_loop = a == pairs_.loop_row();
+    const ClassCounts& row = margins[is_loop ? b : a];
+    const ClassCounts& column = margins[kDirected ? pairs_.loop_row() + b : b];
     Both ordered = row.of_other_colours[0] * column.of_colour[0];
     for (std::size_t colour = 1; colour < kEdgeColours; ++colour) {
       ordered += row.of_other_colours[colour] * column.of_colour[colour];
     }
-    if (a == b) ordered = (ordered - row.with_itself) / 2;
-    per_lowering[b] = 1 / (row.half_lowering + column.half_lowering);
-    const Both raising = per_lowering[b] * ordered;
+    if (a == b) ordered = (ordered - row.with_itself) / turns_;
+    if (is_loop) ordered = row.with_itself;
+    const double share = kStubs && is_loop ? 1 / turns_ : 2 / turns_;
+    per_lowering_[b] = share / (row.half_lowering + margins[b].half_lowering);
+    const Both raising = per_lowering_[b] * ordered;
     const auto step = static_cast<double>(1U << terms.level);
     sums[kWeight] += terms.gain * step * raising;
-    sums[kPresence] += double{terms.presence_gain} * raising;
-    sums[kSquare] += terms.gain * step * step * raising;
-  };
-  const auto add = [&](std::size_t side, const Edge& edge, std::size_t b, const CellTerms& terms,
-                       std::array<double, kSumCount>& sums) {
+    sums[kPresence] +=
+        terms.presence_gain * (kStubs ? presence_factor(1, terms.weight) : 1.0) * raising;
+    sums[kSquare] += terms.gain * (kStubs ? 1.0 - terms.weight : step * step) * raising;
+  }
+
+  void add(std::size_t side, const Edge& edge, std::size_t b, const CellTerms& terms,
+           std::array<double, kSumCount>& sums) const {
     if (terms.gain == 0) return;
-    const LevelCounts& counts = levels[terms.level];
-    const Neighbours* const nodes = counts.nodes[side].data();
-    if (counts.first_node == 0 && &graphs[side].back() - &edge >= kEdgesAhead) {
-      __builtin_prefetch(&nodes[(&edge)[kEdgesAhead].source]);
+    const auto [if_absent, raising, lowering] = count_swaps(side, edge, terms.level);
+    const double scale = terms.gain * per_lowering_[b][side];
+    const double presence_scale = terms.presence_gain * per_lowering_[b][side];
+    // The control for g, given at the weight once raised, as it is, and once raised from 0.
+    const auto control = [&, up = raising, down = lowering, counted = if_absent](
+                             double raised, double now, double from_zero) {
+      return up * raised - down * now - counted * from_zero;
+    };
+    if constexpr (kStubs) {
+      const auto weight = static_cast<double>(edge.weight);
+      const double mean = terms.weight;
+      sums[kWeight] += scale * control(1, 1, 1);
+      sums[kPresence] +=
+          presence_scale * control(presence_factor(weight + 1, mean), presence_factor(weight, mean),
+                                   presence_factor(1, mean));
+      sums[kSquare] += scale * control(weight + 1 - mean, weight - mean, 1 - mean);
+    } else {
+      const Degree whole_steps = edge.weight >> terms.level << terms.level;
+      const auto step = static_cast<double>(1U << terms.level);
+      const auto base = static_cast<double>(whole_steps);
+      const double is_whole = whole_steps == edge.weight ? 1 : 0;
+      sums[kWeight] += scale * control(base + step, base, step);
+      sums[kPresence] += presence_scale * control(is_whole, is_whole, 1);
+      sums[kSquare] += scale * control((base + step) * (base + step), base * base, step * step);
     }
-    const auto [i, j, weight] = edge;
-    const Neighbours& of_i = nodes[i - counts.first_node];
-    const Neighbours& of_j = nodes[j - counts.first_node];
-    const auto [if_absent, neighbours] = meet(of_i, of_j);
-    const double presence_scale = terms.presence_gain * per_lowering[b][side];
-    const Degree whole_steps = weight >> terms.level << terms.level;
-    if (whole_steps == 0) {
-      sums[kPresence] -= presence_scale * if_absent;
-      return;
+  }
+
+ private:
+  static Meeting meeting_of(const Neighbours& one, const Neighbours& other) {
+    return kStubs ? meet_exactly(one, other) : meet(one, other);
+  }
+
+  Swaps count_swaps(std::size_t side, const Edge& edge, std::size_t level) const {
+    const LevelCounts& counts = levels_[level];
+    const Neighbours* const rows = counts.nodes[side].data();
+    const Neighbours* const columns = rows + (kDirected ? nodes_ : 0);
+    if (counts.first_node == 0 && &graphs_[side].back() - &edge >= kEdgesAhead) {
+      __builtin_prefetch(&columns[(&edge)[kEdgesAhead].source]);
     }
-    const auto step = static_cast<double>(1U << terms.level);
-    const auto base = static_cast<double>(whole_steps);
+    const bool is_loop = edge.target == nodes_;
+    const NodeId j = edge.source;
+    const NodeId i = is_loop ? j : edge.target;
+    const Neighbours& of_i = rows[i - counts.first_node];
+    const Neighbours& of_j = columns[j - counts.first_node];
+    const auto ways = [&](Degree weight) {
+      return static_cast<double>(kStubs ? weight : Degree{weight >> level != 0});
+    };
+    const auto unlike_ends = [&](const Neighbours& at_i, const Neighbours& at_j, double all) {
+      return all - at_i.by_colour[i % kEdgeColours] - at_j.by_colour[j % kEdgeColours];
+    };
+    const auto [if_absent, neighbours] = meeting_of(of_i, of_j);
+    const double own = ways(edge.weight);
+    if (own == 0) return {if_absent, if_absent, 0};
+    const double ends = unlike_ends(of_i, of_j, neighbours);
+    if (is_loop) {
+      return {if_absent, if_absent, (kStubs ? 2 * own : 1) * (counts.all_crossings[side] - ends)};
+    }
     // The pairs of unlike colours that touch i or j.
-    const double touching =
-        neighbours - (of_i.by_colour[i % kEdgeColours] + of_j.by_colour[j % kEdgeColours] +
-                      static_cast<int>((i ^ j) % kEdgeColours != 0));
-    const double raising = if_absent - touching;
-    const double balance = if_absent + touching - counts.all_crossings[side];
-    const double scale = terms.gain * per_lowering[b][side];
-    const double change = base * balance - step * touching;
-    sums[kWeight] += scale * change;
-    sums[kPresence] += presence_scale * ((whole_steps == weight ? balance : 0) - if_absent);
-    sums[kSquare] +=
-        scale * (base * base * balance + step * (2 * base * raising - step * touching));
-  };
-  add_by_rows(graphs, first_chain, 2, tally, start, add);
+    const double is_unlike = (i ^ j) % kEdgeColours != 0 ? 1 : 0;
+    const double touching = ends - own * is_unlike;
+    double away = counts.all_crossings[side] / 2 - touching;
+    if constexpr (kDirected) {
+      away -= unlike_ends(columns[i], rows[j], meeting_of(columns[i], rows[j]).neighbours) -
+              ways(reverses_[side][&edge - graphs_[side].data()]) * is_unlike;
+    }
+    return {if_absent, if_absent - own * touching, own * turns_ * away};
+  }
+
+  TwoGraphs graphs_;
+  std::span<const LevelCounts> levels_;
+  ClassPairs pairs_;
+  NodeId nodes_;
+  double turns_;  ///< the ways to take an edge as (l,k)
+  std::vector<Both> per_lowering_;
+  std::array<std::vector<std::int32_t>, 2> reverses_;
+};
+
+template <typename Controls>
+void add_controlled(std::span<const std::vector<Edge>> graphs, Tally& tally) {
+  const ControlModel& model = tally.model();
+  const Partition& classes = model.problem.classes;
+  const std::size_t levels = model.level_count();
+  const std::size_t chains = graphs.size();
+  const auto is_used = [&](std::size_t level) { return model.first_class(level) < classes.size(); };
+  thread_local std::vector<LevelCounts> counts;
+  thread_local std::vector<Edge> kept;
+  thread_local std::vector<float> halves;
+  counts.resize(chains / 2 * levels);
+  for (std::size_t chain = 0; chain < chains; ++chain) {
+    std::span<const Edge> edges = graphs[chain];
+    edges = {edges.begin(),
+             std::ranges::lower_bound(edges, classes.node_count(), {}, &Edge::target)};
+    for (std::size_t level = 0; level < levels; ++level) {
+      if (!is_used(level)) continue;
+      const NodeId first =
+          model.first_class(level) > 0 ? classes.first(model.first_class(level)) : 0;
+      if (level > 0 || first > 0) edges = keep_reaching(edges, level, first, kept);
+      Controls::count_level(edges, level, chain, tally, counts[chain / 2 * levels + level]);
+    }
+  }
+  for (std::size_t level = 0; level < levels; ++level) {
+    if (!is_used(level)) continue;
+    tally.find_lowering(level, kEdgeColours, halves);
+    for (std::size_t chain = 0; chain < chains; ++chain) {
+      std::vector<ClassCounts>& margins = counts[chain / 2 * levels + level].margins;
+      for (std::size_t a = model.first_class(level); a < classes.size(); ++a) {
+        margins[a].half_lowering[chain % 2] = halves[a * chains + chain];
+      }
+    }
+  }
+  for (std::size_t chain = 0; chain < chains; chain += 2) {
+    const TwoGraphs two{graphs[chain], graphs[chain + 1]};
+    Controls controls(two, std::span(counts).subspan(chain / 2 * levels, levels), model.problem);
+    add_by_rows(
+        two, chain, 2, tally, [&](auto&&... cell) { controls.start(cell...); },
+        [&](auto&&... edge) { controls.add(edge...); });
+  }
 }
 
 }  // namespace
 
-void sort_by_target(std::vector<Edge>& edges, NodeId node_count) {
-  std::vector<std::size_t> next(node_count + 1);
+void sort_by_row(std::vector<Edge>& edges, const Problem& problem) {
+  const bool is_undirected = problem.space.model().is_undirected();
   for (Edge& edge : edges) {
-    if (edge.source > edge.target) std::swap(edge.source, edge.target);
-    ++next[edge.target + 1];
+    if (!is_undirected || edge.source > edge.target) std::swap(edge.source, edge.target);
+    if (edge.source == edge.target) edge.target = problem.node_count();
   }
   if (std::ranges::is_sorted(edges, {}, &Edge::target)) return;
+  std::vector<std::size_t> next(problem.node_count() + 2);
+  for (const Edge& edge : edges) ++next[edge.target + 1];
   std::partial_sum(next.begin(), next.end(), next.begin());
   std::vector<Edge> sorted(edges.size());
   for (const Edge& edge : edges) sorted[next[edge.target]++] = edge;
@@ -250,38 +408,11 @@ void add_plain_terms(std::span<const Edge> edges, std::size_t chain, Tally& tall
 }
 
 void add_step_terms(std::span<const std::vector<Edge>> graphs, Tally& tally) {
-  const ControlModel& model = tally.model();
-  const Partition& classes = model.problem.classes;
-  const std::size_t levels = model.level_count();
-  const std::size_t chains = graphs.size();
-  const auto is_used = [&](std::size_t level) { return model.first_class(level) < classes.size(); };
-  thread_local std::vector<LevelCounts> counts;
-  thread_local std::vector<Edge> kept;
-  thread_local std::vector<float> halves;
-  counts.resize(chains / 2 * levels);
-  for (std::size_t chain = 0; chain < chains; ++chain) {
-    std::span<const Edge> edges = graphs[chain];
-    for (std::size_t level = 0; level < levels; ++level) {
-      if (!is_used(level)) continue;
-      const NodeId first = classes.first(model.first_class(level));
-      if (level > 0 || first > 0) edges = keep_reaching(edges, level, first, kept);
-      count_level(edges, level, chain, tally, counts[chain / 2 * levels + level]);
-    }
-  }
-  for (std::size_t level = 0; level < levels; ++level) {
-    if (!is_used(level)) continue;
-    tally.find_lowering(level, kEdgeColours, halves);
-    for (std::size_t chain = 0; chain < chains; ++chain) {
-      std::vector<ClassCounts>& of_classes = counts[chain / 2 * levels + level].classes;
-      for (std::size_t a = model.first_class(level); a < classes.size(); ++a) {
-        of_classes[a].half_lowering[chain % 2] = halves[a * chains + chain];
-      }
-    }
-  }
-  for (std::size_t chain = 0; chain < chains; chain += 2) {
-    add_two_chains({graphs[chain], graphs[chain + 1]},
-                   std::span(counts).subspan(chain / 2 * levels, levels), chain, tally);
-  }
+  const Model& model = tally.model().problem.space.model();
+  constexpr std::array kByKind{
+      add_controlled<StepControls<false, false>>, add_controlled<StepControls<false, true>>,
+      add_controlled<StepControls<true, false>>, add_controlled<StepControls<true, true>>};
+  kByKind[(model.is_directed() ? 2 : 0) + (model.is_stubs() ? 1 : 0)](graphs, tally);
 }
 
 }  // namespace mgmoments::samplers

@@ -10,41 +10,53 @@ void fit_simple_controls(ControlModel& model) {
   const Problem& problem = model.problem;
   const GraphSpace& space = problem.space;
   const ClassPairs pairs = space.pairs();
-  const auto degree = [&](std::size_t a) { return static_cast<double>(space.classes()[a].degree); };
+  const auto degree = [&](std::size_t end) {
+    return static_cast<double>(pairs.margin(end).degree);
+  };
 
   struct Row {
     double neighbours_degrees = 0;
     double varying_degrees = 0;  ///< the same, weighted by variance in place of chance
     double squares = 0;
   };
-  std::vector<Row> rows(problem.class_count());
+  std::vector<Row> rows(pairs.margin_count());
   pairs.for_each([&](std::size_t a, std::size_t b) {
+    if (a == pairs.loop_row()) return;
     const double chance = problem.fitted(a, b);
-    const auto add = [&](std::size_t own, std::size_t other) {
-      const double edges = pairs.partners(own, other) * chance;
+    problem.for_each_end(a, b, [&](std::size_t own, std::size_t other, double entries) {
+      const double edges = entries * chance;
       rows[own].neighbours_degrees += edges * degree(other);
       rows[own].varying_degrees += edges * (1 - chance) * degree(other);
       rows[own].squares += edges * chance;
-    };
-    add(a, b);
-    if (a != b) add(b, a);
+    });
   });
+  const auto shared = [&](std::size_t one, std::size_t other) {
+    return std::sqrt(rows[one].squares * rows[other].squares);
+  };
 
   pairs.for_each([&](std::size_t a, std::size_t b) {
     if (space.is_fixed(a, b)) return;
     const double chance = problem.fitted(a, b);
+    const auto [source, target] = pairs.margins_of(a, b);
     // Given the edge, it stands in for one of the node's others.
     const auto degrees_around = [&](std::size_t own, std::size_t other) {
       const double replaced = rows[own].varying_degrees / problem.rows[own].weight_variance;
       return rows[own].neighbours_degrees + (1 - chance) * (degree(other) - replaced);
     };
     // The swaps that would raise the pair if it were absent, and lower it if it were present.
-    const double common = std::sqrt(rows[a].squares * rows[b].squares);
-    const double stub_pairs = degree(a) * degree(b);
-    double swaps = stub_pairs + static_cast<double>(space.degree_sum()) - degrees_around(a, b) -
-                   degrees_around(b, a) + common;
-    const double paths = std::max(0.0, stub_pairs - chance * swaps - common);
-    swaps = std::max(1.0, swaps - paths / degree(a) - paths / degree(b));
+    const double between = space.model().is_bipartite() ? 0 : shared(source, target);
+    const double stub_pairs = degree(source) * degree(target);
+    const Degree away = space.model().is_undirected() ? space.degree_sum() : space.edge_count();
+    double swaps = stub_pairs + static_cast<double>(away) - degrees_around(source, target) -
+                   degrees_around(target, source) + between;
+    if (!space.model().is_undirected()) swaps += degree(source) + degree(target) - 1;
+    if (space.model().is_directed()) {
+      const auto [of_target, of_source] = pairs.margins_of(b, a);
+      swaps += shared(source, of_target) + shared(of_source, target) - 2 * between +
+               problem.fitted(b, a) - degree(of_source) - degree(of_target);
+    }
+    const double paths = std::max(0.0, stub_pairs - chance * swaps - between);
+    swaps = std::max(1.0, swaps - paths / degree(source) - paths / degree(target));
     // Few swaps vary as a Poisson count does, and are trusted less.
     const double gain = 1 / (swaps + 2);
     model.terms(a, b).gain = static_cast<float>(gain);

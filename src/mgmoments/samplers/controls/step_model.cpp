@@ -28,25 +28,17 @@ class StepFit {
  public:
   StepFit(const Problem& problem, const Measuring& measuring)
       : problem_(problem), measuring_(measuring) {
-    // A node counts swaps of a step if its heaviest mean is this many steps or more.
-    constexpr double kLeastReach = 1.2;
-    const std::size_t top = problem.class_count() - 1;
     const ClassPairs pairs = problem.space.pairs();
-    const auto heaviest = [&](std::size_t a) {
-      return problem.fitted(a, a < pairs.row_end(top) ? top : top - 1);
-    };
-    levels_.resize(level_for(heaviest(top)) + 1);
-    for (std::size_t level = 0, first = 0; level < levels_.size(); ++level) {
-      while (level > 0 && heaviest(first) < kLeastReach * step_of(level)) ++first;
-      levels_[level].first_class = first;
-      levels_[level].rows.resize(problem.class_count());
-    }
+    choose_levels();
+    for (Level& level : levels_) level.rows.resize(pairs.margin_count());
     pairs.for_each([&](std::size_t a, std::size_t b) {
+      if (a == pairs.loop_row()) return;
       double chance = problem.fitted(a, b) / (1 + problem.fitted(a, b));
       for (Level& level : levels_) {
         if (b < level.first_class || chance < 1e-12) break;
-        level.rows[a].add(pairs.partners(a, b), chance);
-        if (a != b) level.rows[b].add(pairs.partners(b, a), chance);
+        problem.for_each_end(a, b, [&](std::size_t margin, std::size_t, double entries) {
+          level.rows[margin].add(entries, chance);
+        });
         level.edges += static_cast<double>(pairs.count(a, b)) * chance;
         chance *= chance;
       }
@@ -57,7 +49,7 @@ class StepFit {
   std::size_t first_class(std::size_t level) const { return levels_[level].first_class; }
 
   std::vector<double> neighbours(std::size_t level) const {
-    std::vector<double> counts(problem_.class_count());
+    std::vector<double> counts(levels_[level].rows.size());
     std::ranges::transform(levels_[level].rows, counts.begin(), &Row::count);
     return counts;
   }
@@ -91,8 +83,27 @@ class StepFit {
   }
 
  private:
+  void choose_levels() {
+    if (!problem_.space.model().is_undirected()) {
+      levels_.resize(level_for(std::ranges::max(problem_.fitted.cells())) + 1);
+      return;
+    }
+    // A node counts swaps of a step if its heaviest mean is this many steps or more.
+    constexpr double kLeastReach = 1.2;
+    const std::size_t top = problem_.class_count() - 1;
+    const auto heaviest = [&](std::size_t a) {
+      return problem_.fitted(a, a < problem_.space.pairs().row_end(top) ? top : top - 1);
+    };
+    levels_.resize(level_for(heaviest(top)) + 1);
+    for (std::size_t level = 1, first = 0; level < levels_.size(); ++level) {
+      while (heaviest(first) < kLeastReach * step_of(level)) ++first;
+      levels_[level].first_class = first;
+    }
+  }
+
   Cell at_level(std::size_t a, std::size_t b, std::size_t index, double chance) const {
     const double mean = problem_.fitted(a, b);
+    const auto ends = problem_.space.pairs().margins_of(a, b);
     Cell cell{.level = index};
     const Level& level = levels_[cell.level];
     cell.step = step_of(cell.level);
@@ -101,9 +112,9 @@ class StepFit {
     // Squared relative spreads of the raising and lowering swaps. The degree explains part of a
     // row's.
     const double by_colour = 1 / (static_cast<double>(measuring_.colours - 1) *
-                                  level.rows[a].count * level.rows[b].count);
+                                  level.rows[ends[0]].count * level.rows[ends[1]].count);
     double raising = 0;
-    for (const std::size_t end : {a, b}) {
+    for (const std::size_t end : ends) {
       const Row& row = level.rows[end];
       raising += std::max(0.0, row.variance / (row.count * row.count) -
                                    cell.step * cell.step / problem_.rows[end].weight_variance);
@@ -227,7 +238,7 @@ void fit_step_controls(const Measuring& measuring, ControlModel& model) {
   constexpr double kOwnNoise = 1.5;
   const Problem& problem = model.problem;
   const StepFit fit(problem, measuring);
-  model.corner = choose_corner(problem, measuring, fit);
+  if (measuring.draw_cost > 0) model.corner = choose_corner(problem, measuring, fit);
   model.first_classes.assign(fit.level_count(), problem.class_count());
   for (std::size_t level = 0; level < fit.level_count(); ++level)
     model.neighbours.push_back(fit.neighbours(level));
@@ -237,7 +248,8 @@ void fit_step_controls(const Measuring& measuring, ControlModel& model) {
     CellResponse& response = model.responses(a, b);
     // An entry varies no more than the rest of either row does.
     double variance = terms.weight * (1.0 + terms.weight);
-    for (const std::size_t end : {a, b}) {
+    const auto ends = problem.space.pairs().margins_of(a, b);
+    for (const std::size_t end : ends) {
       const double rest =
           problem.rows[end].weight_variance - problem.fitted(a, b) * (1 + problem.fitted(a, b));
       variance = std::clamp(rest, 0.0, variance);
@@ -249,8 +261,8 @@ void fit_step_controls(const Measuring& measuring, ControlModel& model) {
 
     // Each step of the pair leaves its nodes that much less, which lowers the raising swaps.
     const auto [level, step, steps, edges, share, slope, left] = cell;
-    const double crowding = step * step / problem.rows[a].weight_variance +
-                            step * step / problem.rows[b].weight_variance;
+    const double crowding = step * step / problem.rows[ends[0]].weight_variance +
+                            step * step / problem.rows[ends[1]].weight_variance;
     const double gain = share * (1 + steps) / (1 + crowding * steps * (2 + 3 * steps));
     const double trust = gain / (1 + steps);
     terms.level = static_cast<std::uint16_t>(level);

@@ -1,25 +1,26 @@
 #include "mgmoments/samplers/simple/nested_graph.hpp"
 
 #include <algorithm>
-#include <numeric>
+#include <queue>
 #include <utility>
 
+#include "mgmoments/samplers/partition.hpp"
+
 namespace mgmoments::samplers {
+namespace {
 
-std::vector<Edge> nested_graph(const GraphSpace& space, bool largest_first) {
-  std::vector<NodeId> nodes(space.node_count());
-  std::iota(nodes.begin(), nodes.end(), 0);
-  std::ranges::sort(nodes, {}, [&](NodeId node) { return std::pair(space.degrees()[node], node); });
+/// False if the degrees have no such graph.
+bool join_undirected(const std::vector<Degree>& degrees, bool largest_first,
+                     std::vector<Edge>& edges) {
+  const std::vector<NodeId> nodes = ascending_order(degrees);
   std::vector<Degree> left(nodes.size());
-  std::ranges::transform(nodes, left.begin(), [&](NodeId node) { return space.degrees()[node]; });
-
-  std::vector<Edge> edges;
-  edges.reserve(static_cast<std::size_t>(space.edge_count()));
+  std::ranges::transform(nodes, left.begin(), [&](NodeId node) { return degrees[node]; });
   auto first = left.begin();
   auto last = left.end();
   while (first != last) {
     const auto own = largest_first ? --last : first++;
     if (*own == 0) continue;
+    if (*own > last - first || *(last - *own) == 0) return false;
     const auto join = [&](auto from, auto to) {
       for (; from != to; ++from) {
         --*from;
@@ -31,6 +32,60 @@ std::vector<Edge> nested_graph(const GraphSpace& space, bool largest_first) {
     const auto [tie, above] = std::equal_range(first, last, *least_taken);
     join(tie, tie + (above - least_taken));
     join(above, last);
+  }
+  return true;
+}
+
+/// Each row takes the columns with most left, and of those the ones whose own rows have most left.
+void join_two_sided(const GraphSpace& space, bool largest_first, std::vector<Edge>& edges) {
+  std::vector<Degree> rows = space.row_degrees();
+  std::vector<Degree> columns = space.column_degrees();
+  const bool has_gaps = !space.model().is_table();
+  // A column is listed again whenever it changes, and its outdated entries are passed over.
+  using Entry = std::pair<Degree, NodeId>;
+  const auto entry_of = [&](NodeId column) {
+    return Entry(columns[column] << 32 | (has_gaps ? rows[column] : 0), column);
+  };
+  std::priority_queue<Entry> queue;
+  for (NodeId column = 0; column < columns.size(); ++column) queue.push(entry_of(column));
+
+  std::vector<NodeId> order = ascending_order(rows);
+  if (largest_first) std::ranges::reverse(order);
+  std::vector<NodeId> changed;
+  for (const NodeId row : order) {
+    if (rows[row] == 0) continue;
+    changed.assign(has_gaps ? 1 : 0, row);
+    for (; rows[row] > 0; queue.pop()) {
+      const NodeId column = queue.top().second;
+      if (queue.top() != entry_of(column) || (has_gaps && column == row)) continue;
+      --rows[row];
+      --columns[column];
+      changed.push_back(column);
+      edges.push_back({row, static_cast<NodeId>(space.first_column() + column), 1});
+    }
+    for (const NodeId column : changed) {
+      if (columns[column] > 0) queue.push(entry_of(column));
+    }
+  }
+}
+
+}  // namespace
+
+std::vector<Edge> nested_graph(const GraphSpace& space, bool largest_first) {
+  std::vector<Edge> edges;
+  edges.reserve(static_cast<std::size_t>(space.edge_count()));
+  if (!space.model().is_undirected()) {
+    join_two_sided(space, largest_first, edges);
+    return edges;
+  }
+  // If a graph has k loops, then one has them at the k largest nodes.
+  std::vector<Degree> degrees = space.degrees();
+  std::vector<NodeId> loopless = ascending_order(degrees);
+  for (std::size_t loops = 0; !join_undirected(degrees, largest_first, edges); ++loops) {
+    edges.resize(loops);
+    edges.push_back({loopless.back(), loopless.back(), 1});
+    degrees[loopless.back()] -= 2;
+    loopless.pop_back();
   }
   return edges;
 }

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <cmath>
 
+#include "mgmoments/core/entry_law.hpp"
+
 namespace mgmoments::samplers {
 namespace {
 
@@ -70,10 +72,11 @@ MeanWithError CellReader::find_variance() {
   // The mean of (V - mean)^2, whose error is the variance's to first order.
   const double fitted = terms_.weight;
   const double shift = mean - fitted;
-  // Only a geometric entry's square follows its row, and its control is trusted as far as it is
-  // one. In any other, the row's share must cancel that in the weights below.
-  const double geometric = terms_.square > 0 ? terms_.square / (fitted * (1 + fitted)) : 0;
-  const double with_row = geometric * (1 + 2 * fitted) + (1 - geometric) * 2 * shift;
+  // Only the square of an entry that has its fitted law follows its row, and its control is trusted
+  // as far as it has. In any other, the row's share must cancel that in the weights below.
+  const EntryLaw law(space_.model());
+  const double lawful = terms_.square > 0 ? terms_.square / law.variance(fitted) : 0;
+  const double with_row = lawful * (1 + 2 * law.s() * fitted) + (1 - lawful) * 2 * shift;
   load(kSquare, terms_.square + shift * shift, with_row * response_.to_row, others_);
   const auto& groups = sums_.shape().groups;
   fold_groups(weights_.data(), sums_.tallies.size(), groups[kWeight], groups[kSquare],
@@ -103,7 +106,7 @@ void CellReader::load(Sum sum, double offset, double response, std::vector<doubl
   const double scale =
       static_cast<double>(values.size()) / (visits_ * static_cast<double>(sums_.chains()));
   for (double& value : values) value = offset + scale * value;
-  for (const std::size_t end : {a_, b_}) {
+  for (const std::size_t end : space_.pairs().margins_of(a_, b_)) {
     fold_groups(rows_.excess(end), sums_.tallies.size(), groups[kWeight], groups[sum],
                 [&](std::size_t group, float excess) { values[group] -= response * excess; });
   }

@@ -19,6 +19,8 @@ class CellReader {
   MeanWithError omega() const { return {terms_.least + excess_.mean, excess_.variance}; }
   MeanWithError variance() const { return variance_; }
   MeanWithError chi();
+  /// Each group's omega, less a constant. Only of a cell whose omega has an error.
+  std::span<const double> group_means() const { return weights_; }
 
   /// Whether the weight has varied often enough for rhat() to mean anything.
   bool has_varied() const;

@@ -34,7 +34,7 @@ class RowCorrection {
  public:
   RowCorrection(const Sums& sums, int threads);
 
-  /// The relative excess of a class in each group of chains.
+  /// The relative excess of a margin in each group of chains.
   const float* excess(std::size_t a) const { return &excess_[a * groups_]; }
 
  private:

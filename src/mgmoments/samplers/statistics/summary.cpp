@@ -5,6 +5,7 @@
 
 #include "mgmoments/core/accuracy.hpp"
 #include "mgmoments/core/parallel.hpp"
+#include "mgmoments/samplers/statistics/cell_correlation.hpp"
 #include "mgmoments/samplers/statistics/cell_reader.hpp"
 
 namespace mgmoments::samplers {
@@ -42,12 +43,12 @@ Summary summarize(const Sums& sums, Detail detail, int threads) {
     summary.standard_errors = summary.moments;
     summary.rhat = summary.effective_samples = summary.moments.omega;
   }
-  std::vector<double> max_rhats(space.class_count());
+  std::vector<double> max_rhats(pairs.layout().side);
   parallel_for(max_rhats.size(), threads, [&](std::size_t index) {
-    const std::size_t a = max_rhats.size() - 1 - index;  // the longest rows first
+    const std::size_t row = max_rhats.size() - 1 - index;  // the longest first
     CellReader cell(sums, correction);
     double max_rhat = 1;
-    for (std::size_t b = 0; b < pairs.row_end(a); ++b) {
+    pairs.for_each_in_row(row, [&](std::size_t a, std::size_t b) {
       cell.read(a, b);
       summary.moments.omega(a, b) = cell.omega().mean;
       summary.standard_errors.omega(a, b) = std::sqrt(cell.omega().variance);
@@ -55,11 +56,20 @@ Summary summarize(const Sums& sums, Detail detail, int threads) {
       if (detail == Detail::kEverything) {
         add_shape(cell, static_cast<double>(sums.chains()), a, b, summary);
       }
-    }
-    max_rhats[a] = max_rhat;
+    });
+    max_rhats[row] = max_rhat;
   });
   summary.accuracy = accuracy_reached(space, summary.moments.omega, summary.standard_errors.omega);
   summary.max_rhat = std::ranges::max(max_rhats);
+  if (detail == Detail::kEverything) {
+    CellReader cell(sums, correction);
+    summary.independent_cells =
+        independent_cells(pairs, summary.moments.omega, summary.standard_errors.omega,
+                          [&](std::size_t a, std::size_t b) {
+                            cell.read(a, b);
+                            return cell.group_means();
+                          });
+  }
   return summary;
 }
 

@@ -11,8 +11,9 @@ struct Summary {
   Moments standard_errors;
   ClassMatrix rhat;
   ClassMatrix effective_samples;
-  Accuracy accuracy;    ///< infinite while an entry has never been seen
-  double max_rhat = 1;  ///< over the entries that have varied enough to tell
+  Accuracy accuracy;             ///< infinite while an entry has never been seen
+  double max_rhat = 1;           ///< over the entries that have varied enough to tell
+  double independent_cells = 1;  ///< see cell_correlation.hpp; of Detail::kEverything
 };
 
 enum class Detail {

@@ -15,15 +15,17 @@ namespace mgmoments::samplers {
 /// The weight of every pair, in a triangle.
 class DenseWeights {
  public:
-  explicit DenseWeights(const DegreeSequence& degrees)
-      : nodes_(static_cast<NodeId>(degrees.node_count())), cells_(triangle_size(nodes_)) {}
+  DenseWeights(NodeId nodes, Degree /*edges*/) : nodes_(nodes), cells_(triangle_size(nodes_)) {}
 
   std::uint64_t at(NodeId i, NodeId j) const { return cells_[triangle_index(i, j)]; }
   void add(NodeId i, NodeId j, int change) { cells_[triangle_index(i, j)] += change; }
 
   std::vector<Edge> edges() const {
     std::vector<Edge> present;
-    for (NodeId j = 1; j < nodes_; ++j) append_row_edges(&cells_[triangle_size(j)], 0, j, present);
+    for (NodeId j = 0; j < nodes_; ++j) {
+      append_row_edges(&cells_[triangle_size(j)], 0, j, present);
+      if (at(j, j) > 0) present.push_back({j, j, cells_[triangle_index(j, j)]});
+    }
     return present;
   }
 
@@ -37,8 +39,8 @@ class DenseWeights {
 /// The weights of the pairs present, in a hash table with linear probing.
 class HashedWeights {
  public:
-  explicit HashedWeights(const DegreeSequence& degrees)
-      : slots_(std::bit_ceil(static_cast<std::size_t>(degrees.edge_count()) * 3 / 2 + 2)) {}
+  HashedWeights(NodeId /*nodes*/, Degree edges)
+      : slots_(std::bit_ceil(static_cast<std::size_t>(edges) * 3 / 2 + 2)) {}
 
   std::uint64_t at(NodeId i, NodeId j) const { return slots_[find(i, j)].weight; }
 

@@ -9,4 +9,8 @@ namespace mgmoments::samplers {
 /// proposals for each edge. A heavy entry moves by one at a time, so hub pairs mix slowly.
 Sampler swap_sampler();
 
+/// Swaps alone cannot reverse a directed triangle, nor trade a simple graph's triangle for three
+/// loops. With `turns_triangles`, one proposal in eight moves three edges, which can.
+std::unique_ptr<Plan> plan_swap(const Problem& problem, bool turns_triangles);
+
 }  // namespace mgmoments::samplers
