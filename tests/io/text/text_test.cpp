@@ -85,16 +85,16 @@ TEST(ReadTable, KeepsTheHeaderAndTheLines) {
   EXPECT_EQ(io::read_table(folder.write("f", "label,group\n#a,1\n#b,1\n#c,2\n")).size(), 4);
 }
 
-TEST(ReadTextMatrix, PutsColumnsInTheOrderOfRows) {
+TEST(ReadTextMatrix, GivesAnyRectangleAsItStands) {
   const ScratchFolder folder;
-  const io::TextMatrix labelled = io::read_matrix(folder.write("f", ";b;a\na;0,125;NA\nb;3;-4\n"));
-  EXPECT_THAT(labelled.labels, ElementsAre("a", "b"));
-  EXPECT_THAT(labelled.cells, ElementsAre(testing::IsNan(), 0.125, -4, 3));
-  const io::TextMatrix plain = io::read_matrix(folder.write("f", "0 1\n1e-3 0\n"));
-  EXPECT_THAT(plain.labels, testing::IsEmpty());
-  EXPECT_THAT(plain.cells, ElementsAre(0, 1, 0.001, 0));
-  EXPECT_THAT(refusal_of([&] { io::read_matrix(folder.write("f", "0 5 2\n1 0 3\n")); }),
-              HasSubstr("2 by 3"));
+  io::TextMatrix labelled = io::read_matrix(folder.write("f", ";b;a\na;0,125;NA\nb;3;-4\n"));
+  EXPECT_THAT(labelled.row_labels, ElementsAre("a", "b"));
+  EXPECT_THAT(labelled.cells, ElementsAre(0.125, testing::IsNan(), 3, -4));
+  EXPECT_THAT(io::match_axes(labelled), ElementsAre(1, 0));
+  const io::TextMatrix plain = io::read_matrix(folder.write("f", "0 5 2\n1e-3 0 3\n"));
+  EXPECT_THAT(plain.row_labels, testing::IsEmpty());
+  EXPECT_EQ(plain.columns, 3);
+  EXPECT_THAT(plain.cells, ElementsAre(0, 5, 2, 0.001, 0, 3));
 }
 
 }  // namespace

@@ -79,10 +79,17 @@ Submission read_submission(const std::filesystem::path& path, const Network& net
   if (is_npy(path)) {
     io::read_npy_rows(path, builder.side(), add_row);
   } else if (!io::is_result_file(path)) {
-    const io::TextMatrix matrix = io::read_matrix(path);
-    builder.require_side(matrix.side);
-    order_by(matrix.labels);
-    builder.add_rows(matrix.cells);
+    io::TextMatrix matrix = io::read_matrix(path);
+    builder.require_side(matrix.rows);
+    const std::vector<std::size_t> row_of_column = io::match_axes(matrix);
+    if (row_of_column.empty()) throw BadMatrix("its rows and columns are not the same nodes");
+    order_by(matrix.row_labels);
+    std::vector<double> cells(matrix.cells.size());
+    for (std::size_t cell = 0; cell < cells.size(); ++cell) {
+      const std::size_t column = cell % matrix.columns;
+      cells[cell - column + row_of_column[column]] = matrix.cells[cell];
+    }
+    builder.add_rows(cells);
   } else if (std::optional<Result> result = own_result(path)) {
     if (result->space.classes() != network.space.classes()) {
       throw BadMatrix("it was made for other degrees than the truth's");

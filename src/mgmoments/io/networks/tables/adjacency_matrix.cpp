@@ -9,7 +9,7 @@
 #include "mgmoments/io/networks/sides.hpp"
 #include "mgmoments/io/networks/tables/header.hpp"
 #include "mgmoments/io/networks/tables/tables.hpp"
-#include "mgmoments/io/text/matrix_scan.hpp"
+#include "mgmoments/io/text/matrix.hpp"
 #include "mgmoments/io/text/strings.hpp"
 
 namespace mgmoments::io {
@@ -57,9 +57,9 @@ Listing read_adjacency_matrix(TableReader& table, const ReadOptions& options) {
   };
   const bool is_asked = options.asked_shape() == Shape::kBipartite;
   MatrixAxes axes = scan_matrix(table, detect_frame(table, options.header), keep);
-  if (axes.rows == axes.columns && !is_asked) match_axes(axes);
-  const bool has_sides = axes.row_of_column.empty();
-  const bool is_labelled = !axes.labels.empty() && !axes.column_labels.empty();
+  const auto row_of_column = is_asked ? std::vector<std::size_t>() : match_axes(axes);
+  const bool has_sides = row_of_column.empty();
+  const bool is_labelled = !axes.row_labels.empty() && !axes.column_labels.empty();
   if (has_sides && !is_labelled && !is_asked) {
     throw InputError(
         "{} of {} numbers make no adjacency matrix; for a table of rows by columns, pass --shape "
@@ -69,12 +69,12 @@ Listing read_adjacency_matrix(TableReader& table, const ReadOptions& options) {
   }
   require_unnamed_weights(options, "a matrix", "header");
   if (has_sides && has_gaps[2]) throw InputError("a weight is missing; write 0 for no edge");
-  if (ends_with_totals(cells, axes.labels, &AdjacencyCell::row) ||
+  if (ends_with_totals(cells, axes.row_labels, &AdjacencyCell::row) ||
       ends_with_totals(cells, axes.column_labels, &AdjacencyCell::column)) {
     throw InputError("the last row or column holds totals, and is no node; remove it");
   }
 
-  const bool has_labels = !axes.labels.empty() || !axes.column_labels.empty();
+  const bool has_labels = !axes.row_labels.empty() || !axes.column_labels.empty();
   ListingBuilder builder(
       options, Listing::Form::kMatrix,
       fmt::format("{}matrix{}", has_sides ? "" : "adjacency ", has_labels ? " with labels" : ""));
@@ -83,13 +83,12 @@ Listing read_adjacency_matrix(TableReader& table, const ReadOptions& options) {
       has_numbers[0] && has_numbers[1] ? Direction::kOneWay : Direction::kUnsaid;
   for (const AdjacencyCell& cell : cells) {
     table.input().blame_line(line_of_row[cell.row]);
-    builder.add_cell(cell.row,
-                     has_sides ? axes.rows + cell.column : axes.row_of_column[cell.column],
+    builder.add_cell(cell.row, has_sides ? axes.rows + cell.column : row_of_column[cell.column],
                      cell.value, direction);
   }
   for (const std::string& remark : table.remarks()) builder.listing().remark(remark);
   table.input().blame_line(0);
-  std::vector<std::string> labels = checked_labels(std::move(axes.labels), axes.rows);
+  std::vector<std::string> labels = checked_labels(std::move(axes.row_labels), axes.rows);
   if (has_sides) {
     std::ranges::move(checked_labels(std::move(axes.column_labels), axes.columns),
                       std::back_inserter(labels));

@@ -5,7 +5,7 @@
 #include "mgmoments/io/networks/tables/konect.hpp"
 #include "mgmoments/io/networks/tables/tables.hpp"
 #include "mgmoments/io/networks/tables/values.hpp"
-#include "mgmoments/io/text/matrix_scan.hpp"
+#include "mgmoments/io/text/matrix.hpp"
 #include "mgmoments/io/text/strings.hpp"
 
 namespace mgmoments::io {
