@@ -6,12 +6,18 @@
 #include <vector>
 
 #include "estimators/cases.hpp"
+#include "mgmoments/estimators/exact.hpp"
 #include "mgmoments/estimators/omega0.hpp"
 #include "mgmoments/estimators/omega1.hpp"
+#include "mgmoments/estimators/omega2.hpp"
+#include "mgmoments/estimators/stubs/closed_form.hpp"
+#include "support/all_graphs.hpp"
 #include "support/fixtures.hpp"
 
 namespace mgmoments::estimators {
 namespace {
+
+const std::size_t kScale = getenv("N") ? atoi(getenv("N")) : 1;
 
 class EveryModel : public testing::TestWithParam<Model> {
  protected:
@@ -58,8 +64,7 @@ void expect_fitted(const GraphSpace& space) {
 }
 
 TEST_P(EveryModel, SlowOmega1FitsTheFreeEntries) {
-  for (const GraphSpace& space : hard_spaces(100))
-    expect_fitted(space);
+  for (const GraphSpace& space : hard_spaces(100)) expect_fitted(space);
   for (const test::ExactCase& known : test::exact_cases(GetParam())) expect_fitted(known.space);
 }
 
@@ -68,6 +73,90 @@ TEST_P(EveryModel, Omega0MeetsTheDegreesIfNoPairIsLeftOut) {
   for (const GraphSpace& space : cases::hard_spaces(GetParam(), 10, 30, 10)) {
     const double misfit = cases::degree_misfit(space, omega0(space).omega);
     EXPECT_EQ(misfit < 1e-12, has_all_pairs) << cases::describe(space);
+  }
+}
+
+TEST_P(EveryModel, ExactMatchesTheReferenceCases) {
+  ASSERT_FALSE(test::exact_cases(GetParam()).empty());
+  for (const test::ExactCase& known : test::exact_cases(GetParam())) {
+    SCOPED_TRACE(cases::describe(known.space));
+    const Estimate found = exact(known.space);
+    EXPECT_EQ(found.indicators.at("graphs"), known.graphs);
+    for (const MomentField& field : kMomentFields) {
+      known.space.pairs().for_each([&](std::size_t a, std::size_t b) {
+        EXPECT_NEAR((found.moments.*field.matrix)(a, b), (known.moments.*field.matrix)(a, b),
+                    1e-10);
+      });
+    }
+  }
+}
+
+TEST_P(EveryModel, SlowExactAgreesWithListingEveryGraph) {
+  const bool simple = GetParam().is_simple();
+  for (const GraphSpace& space : cases::hard_spaces(GetParam(), 60 * kScale, simple ? 7 : 5, 3)) {
+    if (space.edge_count() > (simple ? 16 : 9)) continue;
+    SCOPED_TRACE(cases::describe(space));
+    const Estimate counted = exact(space);
+    const auto graphs = test::all_graphs(space);
+    auto tails =
+        space.pairs().table(std::vector<double>(static_cast<std::size_t>(space.max_degree()) + 2));
+    double all = 0;
+    for (const std::vector<Edge>& graph : graphs) {
+      const double odds = test::graph_odds(graph, space.model());
+      all += odds;
+      for (const Edge& edge : graph) {
+        const auto [a, b] = space.cell_of(edge.source, edge.target);
+        for (Degree weight = 1; weight <= edge.weight; ++weight) {
+          tails(a, b)[static_cast<std::size_t>(weight)] += odds;
+        }
+      }
+    }
+    EXPECT_EQ(counted.indicators.at("graphs"), graphs.size());
+    space.pairs().for_each([&](std::size_t a, std::size_t b) {
+      double mean = 0;
+      double square = 0;
+      for (std::size_t weight = 1; weight < tails(a, b).size(); ++weight) {
+        const double tail =
+            tails(a, b)[weight] / all / static_cast<double>(space.pairs().count(a, b));
+        ASSERT_NEAR(counted.law->upper_tail(a, b, static_cast<Degree>(weight)), tail, 1e-10 * tail);
+        mean += tail;
+        square += static_cast<double>(2 * weight - 1) * tail;
+      }
+      ASSERT_NEAR(counted.moments.omega(a, b), mean, 1e-10);
+      ASSERT_NEAR(counted.moments.chi(a, b), counted.law->upper_tail(a, b, 1), 1e-12);
+      ASSERT_NEAR(std::pow(counted.moments.sigma(a, b), 2), square - mean * mean, 1e-9);
+    });
+  }
+}
+
+TEST_P(EveryModel, SlowOmega2AndItsRefinementAreSound) {
+  for (const GraphSpace& space : hard_spaces(12 * kScale)) {
+    SCOPED_TRACE(cases::describe(space));
+    Estimate found;
+    ASSERT_NO_THROW(found = omega2(space));
+    EXPECT_LE(cases::degree_misfit(space, found.moments.omega), 2e-10);
+    space.pairs().for_each([&](std::size_t a, std::size_t b) {
+      const double chi = found.moments.chi(a, b);
+      ASSERT_TRUE(chi >= 0 && chi <= std::min(1.0, found.moments.omega(a, b) * (1 + 1e-12))) << chi;
+      ASSERT_TRUE(std::isfinite(found.moments.sigma(a, b)));
+      if (found.moments.omega(a, b) > 1e4) return;
+      const double tail = found.law->upper_tail(a, b, space.most_weight(a, b));
+      ASSERT_TRUE(tail > 0 && tail <= 1) << tail;
+    });
+    const FreeParts free(space);
+    for (const FreePart& part : free.parts()) {
+      if (node_count(part.classes) <= 4 || has_closed_form(part)) continue;
+      PartEstimate improved;
+      ASSERT_NO_THROW(improved = improved_omega2(part, true, {}).estimate);
+      for (const MomentField& field : kMomentFields) {
+        part.pairs().for_each([&](std::size_t a, std::size_t b) {
+          const double value = (improved.moments.*field.matrix)(a, b);
+          const double bound = (improved.bounds.*field.matrix)(a, b);
+          ASSERT_TRUE(value >= 0 && bound >= 0 && std::isfinite(value + bound))
+              << field.name << " " << value << " " << bound;
+        });
+      }
+    }
   }
 }
 

@@ -34,19 +34,6 @@ void enumerate_graphs(std::vector<Degree>& left, std::size_t i, std::size_t j,
   }
 }
 
-TEST(Exact, MatchesTheReferenceCases) {
-  for (const test::ExactCase& known : test::exact_cases()) {
-    const Estimate found = exact(known.space);
-    EXPECT_EQ(found.indicators.at("graphs"), known.graphs);
-    for (const MomentField& field : kMomentFields) {
-      for_each_class_pair(known.space.classes(), [&](std::size_t a, std::size_t b) {
-        EXPECT_NEAR((found.moments.*field.matrix)(a, b), (known.moments.*field.matrix)(a, b),
-                    1e-10);
-      });
-    }
-  }
-}
-
 TEST(Exact, CountsRegularMultigraphs) {
   const auto graphs = [](std::size_t nodes, Degree degree) {
     return exact(cases::with_many({}, nodes, degree)).indicators.at("graphs");
@@ -127,6 +114,58 @@ TEST(Exact, GivesFarTailsInRelativeTerms) {
     EXPECT_NEAR(found.law->upper_tail(1, 1, weight) / tail, 1, 1e-10);
   }
   EXPECT_EQ(found.law->upper_tail(1, 1, 21), 0);
+}
+
+double graphs_of(const GraphSpace& space) {
+  return exact(space).indicators.at("graphs");
+}
+
+// From Miller and Harrison (2013), and OEIS.
+TEST(Exact, HasThePublishedCountsOfMatrices) {
+  EXPECT_EQ(graphs_of({{10, 62, 13, 11, 39}, {65, 25, 45}, {Shape::kBipartite}}), 239'382'173);
+  const auto expect_counts = [](Model model, std::size_t nodes, const std::vector<double>& counts) {
+    for (const double known : counts) {
+      const std::vector<Degree> twos(nodes++, 2);
+      EXPECT_EQ(graphs_of({twos, twos, model}), known) << model.words();
+    }
+  };
+  expect_counts({Shape::kBipartite, Law::kSimple}, 2, {1, 6, 90, 2040, 67950});
+  expect_counts({Shape::kBipartite, Law::kMultigraph}, 2, {3, 21, 282, 6210, 202410});
+  expect_counts({Shape::kDirected, Law::kSimple}, 3, {1, 9, 216, 7570, 357435});
+}
+
+TEST(Exact, SlowCountsTheFinches) {
+  EXPECT_NEAR(graphs_of(test::real_margins("finches", Law::kSimple)) / 67'149'106'137'567'626.0, 1,
+              1e-14);
+}
+
+TEST(Exact, SlowCountsHairAgainstEyeColour) {
+  EXPECT_EQ(graphs_of(test::real_margins("hair-eye", Law::kMultigraph)), 1'225'914'276'768'514);
+}
+
+// The tails must sum to the moments, which come from formulas of their own.
+TEST(Exact, MatchesStubsAtAnySize) {
+  const Model loops{Shape::kUndirected, Law::kStubs, Loops::kKeep};
+  for (const GraphSpace& space :
+       {GraphSpace({900, 700}, loops), GraphSpace({900, 700, 1, 1}, loops),
+        GraphSpace({900, 700, 40, 2}, loops),
+        GraphSpace({kMaxDegree, kMaxDegree - 301, 300, 1}, loops),
+        GraphSpace({900, 300, 1}, {800, 400, 1}, {Shape::kBipartite, Law::kStubs})}) {
+    const Estimate found = exact(space);
+    space.pairs().for_each([&](std::size_t a, std::size_t b) {
+      if (space.most_weight(a, b) > 1000 || space.is_fixed(a, b)) return;
+      double mean = 0;
+      double square = 0;
+      for (Degree weight = 1; weight <= space.most_weight(a, b); ++weight) {
+        const double tail = found.law->upper_tail(a, b, weight);
+        ASSERT_GT(tail, 0);
+        mean += tail;
+        square += static_cast<double>(2 * weight - 1) * tail;
+      }
+      EXPECT_NEAR(mean / found.moments.omega(a, b), 1, 1e-12);
+      EXPECT_NEAR(std::sqrt(square - mean * mean) / found.moments.sigma(a, b), 1, 1e-7);
+    });
+  }
 }
 
 TEST(Exact, RefusesWhatIsTooLarge) {

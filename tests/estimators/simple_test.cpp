@@ -4,9 +4,7 @@
 #include <bit>
 #include <cmath>
 #include <cstdint>
-#include <fstream>
 #include <map>
-#include <nlohmann/json.hpp>
 
 #include "estimators/cases.hpp"
 #include "mgmoments/estimators/exact.hpp"
@@ -115,33 +113,6 @@ TEST(SimpleOmega2, SlowImprovesOnOmega1AndErrsHighInItsTails) {
   std::ranges::sort(gains);
   RecordProperty("median_gain", testing::PrintToString(gains[gains.size() / 2]));
   EXPECT_GT(gains[gains.size() / 2], 2);
-}
-
-TEST(Exact, MatchesTheListedGraphsOfEachModel) {
-  int matched = 0;
-  for (const auto& known :
-       nlohmann::json::parse(std::ifstream(test::source_path("tests/data/models.json")))) {
-    for (const Model& model : {kMultigraphs, kSimpleGraphs}) {
-      if (known["shape"] != model.shape_name() || known["law"] != model.law_name() ||
-          known["loops"] == true || known["graphs"] == 0) {
-        continue;
-      }
-      ++matched;
-      const GraphSpace space(known["degrees"].get<std::vector<Degree>>(), model);
-      SCOPED_TRACE(cases::describe(space));
-      const Estimate found = exact(space);
-      EXPECT_EQ(found.indicators.at("graphs"), known["graphs"].get<double>());
-      for (const auto& [name, field] : kMomentFields) {
-        for (std::size_t i = 0; i < space.node_count(); ++i) {
-          for (std::size_t j = 0; j < i; ++j) {
-            EXPECT_NEAR((found.moments.*field)(space.class_of(i), space.class_of(j)),
-                        known[std::string(name)][i][j].get<double>(), 1e-11);
-          }
-        }
-      }
-    }
-  }
-  EXPECT_EQ(matched, 9);
 }
 
 TEST(SimpleExact, CountsCubicGraphs) {

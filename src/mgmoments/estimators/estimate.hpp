@@ -27,7 +27,7 @@ class TooLarge : public InputError {
   using InputError::InputError;
 };
 
-/// P(W_ij >= weight) for two different nodes of the classes a and b.
+/// P(W_ij >= weight) for the nodes of a cell, as DegreeSequence::cell_of() gives it.
 using TailFunction = std::function<double(std::size_t a, std::size_t b, Degree weight)>;
 
 /// The distribution of each entry of W.

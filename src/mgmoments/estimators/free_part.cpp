@@ -1,6 +1,14 @@
 #include "mgmoments/estimators/free_part.hpp"
 
+#include <cmath>
+
 namespace mgmoments::estimators {
+
+double FreePart::span() const {
+  const auto nodes = static_cast<double>(node_count(classes));
+  const auto of_columns = static_cast<double>(node_count(Classes(classes).first(columns)));
+  return has_sides() ? std::sqrt(2 * of_columns * (nodes - of_columns)) : nodes;
+}
 
 std::vector<double> FreePart::ends_in(Cell kind) const {
   std::vector<double> ends(classes.size());

@@ -25,11 +25,12 @@ struct FreePart {
   std::size_t columns = 0;
   std::vector<std::size_t> twins = {};  ///< by class; empty if none has one
   PairTable<Cell> cells = {};           ///< of an undirected part; empty if all are free
-  bool two_sided = false;
 
   ClassPairs pairs() const { return ClassPairs(classes, model, columns); }
   EntryLaw law() const { return EntryLaw(model); }
   bool has_sides() const { return columns > 0; }
+  /// Whether the solver and the series set its largest node apart: see HubSplit.
+  bool has_hub() const { return !has_sides() && !model.has_loops(); }
   bool is_loop(std::size_t a) const { return a == classes.size(); }
   std::size_t twin_of(std::size_t a) const { return a < twins.size() ? twins[a] : kNoTwin; }
 
@@ -49,6 +50,9 @@ struct FreePart {
   Degree limit(std::size_t a, std::size_t b) const {
     return is_loop(a) ? classes[b].degree / 2 : std::min(classes[a].degree, classes[b].degree);
   }
+
+  /// The nodes of an undirected graph with about as many pairs.
+  double span() const;
 
   /// For a node of each class, the ends that it would have with one edge in each such cell.
   std::vector<double> ends_in(Cell kind) const;

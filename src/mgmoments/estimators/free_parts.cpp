@@ -119,7 +119,7 @@ std::vector<Degree> FreeParts::degrees_left(Groups& groups) const {
 // Classes merge where forced edges were all that told them apart.
 void FreeParts::add_part(const Groups& groups, std::size_t group, const std::vector<Degree>& left) {
   const Model& model = space_->model();
-  const bool has_sides = groups.has_sides[group] && model != kSimpleGraphs;
+  const bool has_sides = groups.has_sides[group];
   using Key = std::tuple<bool, Degree, Degree>;  // is a row, degree, twin's degree or 0
   std::map<Key, std::vector<std::size_t>> merged;
   for (const std::size_t margin : groups.members[group]) {
@@ -136,7 +136,6 @@ void FreeParts::add_part(const Groups& groups, std::size_t group, const std::vec
   if (merged.empty()) return;
 
   FreePart part{has_sides ? Model{Shape::kBipartite, model.law} : model, {}};
-  part.two_sided = groups.has_sides[group] && !has_sides;
   std::vector<std::size_t> firsts;
   for (const auto& [key, margins] : merged) {
     DegreeClass nodes{left[margins[0]], 0};

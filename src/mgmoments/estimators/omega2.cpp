@@ -10,6 +10,7 @@
 #include "mgmoments/estimators/correction/series_fit.hpp"
 #include "mgmoments/estimators/exact.hpp"
 #include "mgmoments/estimators/refinement/refine.hpp"
+#include "mgmoments/estimators/stubs/closed_form.hpp"
 
 namespace mgmoments::estimators {
 namespace {
@@ -46,7 +47,9 @@ Estimate omega2(const GraphSpace& space, const Monitor& monitor) {
   std::vector<PartEstimate> parts;
   for (const FreePart& part : free.parts()) {
     Work work(kCheapCount, monitor);
-    if (auto counted = node_count(part.classes) <= 4 ? count_part(part, work) : std::nullopt) {
+    if (auto counted = node_count(part.classes) <= 4 || has_closed_form(part)
+                           ? count_part(part, work)
+                           : std::nullopt) {
       parts.push_back(std::move(*counted));
       continue;
     }

@@ -5,7 +5,7 @@
 namespace mgmoments::estimators {
 
 /// omega1 corrected, to second order, for the degrees being exact, with a law for each entry. A
-/// free part of four nodes is counted.
+/// free part of four nodes is counted, and stub matching takes its closed form where it has one.
 ///
 /// Its indicators estimate its own relative errors, as the mean over node pairs and the largest:
 /// "omega_mean_error" and "omega_max_error", and for chi and sigma together "chi_sigma_mean_error"
@@ -18,7 +18,7 @@ struct ImprovedPart {
   double nanoseconds = 0;  ///< spent on sampling its hubs, judged by the moves made
 };
 
-/// omega2 on one part of five nodes or more, refined where it may miss the promise and that can be
+/// omega2 on one part, refined where it may miss the promise and that can be
 /// done. It has bounds unless omega2 keeps the promise and `always_bounded` is false.
 ImprovedPart improved_omega2(const FreePart& part, bool always_bounded, const Monitor& monitor);
 

@@ -28,7 +28,10 @@ std::map<std::string, double> indicators_of(const std::vector<PartEstimate>& par
             {"chi_sigma_max_error", others.max_error}};
   }
   Count graphs(1);
-  for (const PartEstimate& part : parts) graphs = graphs * part.graphs.value_or(Count());
+  for (const PartEstimate& part : parts) {
+    if (!part.graphs) return {};
+    graphs = graphs * *part.graphs;
+  }
   std::map<std::string, double> indicators{{"log10_graphs", graphs.log10()}};
   if (std::isfinite(graphs.value())) indicators["graphs"] = graphs.value();
   return indicators;
@@ -41,7 +44,7 @@ void PartEstimate::summarize_bounds(const FreePart& part) {
   double pairs = 0;
   part.pairs().for_each([&](std::size_t a, std::size_t b) {
     if (!part.is_free(a, b)) return;
-    const auto here = static_cast<double>(part.pairs().count(a, b));
+    const auto here = static_cast<double>(part.count(a, b));
     const auto relative = [&](ClassMatrix Moments::* field) {
       return std::min(kMostRelativeError, (bounds.*field)(a, b) / (moments.*field)(a, b));
     };
@@ -57,8 +60,7 @@ void PartEstimate::summarize_bounds(const FreePart& part) {
 }
 
 Estimate assemble(const GraphSpace& space, const FreeParts& free, std::vector<PartEstimate> parts) {
-  const bool counted =
-      std::ranges::all_of(parts, [](const PartEstimate& part) { return part.graphs.has_value(); });
+  const bool counted = std::ranges::all_of(parts, &PartEstimate::is_exact);
   const bool bounded = std::ranges::any_of(parts, [](const PartEstimate& part) {
     return !part.keeps_promise() && !part.bounds.omega.empty();
   });
@@ -72,7 +74,9 @@ Estimate assemble(const GraphSpace& space, const FreeParts& free, std::vector<Pa
   }
   Estimate estimate{free.restore(std::move(moments)), indicators_of(parts, counted)};
   estimate.moments.beta = row_sums(space, estimate.moments.chi);
-  const char* approximate = space.model().is_simple() ? "Bernoulli" : "damped geometric";
+  const char* approximate = space.model().is_simple()  ? "Bernoulli"
+                            : space.model().is_stubs() ? "hypergeometric"
+                                                       : "damped geometric";
   estimate.law = {counted ? "exact" : approximate, counted, free.restore(std::move(tails))};
   if (bounded) estimate.bounds = free.restore_bounds(std::move(bounds));
   return estimate;

@@ -24,7 +24,8 @@ inline constexpr double kStandardErrorsInBound = 4;
 struct PartEstimate {
   Moments moments;
   TailFunction upper_tail;
-  std::optional<Count> graphs = {};  ///< if it was counted, and so has no error
+  bool is_exact = false;
+  std::optional<Count> graphs = {};  ///< if it was counted, and all are equally likely
   Moments bounds = {};               ///< absolute; left out where nobody needs them
   Accuracy omega_error{0, 0};        ///< relative, over the free pairs of nodes
   Accuracy chi_sigma_error{0, 0};
@@ -39,7 +40,7 @@ struct PartEstimate {
 };
 
 /// The moments, law and indicators of the whole space: its count if every part has one, and else
-/// its errors. It has bounds if a part misses the promise and has its own.
+/// its errors, unless it is exact. It has bounds if a part misses the promise and has its own.
 Estimate assemble(const GraphSpace& space, const FreeParts& free, std::vector<PartEstimate> parts);
 
 /// The tails of a simple graph, from P(W = 1) raised by its bound.

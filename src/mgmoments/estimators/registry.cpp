@@ -16,7 +16,6 @@ bool Estimator::supports(const Model& model) const {
 
 Registry builtin_estimators() {
   const std::vector<Model> all(kModels.begin(), kModels.end());
-  const std::vector<Model> first{kMultigraphs, kSimpleGraphs};
   Registry estimators("estimator");
   estimators.add({.name = "omega0",
                   .description = "the usual formula, d_i d_j / sum(d)",
@@ -28,11 +27,11 @@ Registry builtin_estimators() {
                     return Estimate{omega1(space, monitor)};
                   },
                   all});
-  estimators.add({"omega2", "omega1 corrected for the degrees being exact", &omega2, first});
+  estimators.add({"omega2", "omega1 corrected for the degrees being exact", &omega2, all});
   estimators.add({.name = "exact",
-                  .description = "by counting the graphs, for small inputs",
+                  .description = "by counting the graphs, for small inputs, or by a closed form",
                   .compute = &exact,
-                  .models = first,
+                  .models = all,
                   .is_exact = true});
   return estimators;
 }

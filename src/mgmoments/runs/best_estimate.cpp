@@ -68,6 +68,7 @@ void sample_doubtful(std::vector<PartSoFar>& parts, double nanoseconds, const Mo
 }  // namespace
 
 estimators::NamedEstimate best_estimate(const GraphSpace& space, const Monitor& monitor) {
+  estimators::report(monitor, "finding forced entries");
   const estimators::FreeParts free(space);
   std::vector<PartSoFar> parts;
   for (const FreePart& part : free.parts()) parts.push_back({&part, {}, Means::kOmega2});

@@ -1,9 +1,11 @@
 #include "mgmoments/runs/best_estimate_sampling.hpp"
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 #include <optional>
 #include <utility>
+#include <vector>
 
 #include "mgmoments/estimators/solver/fit.hpp"
 #include "mgmoments/runs/run.hpp"
@@ -35,7 +37,7 @@ std::optional<Costs> costs_of(const GraphSpace& space, const SampleOptions& opti
   try {
     const Setup setup(space, options, samplers);
     const auto chains = static_cast<double>(setup.chains);
-    const auto cells = static_cast<double>(triangle_size(space.class_count()));
+    const auto cells = static_cast<double>(space.pairs().layout().size());
     return Costs{chains * (samplers.at(setup.sampler).cost(*setup.problem) + kDrawOverhead),
                  chains * kSummaryOfCell * cells};
   } catch (const InputError&) {
@@ -62,15 +64,60 @@ void derive_from_presence(const FreePart& part, PartEstimate& estimate) {
   estimate.upper_tail = estimators::presence_tails(estimate.moments.chi, estimate.bounds.chi);
 }
 
-PartEstimate merged(const FreePart& part, PartEstimate estimate, const Result& truth,
-                    const Moments& standard_errors) {
+// A part as a space of its own, in which twins are one directed node again.
+class PartSpace {
+ public:
+  explicit PartSpace(const FreePart& part)
+      : part_(part), nodes_(part.classes.size()), network_(network_from_degrees(lay_out())) {}
+
+  const Network& network() const { return network_; }
+
+  // The cell that one of the part's became.
+  std::array<std::size_t, 2> cell_of(std::size_t a, std::size_t b) const {
+    const GraphSpace& space = network_.space;
+    return {part_.is_loop(a) ? space.pairs().loop_row() : space.class_of(nodes_[a]),
+            space.class_of(nodes_[b])};
+  }
+
+ private:
+  GraphSpace lay_out() {
+    const std::vector<DegreeClass> classes = part_.with_forced_edges();
+    const bool directed = !part_.twins.empty();
+    std::vector<Degree> rows;
+    std::vector<Degree> columns;
+    for (std::size_t a = part_.columns; a < classes.size(); ++a) {
+      nodes_[a] = rows.size();
+      rows.insert(rows.end(), classes[a].size, classes[a].degree);
+    }
+    if (!part_.has_sides()) return GraphSpace(rows, part_.model);
+    if (directed) columns.resize(rows.size());
+    for (std::size_t b = 0; b < part_.columns; ++b) {
+      const std::size_t twin = part_.twin_of(b);
+      const std::size_t first = twin == FreePart::kNoTwin ? columns.size() : nodes_[twin];
+      columns.resize(std::max(columns.size(), first + classes[b].size));
+      std::fill_n(&columns[first], classes[b].size, classes[b].degree);
+      nodes_[b] = directed ? first : rows.size() + first;
+    }
+    if (directed) rows.resize(columns.size());
+    return {rows, columns, {directed ? Shape::kDirected : Shape::kBipartite, part_.model.law}};
+  }
+
+  const FreePart& part_;
+  std::vector<std::size_t> nodes_;  // one of each class
+  Network network_;
+};
+
+PartEstimate merged(const FreePart& part, PartEstimate estimate, const PartSpace& own,
+                    const Moments& truth, const Moments& standard_errors) {
   const bool simple = part.model.is_simple();
   part.pairs().for_each([&](std::size_t a, std::size_t b) {
     if (!part.is_free(a, b)) return;
+    const auto [row, column] = own.cell_of(a, b);
     for (const auto& [name, field] : kMomentFields) {
       if (simple && field != &Moments::omega) continue;
-      const double sampled = (truth.moments.*field)(a, b);
-      const double noise = estimators::kStandardErrorsInBound * (standard_errors.*field)(a, b);
+      const double sampled = (truth.*field)(row, column);
+      const double noise =
+          estimators::kStandardErrorsInBound * (standard_errors.*field)(row, column);
       double& value = (estimate.moments.*field)(a, b);
       double& bound = (estimate.bounds.*field)(a, b);
       const double gap = std::abs(sampled - value);
@@ -109,10 +156,8 @@ Sampled narrow_by_sampling(const FreePart& part, PartEstimate& estimate, double 
       estimators::node_count(part.classes) > kMostSampledNodes) {
     return {};
   }
-  std::vector<Degree> degrees;
-  for (const auto& [degree, size, in_degree] : part.with_forced_edges())
-    degrees.insert(degrees.end(), size, degree);
-  const Network network = network_from_degrees(std::move(degrees), part.model);
+  const PartSpace own(part);
+  const Network& network = own.network();
   const samplers::Registry samplers = samplers::builtin_samplers();
   SampleOptions options;
   options.chains = kLeastChains;
@@ -139,7 +184,8 @@ Sampled narrow_by_sampling(const FreePart& part, PartEstimate& estimate, double 
     if (run.rounds() > 0) {
       const Result truth = run.result();
       summaries += 3;
-      if (truth.sampling) estimate = merged(part, before, truth, truth.sampling->standard_errors);
+      if (truth.sampling)
+        estimate = merged(part, before, own, truth.moments, truth.sampling->standard_errors);
       sampled.was_used = true;
     }
     sampled.nanoseconds =

@@ -9,7 +9,8 @@
 
 // The hub is set apart as in solver/hub_coordinates.hpp: a pair among the rest has the exponent
 // theta_i + theta_j, and a pair with the hub has one variable of its own, phi_i. That way no
-// covariance of a pair is a small difference of large ones.
+// covariance of a pair is a small difference of large ones. A part without a hub has each
+// node's loop in that place, with phi_i = 2 theta_i, and means of 0 wherever no edge may lie.
 
 namespace mgmoments::estimators {
 namespace {
@@ -30,17 +31,22 @@ struct BlockForm {
 
 class EdgeworthSeries {
  public:
-  EdgeworthSeries(const FreePart& part, const std::vector<double>& sizes, const ClassMatrix& means)
-      : law_(part.law()),
-        hub_class_(sizes.size() - 1),
+  EdgeworthSeries(const FreePart& part, const std::vector<double>& sizes, const ClassMatrix& means,
+                  const ClassMatrix& shares)
+      : part_(part),
+        law_(part.law()),
+        hub_class_(sizes.size() - (part.has_hub() ? 1 : 0)),
         count_(static_cast<Index>(sizes.back() > 1 ? sizes.size() : hub_class_)),
         sizes_(Eigen::Map<const ArrayXd>(sizes.data(), count_)) {
-    if (sizes.back() > 1) sizes_(count_ - 1) -= 1;
+    if (part.has_hub() && sizes.back() > 1) sizes_(count_ - 1) -= 1;
     mean_.resize(static_cast<std::size_t>(count_ * (count_ + 1)));
-    for_each_pair(
-        [&](std::size_t pair, std::size_t a, std::size_t b) { mean_[pair] = means(a, b); });
+    if (!shares.empty()) shares_ = ArrayXXd::Ones(count_, count_);
+    for_each_pair([&](std::size_t pair, std::size_t a, std::size_t b) {
+      mean_[pair] = either_way(means, a, b);
+      if (!shares.empty()) shares_(static_cast<Index>(pair)) = either_way(shares, a, b);
+    });
     v_ = law_.variance(mean_);
-    inverse_ = invert_covariance(part.two_sided);
+    inverse_ = invert_covariance();
   }
 
   Expansion terms() const {
@@ -80,6 +86,8 @@ class EdgeworthSeries {
     const auto count = static_cast<std::size_t>(count_);
     for (std::size_t a = 0; a <= count; ++a) {
       for (std::size_t b = 0; b < count; ++b) {
+        if (part_.has_sides() && (a == count || (a < part_.columns) == (b < part_.columns)))
+          continue;
         if (a != b || sizes_(static_cast<Index>(b)) > 1)
           visit(a * count + b, std::min(a, hub_class_), b);
       }
@@ -87,9 +95,10 @@ class EdgeworthSeries {
   }
 
   ClassMatrix by_class(const PairValues& values) const {
-    ClassMatrix matrix(hub_class_ + 1, kNoPair);
-    for_each_pair(
-        [&](std::size_t pair, std::size_t a, std::size_t b) { matrix(a, b) = values[pair]; });
+    ClassMatrix matrix = part_.pairs().table(kNoPair);
+    for_each_pair([&](std::size_t pair, std::size_t a, std::size_t b) {
+      either_way(matrix, a, b) = values[pair];
+    });
     return matrix;
   }
 
@@ -99,7 +108,9 @@ class EdgeworthSeries {
     return values;
   }
   NodeMatrix among_rest(const PairValues& values) const {
-    return NodeMatrix::of_pairs(sizes_, Eigen::Map<const ArrayXXd>(&values[0], count_, count_));
+    ArrayXXd cells = Eigen::Map<const ArrayXXd>(&values[0], count_, count_);
+    if (shares_.size() > 0) cells *= shares_;
+    return NodeMatrix::of_pairs(sizes_, cells);
   }
   ArrayXd with_hub(const PairValues& values) const {
     return Eigen::Map<const ArrayXd>(&values[0] + count_ * count_, count_);
@@ -116,9 +127,9 @@ class EdgeworthSeries {
   }
 
   // S. Differences within a class are eigenvectors; class means take one small factorisation.
-  BlockForm invert_covariance(bool two_sided) const {
+  BlockForm invert_covariance() const {
     const NodeMatrix rest = rest_form(v_);
-    const NodeMatrix whole = rest + diagonal(with_hub(v_));
+    const NodeMatrix whole = rest + diagonal((part_.has_hub() ? 1 : 4) * with_hub(v_));
     const ArrayXd with_shift = sizes_ * sums(rest) / 2;
     Eigen::MatrixXd system(count_ + 1, count_ + 1);
     for (Index a = 0; a < count_; ++a) {
@@ -127,8 +138,16 @@ class EdgeworthSeries {
       system(a, count_) = system(count_, a) = with_shift(a);
     }
     system(count_, count_) = with_shift.sum() / 2;
-    // No free entry sees the singular direction, so any stiffness along it will do.
-    if (two_sided) system(count_, count_) *= 2;
+    if (!part_.has_hub()) {
+      system.row(count_).head(count_).setZero();
+      system.col(count_).head(count_).setZero();
+    }
+    if (part_.has_sides()) {
+      // No entry sees the singular direction, so any stiffness along it will do.
+      Index stiffest = 0;
+      system.diagonal().head(count_).maxCoeff(&stiffest);
+      system(stiffest, stiffest) *= 2;
+    }
     Eigen::MatrixXd inverse = Eigen::MatrixXd::Identity(count_ + 1, count_ + 1);
     system.llt().solveInPlace(inverse);
 
@@ -136,6 +155,7 @@ class EdgeworthSeries {
     BlockForm form{
         .theta = {&sizes_, inverse.topLeftCorner(count_, count_), within}, .mixed = {}, .phi = {}};
     form.theta.blocks.matrix().diagonal() -= (within / sizes_).matrix();
+    if (!part_.has_hub()) return {form.theta, 2 * form.theta, 4 * form.theta};
     form.mixed = form.phi = form.theta;
     const ArrayXd half_shift = inverse.col(count_).head(count_) / 2;
     form.mixed.blocks.rowwise() += half_shift.transpose();
@@ -154,8 +174,9 @@ class EdgeworthSeries {
   // 1 - v h. With the hub it can be tiny, and comes from the other terms of (C S)_ii = 1.
   PairValues variance_kept(const PairValues& h) const {
     const PairValues direct = 1.0 - v_ * h;
-    const PairValues kept =
-        join(among_rest(direct).blocks, (rest_form(v_) * inverse_.mixed).diagonal());
+    const PairValues kept = !part_.has_hub() ? direct
+                                             : join(among_rest(direct).blocks,
+                                                    (rest_form(v_) * inverse_.mixed).diagonal());
     return kept.apply([](double share) { return std::max(share, 1e-18); });
   }
 
@@ -188,10 +209,12 @@ class EdgeworthSeries {
     return {cubes, join(sandwich(p, q).pair_form(), sandwich(qt, r).diagonal())};
   }
 
+  const FreePart& part_;
   EntryLaw law_;
   std::size_t hub_class_;
   Index count_;  // of the rest's classes
   ArrayXd sizes_;
+  ArrayXXd shares_;
   PairValues mean_;
   PairValues v_;
   BlockForm inverse_;
@@ -199,15 +222,18 @@ class EdgeworthSeries {
 
 }  // namespace
 
-Expansion expand(const FreePart& part, const std::vector<double>& sizes, const ClassMatrix& means) {
-  return EdgeworthSeries(part, sizes, means).terms();
+Expansion expand(const FreePart& part, const std::vector<double>& sizes, const ClassMatrix& means,
+                 const ClassMatrix& shares) {
+  return EdgeworthSeries(part, sizes, means, shares).terms();
 }
 
 Damping damping_of(const FreePart& part, const ClassMatrix& means) {
   std::vector<double> sizes;
   sizes.reserve(part.classes.size());
   for (const DegreeClass& nodes : part.classes) sizes.push_back(static_cast<double>(nodes.size));
-  return EdgeworthSeries(part, sizes, means).damping();
+  const auto share = [&](std::size_t a, std::size_t b) { return part.partners(a, b) / sizes[b]; };
+  const ClassMatrix shares = part.twins.empty() ? ClassMatrix() : part.pairs().tabulate(share);
+  return EdgeworthSeries(part, sizes, means, shares).damping();
 }
 
 }  // namespace mgmoments::estimators

@@ -22,9 +22,11 @@ struct Expansion {
   Damping damping;
 };
 
-/// Takes the fitted means of five nodes or more of a part, in ascending classes. Sizes are 1 or
-/// more and need not be whole, but the last is. Takes time cubic in their number.
-Expansion expand(const FreePart& part, const std::vector<double>& sizes, const ClassMatrix& means);
+/// Takes the fitted means of a part. Sizes stand in for those of its classes: they are 1 or more
+/// and need not be whole, but the last is. A cell with twins counts by its share of other pairs,
+/// which is exact for classes of one. Takes time cubic in the classes.
+Expansion expand(const FreePart& part, const std::vector<double>& sizes, const ClassMatrix& means,
+                 const ClassMatrix& shares = {});
 
 /// The damping alone, for the part's own classes, at a small share of that time.
 Damping damping_of(const FreePart& part, const ClassMatrix& means);

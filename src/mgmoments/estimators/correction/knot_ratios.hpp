@@ -6,7 +6,7 @@ namespace mgmoments::estimators {
 
 /// A correction of the fit, at the pairs of knots, as ratios that vary slowly between them.
 struct KnotRatios {
-  ClassMatrix mean;      ///< scales a geometric entry's fitted mean, and a Bernoulli entry's odds
+  ClassMatrix mean;      ///< scales the fitted mean, but a Bernoulli entry's odds
   ClassMatrix chi;       ///< over that of the fitted law with the corrected mean
   ClassMatrix variance;  ///< likewise
   Moments errors;        ///< relative

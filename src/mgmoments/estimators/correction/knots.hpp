@@ -8,25 +8,33 @@
 namespace mgmoments::estimators {
 
 /// A few classes that stand in for all, since omega2's corrections are smooth in the two degrees.
-/// The largest degrees are all knots, as are those where the free entries change. The others have
-/// one for every tenth or so.
+/// The largest degrees of each side are all knots, as are those where the free entries change. The
+/// others have one for every tenth or so.
 class Knots {
  public:
   Knots(const FreePart& part, const Fit& fit);
 
   /// The class of each knot, ascending.
   const std::vector<std::size_t>& classes() const { return classes_; }
+  /// The same of a row of their table, which may be that of the loops.
+  std::size_t class_of(std::size_t knot) const {
+    return knot < classes_.size() ? classes_[knot] : places_.size() - 1;
+  }
   /// Only nested simple graphs have so many, and each correction takes their cube.
-  bool are_too_many() const { return stand_in_.model.is_simple() && classes_.size() > 250; }
-  bool skips_classes() const { return classes_.size() < places_.size(); }
+  bool are_too_many() const {
+    return stand_in_.model.is_simple() && classes_.size() > (stand_in_.has_sides() ? 320 : 250);
+  }
+  bool skips_classes() const { return skips_classes_; }
   /// Nodes between two knots are shared out to them, which keeps their number.
   const std::vector<double>& sizes() const { return sizes_; }
 
   /// The geometry of the knots' pairs. A class of one has pairs of its own once it stands in for
   /// its neighbours.
-  ClassPairs pairs() const { return ClassPairs(rounded_up_); }
+  ClassPairs pairs() const { return ClassPairs(rounded_up_, stand_in_.model, stand_in_.columns); }
   /// The fitted means of those pairs.
   const ClassMatrix& means() const { return means_; }
+  /// The share of each cell's pairs of nodes that are not twins. Empty if there are none.
+  const ClassMatrix& shares() const { return shares_; }
 
   /// The knots with whole sizes, as a part whose row sums are near its degrees. Those means tell
   /// where it is free.
@@ -47,7 +55,9 @@ class Knots {
   /// The same as a function of two classes, which is quicker when asked row by row. This and
   /// `values` must outlive it.
   auto row_by_row(const ClassMatrix& values) const {
-    return [this, &values, current = places_.size(), across = std::vector<double>(classes_.size())](
+    return [this, &values, current = places_.size(),
+            across =
+                std::vector<double>(stand_in_.has_sides() ? stand_in_.columns : classes_.size())](
                std::size_t a, std::size_t b) mutable {
       if (a != current) {
         const Place& row = places_[current = a];
@@ -68,12 +78,19 @@ class Knots {
     double fraction = 0;
   };
 
+  bool stands_alone(const FreePart& part, std::size_t knot) const;
+  void share_out_twins(const FreePart& part);
+  double fitted_mean(const FreePart& part, const Fit& fit, std::size_t row,
+                     std::size_t column) const;
+
   std::vector<std::size_t> classes_;
+  bool skips_classes_;
   std::vector<double> sizes_;
   std::vector<DegreeClass> rounded_up_;
   FreePart stand_in_;
   ClassMatrix means_;
-  std::vector<Place> places_;  // by class
+  ClassMatrix shares_;
+  std::vector<Place> places_;  // by class, and then that of the loops
 };
 
 }  // namespace mgmoments::estimators

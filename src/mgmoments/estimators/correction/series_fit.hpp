@@ -8,7 +8,7 @@
 
 namespace mgmoments::estimators {
 
-/// omega2 on one part of five nodes or more: the fit, corrected by the series.
+/// omega2 on one part: the fit, corrected by the series.
 class SeriesFit {
  public:
   SeriesFit(const FreePart& part, Fit fit, const Monitor& monitor);
@@ -29,6 +29,8 @@ class SeriesFit {
   double relative(double change, double mean) const;
   ClassMatrix mean_ratios(const Expansion& expansion) const;
   void describe_entry(std::size_t a, std::size_t b, const Expansion& expansion);
+  /// Sets the ratios of a count's law, and gives its variance.
+  double describe_law(std::size_t a, std::size_t b, double mean, double curvature);
   void describe_unexpanded();
   void set_simple_errors(std::size_t a, std::size_t b, double mean, double log_odds_error);
   Accuracy over_pairs(const ClassMatrix& errors) const;
@@ -37,7 +39,7 @@ class SeriesFit {
   EntryLaw law_;
   Knots knots_;
   KnotRatios ratios_;
-  ClassMatrix curvature_;  // at the knots, times the fitted law's variance
+  ClassMatrix curvature_;  // at the knots, times the fitted law's variance; for stubs, the crowding
   ClassMatrix omega_;
   Accuracy omega_error_;
   Accuracy chi_sigma_error_;

@@ -13,7 +13,7 @@ class Count {
 
   Count& operator+=(Count other) {
     if (other.is_zero()) return *this;
-    if (other.scale_ > scale_) std::swap(*this, other);
+    if (other.scale_ > scale_ || is_zero()) std::swap(*this, other);
     value_ += other.scale_ == scale_ ? other.value_ : other.at_scale(scale_);
     if (value_ > kScaleStep * kScaleStep) {
       value_ /= kScaleStep;
@@ -30,7 +30,9 @@ class Count {
   Count operator/(double divisor) const { return {value_ / divisor, scale_}; }
 
   double operator/(const Count& whole) const {
-    return Count(value_ / whole.value_, scale_).at_scale(whole.scale_);
+    const Count top = reduced();
+    const Count bottom = whole.reduced();
+    return Count(top.value_ / bottom.value_, top.scale_).at_scale(bottom.scale_);
   }
   bool is_zero() const { return value_ == 0; }
   /// Infinite past the range of a double.
@@ -43,7 +45,11 @@ class Count {
 
   Count(double value, int scale) : value_(value), scale_(scale) {}
   Count reduced() const {
-    return value_ > kScaleStep ? Count(value_ / kScaleStep, scale_ + 1) : *this;
+    Count same = *this;
+    for (; same.value_ > kScaleStep; ++same.scale_) same.value_ /= kScaleStep;
+    // The odds of a matching's graph are below 1.
+    for (; same.value_ > 0 && same.value_ < 1; --same.scale_) same.value_ *= kScaleStep;
+    return same;
   }
   double at_scale(int scale) const { return std::ldexp(value_, (scale_ - scale) * kScaleBits); }
 

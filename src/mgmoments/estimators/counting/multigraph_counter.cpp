@@ -3,10 +3,10 @@
 #include <algorithm>
 #include <cmath>
 #include <limits>
-#include <memory>
 #include <numeric>
 #include <utility>
 
+#include "mgmoments/estimators/counting/counted_laws.hpp"
 #include "mgmoments/estimators/counting/sequence_ranks.hpp"
 
 namespace mgmoments::estimators {
@@ -169,6 +169,7 @@ PartEstimate four_free_nodes(Degree degree) {
            ClassMatrix(1, std::sqrt(d * (d + 3) / 18)),
            {}},
           tail,
+          true,
           Count(four_node_graphs(degree))};
 }
 
@@ -195,14 +196,7 @@ PartEstimate from_tails(const FreePart& part, Count graphs, PairTable<std::vecto
   moments.sigma = part.pairs().tabulate([&](std::size_t a, std::size_t b) {
     return sigma_from_tails(tails(a, b), moments.omega(a, b));
   });
-  return {std::move(moments),
-          [shared = std::make_shared<const decltype(tails)>(std::move(tails))](
-              std::size_t a, std::size_t b, Degree weight) {
-            const std::vector<double>& tail = (*shared)(a, b);
-            const auto index = static_cast<std::size_t>(weight - 1);
-            return index < tail.size() ? tail[index] : 0.0;
-          },
-          graphs};
+  return {std::move(moments), listed_tails(std::move(tails)), true, graphs};
 }
 
 }  // namespace

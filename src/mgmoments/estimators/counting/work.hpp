@@ -13,6 +13,7 @@ class Work {
   Work(std::int64_t steps, const Monitor& monitor) : left_(steps), monitor_(monitor) {}
 
   std::int64_t left() const { return left_; }
+  const Monitor& monitor() const { return monitor_; }
   bool is_spent() const { return left_ < 0; }
 
   /// Throws Interrupted if a stop is requested.

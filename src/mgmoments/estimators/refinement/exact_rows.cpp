@@ -31,8 +31,8 @@ class RowPasses {
         rows_(part.classes.size()),
         tie_shifts_(part.pairs().table(0.0)) {
     for (Row& row : rows_) {
-      row.shifts.resize(rows_.size());
-      row.entries.resize(rows_.size());
+      row.shifts.resize(part.pairs().layout().side);
+      row.entries.resize(part.pairs().layout().side);
     }
   }
 
@@ -46,7 +46,9 @@ class RowPasses {
     part_.pairs().for_each([&](std::size_t a, std::size_t b) {
       const double mean = means_(a, b);
       if (mean == 0) return;
-      const double tie = damping_.precision(a, b) - 1 / rows_[a].variance - 1 / rows_[b].variance;
+      const double tie = damping_.precision(a, b) -
+                         (part_.is_loop(a) ? 3 / rows_[b].variance : 1 / rows_[a].variance) -
+                         1 / rows_[b].variance;
       const double shift = -tie * (0.5 + law_.s() * mean);
       const double rise = rises(a, b) + shift - std::exchange(tie_shifts_(a, b), shift);
       rises(a, b) =
@@ -65,7 +67,7 @@ class RowPasses {
   }
 
   ExactRows result() const {
-    const ClassMatrix blank = part_.pairs().table(kNoPair);
+    const ClassMatrix blank = part_.pairs().table(0.0);
     ExactRows found{{means_, blank, blank, {}}, blank, tie_shifts_, blank, blank};
     part_.pairs().for_each([&](std::size_t a, std::size_t b) { describe(a, b, found); });
     return found;
@@ -83,16 +85,24 @@ class RowPasses {
     return law_.s() > 0 ? -std::log1p(1 / mean) : std::log(mean / std::max(1 - mean, 1e-17));
   }
 
+  // Of a row, with the class b or, past the classes, with itself.
+  RowEntries entries_of(std::size_t a, std::size_t b) const {
+    return part_.is_loop(b) ? RowEntries{1, 0, 2} : RowEntries{part_.partners(a, b)};
+  }
+
   void update_row(std::size_t a, ClassMatrix& rises) {
     Row& row = rows_[a];
     std::vector<std::size_t> partners;
     std::vector<RowEntries> entries;
     row.variance = 0;
-    for (std::size_t b = 0; b < rows_.size(); ++b) {
-      if (part_.pairs().count(a, b) == 0 || means_(a, b) == 0) continue;
+    for (std::size_t b = 0; b < row.shifts.size(); ++b) {
+      RowEntries some = entries_of(a, b);
+      const double mean = some.count > 0 ? either_way(means_, a, b) : 0;
+      if (mean == 0) continue;
+      some.log_odds = log_odds(mean) - row.shifts[b];
       partners.push_back(b);
-      entries.push_back({part_.pairs().partners(a, b), log_odds(means_(a, b)) - row.shifts[b]});
-      row.variance += entries.back().count * law_.variance(means_(a, b));
+      entries.push_back(some);
+      row.variance += some.count * some.ends * some.ends * law_.variance(mean);
     }
     const std::vector<EntryInRow> given =
         condition_row(law_, entries, static_cast<double>(part_.classes[a].degree));
@@ -103,7 +113,7 @@ class RowPasses {
       if (law_.s() > 0 || given[k].free_mean < 1 - kNearlySure) {
         shift = log_odds(given[k].mean) - log_odds(given[k].free_mean);
       }
-      rises(a, b) += (a == b ? 2 : 1) * (shift - std::exchange(row.shifts[b], shift));
+      either_way(rises, a, b) += (a == b ? 2 : 1) * (shift - std::exchange(row.shifts[b], shift));
       row.entries[b] = given[k];
     }
   }
@@ -111,19 +121,23 @@ class RowPasses {
   // A geometric law is omega2's, scaled by what it misses of the entry in its tighter row alone.
   void describe(std::size_t a, std::size_t b, ExactRows& found) const {
     const double mean = means_(a, b);
-    const std::size_t tight = rows_[a].variance < rows_[b].variance ? a : b;
+    if (mean == 0) return;
+    const std::size_t tight = !part_.is_loop(a) && rows_[a].variance < rows_[b].variance ? a : b;
     const std::size_t other = a + b - tight;
     const EntryInRow& alone = rows_[tight].entries[other];
-    double others_variance = 0;
-    for (std::size_t c = 0; c < rows_.size(); ++c) {
-      const double count = part_.pairs().partners(tight, c) - (c == other ? 1 : 0);
-      if (count > 0) others_variance += count * law_.variance(means_(tight, c));
+    const double squared_ends = part_.is_loop(a) ? 4 : 1;
+    double others_variance = 0;  // in units of this entry
+    for (std::size_t c = 0; c < rows_[tight].shifts.size(); ++c) {
+      const RowEntries some = entries_of(tight, c);
+      const double count =
+          (some.count - (c == other ? 1 : 0)) * some.ends * some.ends / squared_ends;
+      if (count > 0) others_variance += count * law_.variance(either_way(means_, tight, c));
     }
     const double weight = std::min(1.0, 1 / (others_variance * damping_.curvature(a, b)));
-    found.shared_leverage(a, b) = mean > 0 ? damping_.leverage(a, b) * (1 - weight) : 0;
+    found.shared_leverage(a, b) = damping_.leverage(a, b) * (1 - weight);
     if (part_.model.is_simple()) return;
 
-    const Degree limit = part_.classes[b].degree;
+    const Degree limit = part_.limit(a, b);
     const auto damped = [&](double own_mean, double curvature) {
       const double most = static_cast<double>(limit) - 1e-9;
       return DampedGeometric(std::min(own_mean, most), std::min(curvature, kMostCurvature), limit);
@@ -135,10 +149,13 @@ class RowPasses {
     found.moments.chi(a, b) = std::min({chi, mean, 1.0});
     found.moments.sigma(a, b) =
         std::sqrt(whole.variance() * std::pow(alone.variance / in_row.variance(), weight));
-    found.acting_variance(a, b) = alone.variance * rows_[tight].variance / others_variance;
+    found.acting_variance(a, b) =
+        alone.variance * rows_[tight].variance / (squared_ends * others_variance);
     double slope = log_odds(mean) - tie_shifts_(a, b);
     for (const auto& [end, partner] : {std::pair{a, b}, {b, a}}) {
-      slope += rows_[end].light_shift + 0.5 / rows_[end].variance - rows_[end].shifts[partner];
+      if (part_.is_loop(end)) continue;
+      slope += std::sqrt(squared_ends) * (rows_[end].light_shift + 0.5 / rows_[end].variance) -
+               rows_[end].shifts[partner];
     }
     found.log_odds(a, b) = slope;
   }

@@ -21,7 +21,7 @@ struct ExactRows {
   ClassMatrix log_odds;
 };
 
-/// Starts from the fitted means of five nodes or more, and keeps their row sums. Nothing if they
+/// Starts from fitted geometric or Bernoulli means, and keeps their row sums. Nothing if they
 /// do not settle.
 std::optional<ExactRows> fit_exact_rows(const FreePart& part, const ClassMatrix& fitted,
                                         const Monitor& monitor);

@@ -5,6 +5,7 @@
 #include <array>
 #include <cmath>
 #include <numeric>
+#include <span>
 #include <utility>
 #include <vector>
 
@@ -28,27 +29,56 @@ constexpr double kMostMovesForEachNode = 3e4;
 constexpr double kSpareMoves = 1.7;
 constexpr std::size_t kMovesBetweenDraws = 32;
 
+struct Hub {
+  std::size_t of_class = 0;
+  std::size_t rank = 0;  // in its class
+};
+
+// The cell of two hubs, or of one's loop, if they may meet.
+std::optional<std::array<std::size_t, 2>> cell_of(const FreePart& part, const Hub& high,
+                                                  const Hub& low) {
+  const std::size_t a = high.of_class;
+  const std::size_t b = low.of_class;
+  if (a == b && high.rank == low.rank) {
+    if (!part.model.has_loops()) return std::nullopt;
+    return std::array{part.classes.size(), a};
+  }
+  if (part.partners(a, b) == 0 || (part.twin_of(a) == b && high.rank == low.rank)) {
+    return std::nullopt;
+  }
+  return std::array{std::max(a, b), std::min(a, b)};
+}
+
 // The precision of the hubs' weights to the others, given the degrees of those.
 std::optional<Eigen::MatrixXd> outside_precision(const FreePart& part, const ClassMatrix& variances,
-                                                 const std::vector<std::size_t>& hub_classes) {
+                                                 const std::vector<Hub>& hub_nodes) {
   // Each hub stands alone, and then each other class as one.
-  std::vector<std::size_t> classes = hub_classes;
-  for (std::size_t a = 0; a < hub_classes.front(); ++a) classes.push_back(a);
-  const auto hubs = static_cast<Eigen::Index>(hub_classes.size());
+  std::vector<std::size_t> classes;
+  classes.reserve(hub_nodes.size() + part.classes.size());
+  for (const Hub& hub : hub_nodes) classes.push_back(hub.of_class);
+  for (std::size_t a = 0; a < part.classes.size(); ++a) {
+    if (std::ranges::count(hub_nodes, a, &Hub::of_class) == 0) classes.push_back(a);
+  }
+  const auto hubs = static_cast<Eigen::Index>(hub_nodes.size());
   const auto side = static_cast<Eigen::Index>(classes.size());
   Eigen::MatrixXd covariance = Eigen::MatrixXd::Zero(side, side);
   for (Eigen::Index i = hubs; i < side; ++i) {
+    const std::size_t a = classes[static_cast<std::size_t>(i)];
+    const auto size = static_cast<double>(part.classes[a].size);
+    if (part.model.has_loops()) covariance(i, i) += 4 * size * variances(part.classes.size(), a);
     for (Eigen::Index j = 0; j <= i; ++j) {
-      const std::size_t a = classes[static_cast<std::size_t>(i)];
       const std::size_t b = classes[static_cast<std::size_t>(j)];
-      const auto pairs =
-          static_cast<double>(j < hubs ? part.classes[a].size : part.pairs().count(a, b));
+      const double pairs =
+          j < hubs ? part.partners(b, a) : size * part.partners(a, b) / (i == j ? 2 : 1);
       if (pairs == 0) continue;
       for (const Eigen::Index row : {i, j}) {
-        for (const Eigen::Index column : {i, j}) covariance(row, column) += pairs * variances(a, b);
+        for (const Eigen::Index column : {i, j})
+          covariance(row, column) += pairs * either_way(variances, a, b);
       }
     }
   }
+  // No entry among the hubs sees the singular direction.
+  if (part.has_sides()) covariance(hubs - 1, hubs - 1) *= 2;
   const Eigen::LLT<Eigen::MatrixXd> factors(covariance);
   if (factors.info() != Eigen::Success) return std::nullopt;
   return factors.solve(Eigen::MatrixXd::Identity(side, hubs)).topRows(hubs);
@@ -63,17 +93,22 @@ bool is_wanted(const Moments& noise_allowed, std::size_t a, std::size_t b) {
 // A slice sampler along lines, on each of which the log of the law is a parabola.
 class CornerChain {
  public:
-  CornerChain(const ExactRows& rows, const std::vector<std::size_t>& hub_classes,
+  CornerChain(const FreePart& part, const ExactRows& rows, const std::vector<Hub>& hubs,
               const Moments& noise_allowed, const Eigen::MatrixXd& precision)
-      : hubs_(hub_classes.size()), first_class_(hub_classes.front()) {
+      : hubs_(hubs.size()), layout_(part.pairs().layout()), entry_of_(hubs_, kNoEntry) {
     std::vector<std::pair<std::size_t, std::size_t>> all;
     std::vector<std::pair<std::size_t, std::size_t>> wanted;
     for (std::size_t i = 0; i < hubs_; ++i) {
-      for (std::size_t j = 0; j < i; ++j) {
-        const std::size_t a = hub_classes[i];
-        const std::size_t b = hub_classes[j];
+      for (std::size_t j = 0; j <= i; ++j) {
+        const auto cell = cell_of(part, hubs[i], hubs[j]);
+        if (!cell) continue;
+        const auto [a, b] = *cell;
         const double mean = rows.moments.omega(a, b);
-        entries_.push_back({a - first_class_, b - first_class_, mean, rows.log_odds(a, b)});
+        entry_of_(i, j) = entries_.size();
+        const auto pooled =
+            static_cast<std::size_t>(std::ranges::find(cells_, *cell) - cells_.begin());
+        if (pooled == cells_.size()) cells_.push_back(*cell);
+        entries_.push_back({pooled, mean, rows.log_odds(a, b)});
         weights_.push_back(std::round(mean));
         all.emplace_back(i, j);
         // Omega takes far more moves than sigma does.
@@ -83,24 +118,25 @@ class CornerChain {
           add_pull(precision, end, weights_.back() - mean, pull_);
       }
     }
-    for (std::size_t line = 0; line < kScheduledLines; ++line) {
+    for (std::size_t line = 0; !wanted.empty() && line < kScheduledLines; ++line) {
       const auto [i, j] =
           line % 3 == 0 ? all[line / 3 % all.size()] : wanted[random_.below(wanted.size())];
       lines_.push_back(line_through(i, j, precision));
     }
   }
 
+  bool has_work() const { return !lines_.empty(); }
+
   HubCorner run(double moves, const Monitor& monitor) {
-    const std::size_t side = entries_.back().a + 1;
     const std::size_t between = std::min(entries_.size(), kMovesBetweenDraws);
     const auto sweeps = static_cast<std::size_t>(moves) / (kBatches * between) + 1;
-    std::vector<PairTable<Sums>> batches(kBatches, PairTable<Sums>(side));
-    for (PairTable<Sums>& batch : batches) {
+    std::vector batches(kBatches, std::vector<Sums>(cells_.size()));
+    for (std::vector<Sums>& batch : batches) {
       report(monitor, "refining", "sampling the hubs");
       for (std::size_t sweep = 0; sweep < sweeps; ++sweep) {
         for (std::size_t step = 0; step < between; ++step) move();
         for (std::size_t e = 0; e < entries_.size(); ++e) {
-          batch(entries_[e].a, entries_[e].b).add(weights_[e], entries_[e].centre);
+          batch[entries_[e].cell].add(weights_[e], entries_[e].centre);
         }
       }
     }
@@ -109,11 +145,11 @@ class CornerChain {
   }
 
  private:
+  static constexpr std::size_t kNoEntry = kMostHubs * kMostHubs;
   using ByHub = std::array<double, kMostHubs>;
 
   struct Entry {
-    std::size_t a = 0;
-    std::size_t b = 0;
+    std::size_t cell = 0;  // among those sampled
     double centre = 0;
     double log_odds = 0;
   };
@@ -154,18 +190,27 @@ class CornerChain {
   Line line_through(std::size_t i, std::size_t j, const Eigen::MatrixXd& precision) {
     if (random_.below(2) == 0) std::swap(i, j);
     std::vector<std::size_t> walk{i, j};
-    Line line;
-    line.length = 1 + random_.below(hubs_ < 3 ? 1 : std::min<std::size_t>(hubs_, 4));
-    while (walk.size() < std::max<std::size_t>(line.length, line.length > 1 ? 3 : 2)) {
+    const std::size_t length = 1 + random_.below(4);
+    for (int tries = 0; walk.size() <= length && tries < 32; ++tries) {
+      const bool closes =
+          walk.size() == length && length > 2 && entry_of_(walk.back(), i) != kNoEntry;
       // The larger hubs have the heavier entries, which allow the longer steps.
-      const std::size_t next = std::max(random_.below(hubs_), random_.below(hubs_));
-      if (std::ranges::find(walk, next) == walk.end()) walk.push_back(next);
+      const std::size_t next = closes ? i : std::max(random_.below(hubs_), random_.below(hubs_));
+      const std::size_t entry = entry_of_(walk.back(), next);
+      bool is_new = entry != kNoEntry &&
+                    (closes || next == walk.back() || std::ranges::count(walk, next) == 0);
+      for (std::size_t step = 1; step < walk.size(); ++step) {
+        is_new = is_new && entry != entry_of_(walk[step - 1], walk[step]);
+      }
+      if (is_new) walk.push_back(next);
     }
+    Line line;
+    line.length = walk.size() - 1;
     for (std::size_t step = 0; step < line.length; ++step) {
       const std::size_t from = walk[step];
-      const std::size_t to = walk[(step + 1) % walk.size()];
+      const std::size_t to = walk[step + 1];
       const double sign = step % 2 == 0 ? 1 : -1;
-      line.entries[step] = triangle_index(std::max(from, to) - 1, std::min(from, to));
+      line.entries[step] = entry_of_(from, to);
       line.signs[step] = sign;
       line.slope += sign * entries_[line.entries[step]].log_odds;
       line.ends[from] += sign;
@@ -206,31 +251,30 @@ class CornerChain {
     for (std::size_t hub = 0; hub < hubs_; ++hub) pull_[hub] += shift * line.pull[hub];
   }
 
-  HubCorner summarize(const std::vector<PairTable<Sums>>& batches) const {
-    const ClassMatrix blank(batches[0].side(), kNoPair);
-    HubCorner corner{first_class_,
-                     {blank, blank, blank, {}},
-                     {blank, blank, blank, {}},
-                     moves_ * kNanosecondsPerMove};
+  HubCorner summarize(const std::vector<std::vector<Sums>>& batches) const {
+    const ClassMatrix blank(layout_, kNoPair);
+    HubCorner corner{
+        cells_, {blank, blank, blank, {}}, {blank, blank, blank, {}}, moves_ * kNanosecondsPerMove};
     for (const Entry& entry : entries_) {
       const auto mean_and_error = [&](auto term) {
         double sum = 0;
         double squares = 0;
-        for (const PairTable<Sums>& batch : batches) {
-          const double value = term(batch(entry.a, entry.b)) / batch(entry.a, entry.b).count;
+        for (const std::vector<Sums>& batch : batches) {
+          const double value = term(batch[entry.cell]) / batch[entry.cell].count;
           sum += value;
           squares += value * value;
         }
         const double mean = sum / kBatches;
         // The spread says nothing of an event not yet seen, so one more is allowed for.
-        const double one = 1 / (kBatches * batches[0](entry.a, entry.b).count);
+        const double one = 1 / (kBatches * batches[0][entry.cell].count);
         return std::pair(
             mean, std::sqrt(std::max(squares / kBatches - mean * mean, 0.0) / (kBatches - 1) +
                             one * one));
       };
       const auto set = [&](ClassMatrix Moments::* field, double value, double error) {
-        (corner.moments.*field)(entry.a, entry.b) = value;
-        (corner.standard_errors.*field)(entry.a, entry.b) = error;
+        const auto [a, b] = cells_[entry.cell];
+        (corner.moments.*field)(a, b) = value;
+        (corner.standard_errors.*field)(a, b) = error;
       };
       const auto shift = mean_and_error([](const Sums& sums) { return sums.first; });
       const auto chi = mean_and_error([](const Sums& sums) { return sums.present; });
@@ -246,7 +290,9 @@ class CornerChain {
   }
 
   std::size_t hubs_;
-  std::size_t first_class_;
+  PairLayout layout_;
+  PairTable<std::size_t> entry_of_;  // by hubs
+  std::vector<std::array<std::size_t, 2>> cells_;
   std::vector<Entry> entries_;
   std::vector<double> weights_;
   ByHub pull_{};  // the precision times each hub's excess over the sum of its centres
@@ -256,35 +302,48 @@ class CornerChain {
   RandomStream random_{1, 0, Purpose::kMoves};
 };
 
-// Whether what a node of class `a` leaves to the classes below `first` is too small a count to be
-// Gaussian.
+// Whether what a node of class `a` leaves to these classes is too small a count to be Gaussian.
 bool has_few_outside(const FreePart& part, const Moments& moments, std::size_t a,
-                     std::size_t first) {
+                     std::span<const std::size_t> outside) {
   double mean = 0;
   double variance = 0;
-  for (std::size_t b = 0; b < first; ++b) {
-    mean += part.pairs().partners(a, b) * moments.omega(a, b);
-    variance += part.pairs().partners(a, b) * moments.sigma(a, b) * moments.sigma(a, b);
+  for (const std::size_t b : outside) {
+    const double partners = part.partners(a, b);
+    if (partners == 0) continue;
+    mean += partners * either_way(moments.omega, a, b);
+    variance += partners * either_way(moments.sigma, a, b) * either_way(moments.sigma, a, b);
   }
-  return mean < kLeastSpread * std::sqrt(variance);
+  return mean <= kLeastSpread * std::sqrt(variance);
 }
 
-// The class of each hub, ascending.
-std::vector<std::size_t> choose_hubs(const FreePart& part, const ExactRows& rows) {
+// By ascending degree.
+std::vector<Hub> choose_hubs(const FreePart& part, const ExactRows& rows) {
   const std::size_t top = part.classes.size();
+  std::vector<std::size_t> order(top);
+  std::iota(order.begin(), order.end(), 0);
+  std::ranges::sort(order, {}, [&](std::size_t a) { return std::pair(part.classes[a].degree, a); });
   const std::size_t nodes = node_count(part.classes);
   std::size_t first = top;
   std::size_t count = 0;
-  for (std::size_t a = top; a-- > 0;) {
+  for (std::size_t place = top; place-- > 0;) {
+    const std::size_t a = order[place];
     count += part.classes[a].size;
     if (count > kMostHubs || count + kLeastOthers > nodes) break;
-    for (std::size_t b = a; b < top; ++b) {
-      if (rows.shared_leverage(a, b) >= kLeverageSampled) first = a;
+    for (const std::size_t b : std::span(order).subspan(place)) {
+      if (part.partners(a, b) > 0 && either_way(rows.shared_leverage, a, b) >= kLeverageSampled)
+        first = place;
     }
   }
-  while (first < top && has_few_outside(part, rows.moments, first, first)) ++first;
-  std::vector<std::size_t> hubs;
-  for (std::size_t a = first; a < top; ++a) hubs.insert(hubs.end(), part.classes[a].size, a);
+  // With sides, a larger hub can be left with less than a smaller.
+  const auto leaves_few = [&](std::size_t a) {
+    return (part.has_sides() || a == order[first]) &&
+           has_few_outside(part, rows.moments, a, std::span(order).first(first));
+  };
+  while (std::ranges::any_of(std::span(order).subspan(first), leaves_few)) ++first;
+  std::vector<Hub> hubs;
+  for (const std::size_t a : std::span(order).subspan(first)) {
+    for (std::size_t rank = 0; rank < part.classes[a].size; ++rank) hubs.push_back({a, rank});
+  }
   return hubs;
 }
 
@@ -292,19 +351,12 @@ std::vector<std::size_t> choose_hubs(const FreePart& part, const ExactRows& rows
 
 std::optional<HubCorner> sample_hub_corner(const FreePart& part, const ExactRows& rows,
                                            const Moments& noise_allowed, const Monitor& monitor) {
-  const std::vector<std::size_t> hubs = choose_hubs(part, rows);
+  const std::vector<Hub> hubs = choose_hubs(part, rows);
   if (hubs.size() < 2) return std::nullopt;
-  const std::size_t first = hubs[0];
-  const ClassPairs pairs(Classes(part.classes).subspan(first));
-  bool wanted = false;
-  pairs.for_each([&](std::size_t a, std::size_t b) {
-    wanted = wanted || is_wanted(noise_allowed, first + a, first + b);
-  });
-  const auto precision =
-      wanted ? outside_precision(part, rows.acting_variance, hubs) : std::nullopt;
+  const auto precision = outside_precision(part, rows.acting_variance, hubs);
   if (!precision) return std::nullopt;
-
-  CornerChain chain(rows, hubs, noise_allowed, *precision);
+  CornerChain chain(part, rows, hubs, noise_allowed, *precision);
+  if (!chain.has_work()) return std::nullopt;
   chain.run(kTrialMoves / 4, monitor);
   double moves = kTrialMoves;
   const auto nodes = static_cast<double>(node_count(part.classes));
@@ -312,13 +364,12 @@ std::optional<HubCorner> sample_hub_corner(const FreePart& part, const ExactRows
        left -= moves) {
     HubCorner corner = chain.run(moves, monitor);
     double shortfall = 0;
-    pairs.for_each([&](std::size_t a, std::size_t b) {
+    for (const auto& [a, b] : corner.cells) {
       for (const auto& [name, field] : kMomentFields) {
-        const double allowed = (noise_allowed.*field)(first + a, first + b) *
-                               (rows.moments.*field)(first + a, first + b);
+        const double allowed = (noise_allowed.*field)(a, b) * (rows.moments.*field)(a, b);
         shortfall = std::max(shortfall, (corner.standard_errors.*field)(a, b) / allowed);
       }
-    });
+    }
     if (shortfall <= 1 || left < 1.5 * moves) return corner;
     moves = std::min(moves * shortfall * shortfall * kSpareMoves, left);
   }

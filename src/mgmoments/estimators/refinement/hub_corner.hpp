@@ -1,7 +1,9 @@
 #pragma once
 
+#include <array>
 #include <cstddef>
 #include <optional>
+#include <vector>
 
 #include "mgmoments/estimators/refinement/exact_rows.hpp"
 
@@ -10,8 +12,7 @@ namespace mgmoments::estimators {
 /// The entries among the largest nodes of a multigraph, sampled given a Gaussian law for what
 /// each of them leaves to the other nodes.
 struct HubCorner {
-  std::size_t first_class = 0;
-  /// Over the classes from `first_class` up, counted from it.
+  std::vector<std::array<std::size_t, 2>> cells;  ///< those sampled
   Moments moments;
   Moments standard_errors;
   double nanoseconds = 0;  ///< that it took, judged by its moves and not by the clock

@@ -27,12 +27,11 @@ Moments noise_allowed(const FreePart& part, const RowErrors& errors) {
 
 // The hubs' other entries take up what the corner gains or loses, as its Gaussian law assumed.
 bool make_room(const FreePart& part, const HubCorner& corner, ClassMatrix& means) {
-  const std::size_t first = corner.first_class;
   ClassMatrix target = means;
-  for_each_class_pair(Classes(part.classes).subspan(first), [&](std::size_t a, std::size_t b) {
-    target(first + a, first + b) -= corner.moments.omega(a, b);
-    means(first + a, first + b) = 0;
-  });
+  for (const auto& [a, b] : corner.cells) {
+    target(a, b) -= corner.moments.omega(a, b);
+    means(a, b) = 0;
+  }
   return meet_row_sums(part, target, means);
 }
 
@@ -42,23 +41,22 @@ void adopt_corner(const FreePart& part, const HubCorner& corner, Moments& moment
                   RowErrors& errors) {
   ClassMatrix means = moments.omega;
   if (!make_room(part, corner, means)) return;
-  const std::size_t first = corner.first_class;
-  for_each_class_pair(Classes(part.classes).subspan(first), [&](std::size_t a, std::size_t b) {
+  for (const auto& [a, b] : corner.cells) {
     for (const MomentField& moment : kMomentFields) {
       const auto field = moment.matrix;
       const double sampled = (corner.moments.*field)(a, b);
       const double noise = (corner.standard_errors.*field)(a, b) / sampled;
-      const double lasting = (errors.lasting.*field)(first + a, first + b);
+      const double lasting = (errors.lasting.*field)(a, b);
       const double bound = lasting + kStandardErrorsInBound * noise;
-      double& error = (errors.all.*field)(first + a, first + b);
+      double& error = (errors.all.*field)(a, b);
       const bool adopted =
           bound < error || (lasting + 2 * noise < error && bound <= promised_error(moment));
       if (!adopted) continue;
       error = bound;
-      (moments.*field)(first + a, first + b) = sampled;
+      (moments.*field)(a, b) = sampled;
     }
-    means(first + a, first + b) = moments.omega(first + a, first + b);
-  });
+    means(a, b) = moments.omega(a, b);
+  }
   moments.omega = means;
 }
 
@@ -68,7 +66,8 @@ std::optional<Refinement> refine(const Knots& knots, const ClassMatrix& series_r
                                  const Monitor& monitor) {
   const FreePart& part = knots.stand_in();
   const bool simple = part.model.is_simple();
-  if (knots.are_too_many()) return std::nullopt;
+  // A row of a matching is multinomial, and its means need no mending.
+  if (knots.are_too_many() || part.model.is_stubs()) return std::nullopt;
   std::optional<ExactRows> rows = fit_exact_rows(part, knots.means(), monitor);
   if (!rows) return std::nullopt;
   RowErrors errors = errors_of_rows(knots, series_ratios, *rows);
@@ -89,10 +88,12 @@ std::optional<Refinement> refine(const Knots& knots, const ClassMatrix& series_r
     return ratio_of_means(part.model, knots.means()(a, b), found.omega(a, b));
   });
   ratios.chi = at_knots([&](std::size_t a, std::size_t b) {
-    return simple ? 1 : found.chi(a, b) / law.presence(found.omega(a, b));
+    return simple || found.omega(a, b) == 0 ? 1 : found.chi(a, b) / law.presence(found.omega(a, b));
   });
   ratios.variance = at_knots([&](std::size_t a, std::size_t b) {
-    return simple ? 1 : found.sigma(a, b) * found.sigma(a, b) / law.variance(found.omega(a, b));
+    return simple || found.omega(a, b) == 0
+               ? 1
+               : found.sigma(a, b) * found.sigma(a, b) / law.variance(found.omega(a, b));
   });
   for (const auto& [name, field] : kMomentFields)
     ratios.errors.*field = at_knots(errors.all.*field);

@@ -17,7 +17,7 @@ double least_error(const Knots& knots) {
 // These are errors of the log-odds.
 RowErrors simple_errors(const Knots& knots, const ExactRows& rows) {
   const FreePart& part = knots.stand_in();
-  const auto nodes = static_cast<double>(node_count(part.classes));
+  const double nodes = part.span();
   const auto correction = [&](std::size_t a, std::size_t b) {
     return std::abs(
         std::log(ratio_of_means(part.model, knots.means()(a, b), rows.moments.omega(a, b))));
@@ -47,24 +47,27 @@ RowErrors simple_errors(const Knots& knots, const ExactRows& rows) {
 RowErrors multigraph_errors(const Knots& knots, const ClassMatrix& series_ratios,
                             const ExactRows& rows) {
   const FreePart& part = knots.stand_in();
-  const auto nodes = static_cast<double>(node_count(part.classes));
+  const double nodes = part.span();
   std::vector<double> row_shared(part.classes.size());
   part.pairs().for_each([&](std::size_t a, std::size_t b) {
-    for (const std::size_t end : {a, b}) {
+    for (const std::size_t end : part.pairs().classes_of(a, b)) {
       row_shared[end] = std::max(row_shared[end], rows.shared_leverage(a, b));
     }
   });
   const double most_shared = std::ranges::max(row_shared);
   // The lightest entry's tie is about 1 over the number of edges that miss the largest node.
-  const double few_edges = std::abs(rows.tie_shifts(part.pairs().row_end(0) > 0 ? 0 : 1, 0));
+  std::size_t lightest = part.columns;
+  while (part.count(lightest, 0) == 0) ++lightest;
+  const double few_edges = std::abs(rows.tie_shifts(lightest, 0));
   const double few_nodes = most_shared / nodes + 3 / (nodes * nodes);
 
   const double least = least_error(knots);
 
-  const ClassMatrix blank = part.pairs().table(kNoPair);
+  const ClassMatrix blank = part.pairs().table(0.0);
   RowErrors errors{{blank, blank, blank, {}}, {blank, blank, blank, {}}};
   part.pairs().for_each([&](std::size_t a, std::size_t b) {
     const double mean = rows.moments.omega(a, b);
+    if (mean == 0) return;
     const double correction = std::abs(std::log(mean / knots.means()(a, b)));
     const double from_series = std::abs(std::log(mean / knots.means()(a, b) / series_ratios(a, b)));
     const double tie = 0.5 * std::abs(rows.tie_shifts(a, b)) * (1 + mean) * correction;
@@ -75,7 +78,11 @@ RowErrors multigraph_errors(const Knots& knots, const ClassMatrix& series_ratios
                  most_shared * (1.1 * correction + 4 * few_edges) + 3 / (nodes * nodes));
     const double from_law = 0.01 + 0.3 * few_edges + 0.1 / nodes;
     // An error of a fraction of an edge between two hubs falls on their other entries.
-    const double spilt = 0.15 * row_shared[a] / static_cast<double>(part.classes[a].degree);
+    const auto [first, second] = part.pairs().classes_of(a, b);
+    const std::size_t larger =
+        part.classes[first].degree >= part.classes[second].degree ? first : second;
+    const double spilt =
+        0.15 * row_shared[larger] / static_cast<double>(part.classes[larger].degree);
     errors.all.omega(a, b) =
         least + from_ties + spilt + std::min(0.3 * shared, 1.5 * from_series + 0.05 * shared);
     const double common = from_law + from_ties + 2.5 * few_nodes;
@@ -83,7 +90,7 @@ RowErrors multigraph_errors(const Knots& knots, const ClassMatrix& series_ratios
     // An entry that is seldom 0 has a chi near 1, whatever its law.
     errors.all.chi(a, b) = common + 0.35 * shared * std::min(1.0, 3 / mean);
     // A hub of small degree has counts that are far from Gaussian.
-    const double few_ends = 1 / static_cast<double>(part.classes[b].degree);
+    const double few_ends = 1 / static_cast<double>(part.limit(a, b));
     const double from_skew = 0.9 * few_edges * correction;
     errors.lasting.omega(a, b) = least + from_skew + 0.6 * few_nodes + 0.05 * few_ends;
     errors.lasting.sigma(a, b) = from_law + from_skew + few_nodes + 0.2 * few_ends;

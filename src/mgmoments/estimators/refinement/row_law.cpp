@@ -1,9 +1,11 @@
 #include "mgmoments/estimators/refinement/row_law.hpp"
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 #include <complex>
 #include <numbers>
+#include <ranges>
 
 // The chance of the row's sum is a contour integral of its generating function, over a shift t of
 // all the log-odds. A moment given that sum is the mean, along the contour, of the shifted moment.
@@ -55,7 +57,7 @@ class RowIntegral {
     std::vector<Sums> sums(means_.size());
     Sums others;  // of the whole row but one heaviest entry
     double mass = 0;
-    double growth = 0;
+    std::array<double, 2> growth{};  // of an edge and of a loop
     for (const ContourPoint& point : points) {
       Complex others_rise = 0;
       Complex others_variance = 0;
@@ -64,21 +66,24 @@ class RowIntegral {
         const Complex variance = law_.variance(means_[k] + rise);
         sums[k].add(point.weight, rise, variance);
         const double count = entries_[k].count - (k == heaviest ? 1 : 0);
-        others_rise += count * rise;
-        others_variance += count * variance;
+        others_rise += count * ends(k) * rise;
+        others_variance += count * ends(k) * ends(k) * variance;
       }
       others.add(point.weight, others_rise, others_variance);
       mass += point.weight.real();
-      growth += (point.weight * point.growth).real();
+      growth[0] += (point.weight * point.growth).real();
+      growth[1] += (point.weight * point.growth * (2.0 + point.growth)).real();
     }
     std::vector<EntryInRow> row;
     for (std::size_t k = 0; k < means_.size(); ++k) {
       const double mean = means_[k] + sums[k].rise / mass;
       // An entry that dominates its row keeps only the variance of the others.
-      const bool dominates = k == heaviest && 2 * law_.variance(means_[k]) > variance_;
-      row.push_back({means_[k], mean,
-                     is_geometric() ? law_.odds(means_[k]) * (1 + growth / mass) : mean,
-                     (dominates ? others : sums[k]).variance(mass)});
+      const bool dominates =
+          k == heaviest && 2 * ends(k) * ends(k) * law_.variance(means_[k]) > variance_;
+      const double rise = growth.at(entries_[k].ends == 2 ? 1 : 0) / mass;
+      row.push_back(
+          {means_[k], mean, is_geometric() ? law_.odds(means_[k]) * (1 + rise) : mean,
+           dominates ? others.variance(mass) / (ends(k) * ends(k)) : sums[k].variance(mass)});
     }
     return row;
   }
@@ -96,23 +101,30 @@ class RowIntegral {
   };
 
   bool is_geometric() const { return law_.s() > 0; }
+  double ends(std::size_t k) const { return entries_[k].ends; }
+  Complex own_growth(std::size_t k, Complex growth) const {
+    return entries_[k].ends == 1 ? growth : growth * (2.0 + growth);
+  }
 
   // Sets the means for log-odds lowered by `fall` from a largest of 0, and gives their sum.
   double set_means(double top, double fall) {
     double sum = 0;
     variance_ = 0;
     for (std::size_t k = 0; k < means_.size(); ++k) {
-      const double cost = std::min(top - entries_[k].log_odds + fall, 700.0);
+      const double cost = std::min(ends(k) * top - entries_[k].log_odds + ends(k) * fall, 700.0);
       means_[k] = 1 / (std::expm1(cost) + (1 - law_.s()));
-      sum += entries_[k].count * means_[k];
-      variance_ += entries_[k].count * law_.variance(means_[k]);
+      sum += entries_[k].count * ends(k) * means_[k];
+      variance_ += entries_[k].count * ends(k) * ends(k) * law_.variance(means_[k]);
     }
     return sum;
   }
 
   // Newton's method on the log of the sum, inside a bracket.
   void find_saddle() {
-    const double top = std::ranges::max(entries_, {}, &RowEntries::log_odds).log_odds;
+    const double top =
+        std::ranges::max(entries_ | std::views::transform([](const RowEntries& each) {
+                           return each.log_odds / each.ends;
+                         }));
     double low = is_geometric() ? std::log1p(1 / degree_) / 2 : -800;
     double high = 50;
     double fall = std::max(is_geometric() ? 2 * low : low, -top);
@@ -127,27 +139,32 @@ class RowIntegral {
   }
 
   Complex mean_rise(std::size_t k, Complex growth) const {
+    growth = own_growth(k, growth);
     return quotient(law_.variance(means_[k]) * growth, 1.0 - law_.s() * means_[k] * growth);
   }
 
   Complex log_integrand(Complex t, Complex growth) const {
     Complex sum = -degree_ * t;
     for (std::size_t k = 0; k < means_.size(); ++k) {
-      sum -= law_.s() * entries_[k].count * complex_log1p(-law_.s() * means_[k] * growth);
+      sum -= law_.s() * entries_[k].count *
+             complex_log1p(-law_.s() * means_[k] * own_growth(k, growth));
     }
     return sum;
   }
 
   Complex log_slope(Complex growth) const {
     Complex sum = 0;
-    for (std::size_t k = 0; k < means_.size(); ++k) sum += entries_[k].count * mean_rise(k, growth);
+    for (std::size_t k = 0; k < means_.size(); ++k)
+      sum += entries_[k].count * ends(k) * mean_rise(k, growth);
     return sum;
   }
 
   // The upper half of the contour: the lower is its mirror image.
   std::vector<ContourPoint> contour() const {
     // Equal steps around the circle add in the sums that differ from the degree by their number.
-    const double reach = is_geometric() ? 22 * std::ranges::max(means_) : 0;
+    const double reach = is_geometric() ? 22 * std::max(std::ranges::max(means_),
+                                                        ends(means_.size() - 1) * means_.back())
+                                        : 0;
     const double half_turn = std::ceil((10 + 7 * std::sqrt(variance_) + reach) / 2);
     const auto at = [&](int point) {
       return Complex(0, std::numbers::pi * (point + 0.5) / half_turn);

@@ -9,7 +9,8 @@ namespace mgmoments::estimators {
 /// Entries of one row that share a law.
 struct RowEntries {
   double count = 0;     ///< a whole number
-  double log_odds = 0;  ///< up to a constant for the row
+  double log_odds = 0;  ///< up to a constant for the row, times `ends`
+  int ends = 1;         ///< 2 for a loop
 };
 
 /// One of them, given the row's sum.
@@ -20,9 +21,9 @@ struct EntryInRow {
   double variance = 0;
 };
 
-/// Independent entries given that they sum to `degree`, to about five digits, in a time
-/// that does not grow with the degree or the counts. The sum must leave each entry more than one
-/// value.
+/// Independent geometric or Bernoulli entries given that they sum to `degree`, to about five
+/// digits, in a time that does not grow with the degree or the counts. The sum must leave each
+/// entry more than one value. A loop comes last.
 std::vector<EntryInRow> condition_row(EntryLaw law, const std::vector<RowEntries>& entries,
                                       double degree);
 

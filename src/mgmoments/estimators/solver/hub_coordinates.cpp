@@ -82,7 +82,7 @@ std::vector<double> variance_product(const HubSplit& split, const ClassMatrix& m
 
 HubSplit::HubSplit(const FreePart& whole)
     : part(whole),
-      has_hub(!part.has_sides() && !part.model.has_loops()),
+      has_hub(part.has_hub()),
       hub_class(part.classes.size() - (has_hub ? 1 : 0)),
       ends_with_hub(has_hub            ? 1
                     : part.has_sides() ? 0
@@ -210,7 +210,7 @@ std::vector<double> DegreeCovariance::times(const std::vector<double>& x) const 
 // Jacobi, plus the direction (1, ..., 1, -2) that moves the hub alone, which Jacobi would miss.
 std::vector<double> DegreeCovariance::precondition(const std::vector<double>& residual) const {
   std::vector<double> result(residual.size());
-  if (!split_.has_hub || split_.part.two_sided) {
+  if (!split_.has_hub) {
     std::transform(residual.begin(), residual.end() - 1, diagonal_.begin(), result.begin(),
                    std::divides{});
     const double along_star = star_.empty() ? 0 : inner(star_, residual) / star_variance_;
