@@ -85,7 +85,7 @@ def test_bad_draw_options_write_nothing(mgmoments, tmp_path, options):
 
 
 @pytest.mark.parametrize("command", ["edges", "communities", "test"])
-@pytest.mark.parametrize("name", ["x.graphml", "x.tsv", "x.csv.gz", "x.h5"])
+@pytest.mark.parametrize("name", ["x.gexf", "x.tsv", "x.csv.gz", "x.h5"])
 def test_csv_is_never_written_under_another_formats_name(mgmoments, tmp_path, command, name):
     assert "end in .csv" in mgmoments(command, "ring.csv", "-o", name, status=2).stderr
     assert not (tmp_path / name).exists()
@@ -102,6 +102,7 @@ def test_observed_statistics_equal_igraphs(mgmoments, tmp_path):
     clubs = dict(karate.nodes(data="club"))
     (tmp_path / "clubs.csv").write_text("".join(f"{n},{club}\n" for n, club in clubs.items()))
     command = ("test", "karate.csv", "-n", 99, "--null", "omega0", "--partition", "clubs.csv")
+    command += ("--statistic", "assortativity,triangles,clustering,distinct_edges,max_weight")
     result = mgmoments.json(*command, "-o", "values.csv", "--threads", 1)
     assert mgmoments.json(*command, "--threads", 3) == result
 
@@ -110,7 +111,7 @@ def test_observed_statistics_equal_igraphs(mgmoments, tmp_path):
         [(a, b) for a, b, count in karate.edges(data="weight") for _ in range(count)]
     )
     tests = result["statistics"]
-    observed = {name: test["observed"] for name, test in tests.items() if name != "modularity"}
+    observed = {name: test["observed"] for name, test in tests.items()}
     assert observed == pytest.approx(
         {
             "assortativity": multi.assortativity_degree(directed=False),

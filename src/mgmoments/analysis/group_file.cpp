@@ -140,24 +140,4 @@ NamedGroups read_groups(const std::filesystem::path& path, const Network& networ
   return named_groups(group_of_node);
 }
 
-std::string_view side_name(const DegreeSequence& degrees, std::size_t node) {
-  return node < degrees.row_count() ? "row" : "column";
-}
-
-void write_groups(const io::OutputFile& output, const Network& network,
-                  const Partition& partition) {
-  output.write_stream([&](std::ostream& stream) {
-    const bool has_sides = network.space.model().is_bipartite();
-    io::CsvWriter csv(stream);
-    csv.text("label").text("group");
-    if (has_sides) csv.text("side");
-    csv.end_row();
-    for (std::size_t node = 0; node < partition.size(); ++node) {
-      csv.text(network.labels[node]).integer(partition[node]);
-      if (has_sides) csv.text(side_name(network.space, node));
-      csv.end_row();
-    }
-  });
-}
-
 }  // namespace mgmoments::analysis

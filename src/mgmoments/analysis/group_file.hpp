@@ -2,13 +2,11 @@
 
 #include <filesystem>
 #include <string>
-#include <string_view>
 #include <vector>
 
 #include "mgmoments/analysis/partition.hpp"
 #include "mgmoments/core/monitor.hpp"
 #include "mgmoments/core/network.hpp"
-#include "mgmoments/io/output_file.hpp"
 
 namespace mgmoments::analysis {
 
@@ -27,11 +25,5 @@ NamedGroups named_groups(const std::vector<std::string>& group_of_node);
 /// InputError if a node has no group, or two.
 NamedGroups read_groups(const std::filesystem::path& path, const Network& network,
                         const Monitor& monitor = {});
-
-/// "row" or "column" for a node of a bipartite network.
-std::string_view side_name(const DegreeSequence& degrees, std::size_t node);
-
-/// What read_groups() reads, with the sides of a bipartite network.
-void write_groups(const io::OutputFile& output, const Network& network, const Partition& partition);
 
 }  // namespace mgmoments::analysis

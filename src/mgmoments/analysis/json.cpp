@@ -55,6 +55,8 @@ nlohmann::ordered_json to_json(const CommunityAnalysis& analysis, const Network&
 
 nlohmann::ordered_json to_json(const EdgeAnalysis& analysis, const Network& network) {
   nlohmann::ordered_json json{{"model", network.space.model().words()},
+                              {"shape", network.space.model().shape_name()},
+                              {"loops", network.space.model().loops_name()},
                               {"null", analysis.null},
                               {"law", analysis.law},
                               {"approximate", !analysis.exact},

@@ -120,17 +120,11 @@ OverlapAnalysis::OverlapAnalysis(const Network& network, const OverlapOptions& o
       monitor.progress(progress.stage == draws.progress().stage ? draws.progress() : progress);
     };
   }
-  struct Enough {};
-  try {
-    const auto take = [&](std::uint64_t index, const Multigraph& drawn) {
-      draws.take(drawn);
-      summary_.draws = {index + 1, drawing.seed, drawing.sampler};
-      if (draws.enough()) throw Enough{};
-    };
-    summary_.draws =
-        runs::for_each_draw(network.space, drawing, samplers, {.in_order = take}, open_ended);
-  } catch (const Enough&) {
-  }
+  summary_.draws = runs::for_each_draw(
+      network.space, drawing, samplers,
+      {.in_order = [&](std::uint64_t, const Multigraph& drawn) { draws.take(drawn); },
+       .enough = [&] { return draws.enough(); }},
+      open_ended);
 
   pooled_->conclude();
   pooled_->for_each_score([&](const OverlapScore& score, std::uint64_t pairs) {

@@ -6,7 +6,6 @@
 #include <utility>
 
 #include "mgmoments/analysis/statistics/scratch.hpp"
-#include "mgmoments/io/tables/csv_writer.hpp"
 
 namespace mgmoments::analysis {
 namespace {
@@ -112,18 +111,6 @@ SignificanceAnalysis test_statistics(const Network& network, const Statistics& s
     if (!statistic.note.empty()) analysis.notes.push_back(statistic.note);
   }
   return analysis;
-}
-
-void write_null_values_csv(std::ostream& stream, const SignificanceAnalysis& analysis) {
-  io::CsvWriter csv(stream);
-  csv.text("draw");
-  for (const StatisticTest& test : analysis.tests) csv.text(test.name);
-  csv.end_row();
-  for (std::uint64_t draw = 0; draw < analysis.draws.count; ++draw) {
-    csv.integer(draw);
-    for (const StatisticTest& test : analysis.tests) csv.number(test.values[draw]);
-    csv.end_row();
-  }
 }
 
 }  // namespace mgmoments::analysis

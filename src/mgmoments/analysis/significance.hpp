@@ -1,6 +1,5 @@
 #pragma once
 
-#include <iosfwd>
 #include <nlohmann/json_fwd.hpp>
 #include <string>
 #include <vector>
@@ -48,9 +47,6 @@ SignificanceAnalysis test_statistics(const Network& network, const Statistics& s
                                      const runs::DrawOptions& options,
                                      const samplers::Registry& samplers,
                                      const Monitor& monitor = {});
-
-/// A row for each draw, and a column for each statistic.
-void write_null_values_csv(std::ostream& stream, const SignificanceAnalysis& analysis);
 
 nlohmann::ordered_json to_json(const SignificanceAnalysis& analysis);
 

@@ -1,7 +1,6 @@
 #include "mgmoments/analysis/surprising_edges.hpp"
 
 #include <algorithm>
-#include <array>
 #include <cmath>
 #include <compare>
 #include <limits>
@@ -11,7 +10,6 @@
 #include "mgmoments/analysis/monitored.hpp"
 #include "mgmoments/estimators/exact.hpp"
 #include "mgmoments/estimators/omega2.hpp"
-#include "mgmoments/io/tables/csv_writer.hpp"
 
 namespace mgmoments::analysis {
 namespace {
@@ -128,30 +126,8 @@ EdgeAnalysis surprising_edges(const Network& network, const NullModel& null,
   }
   analysis.discoveries =
       std::ranges::count_if(analysis.edges, [&](const ScoredEdge& row) { return row.q <= rate; });
+  if (options.only_discoveries) analysis.edges.resize(analysis.discoveries);
   return analysis;
-}
-
-void write_edges_csv(std::ostream& stream, const EdgeAnalysis& analysis,
-                     const std::vector<std::string>& labels) {
-  std::vector<std::string> fields;
-  fields.reserve(labels.size());
-  for (const std::string& label : labels) fields.push_back(io::csv_text(label));
-  const std::string tails = io::csv_text(analysis.tails());
-  io::CsvWriter csv(stream);
-  csv.header({"source", "target", "weight", "omega", "sigma", "z", "p", "q", "tails"});
-  std::array<double, 5> scores{};
-  std::string scores_text;
-  for (const ScoredEdge& row : analysis.edges) {
-    // In a large network most rows repeat the scores of the row before.
-    if (const std::array next{row.omega, row.sigma, row.z, row.p, row.q}; next != scores) {
-      scores = next;
-      scores_text.clear();
-      for (const double score : scores) scores_text.append(io::csv_number(score)).push_back(',');
-      scores_text += tails;
-    }
-    csv.verbatim(fields[row.edge.source]).verbatim(fields[row.edge.target]);
-    csv.integer(row.edge.weight).verbatim(scores_text).end_row();
-  }
 }
 
 }  // namespace mgmoments::analysis

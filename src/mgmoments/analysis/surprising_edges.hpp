@@ -1,7 +1,6 @@
 #pragma once
 
 #include <cstdint>
-#include <iosfwd>
 #include <nlohmann/json_fwd.hpp>
 #include <string>
 #include <vector>
@@ -12,8 +11,9 @@
 namespace mgmoments::analysis {
 
 struct EdgeOptions {
-  double false_discovery_rate = kDefaultFalseDiscoveryRate;  ///< only for counting discoveries
+  double false_discovery_rate = kDefaultFalseDiscoveryRate;
   int threads = 0;
+  bool only_discoveries = false;  ///< keeps just those edges: the backbone
 };
 
 /// An observed pair against the null.
@@ -45,9 +45,6 @@ struct EdgeAnalysis {
 /// or a null that has only means.
 EdgeAnalysis surprising_edges(const Network& network, const NullModel& null,
                               const EdgeOptions& options = {}, const Monitor& monitor = {});
-
-void write_edges_csv(std::ostream& stream, const EdgeAnalysis& analysis,
-                     const std::vector<std::string>& labels);
 
 nlohmann::ordered_json to_json(const EdgeAnalysis& analysis, const Network& network);
 

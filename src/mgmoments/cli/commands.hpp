@@ -29,6 +29,7 @@ void add_verify_command(CLI::App& app, Context& context);
 void add_draw_command(CLI::App& app, Context& context);
 void add_communities_command(CLI::App& app, Context& context);
 void add_edges_command(CLI::App& app, Context& context);
+void add_overlaps_command(CLI::App& app, Context& context);
 void add_test_command(CLI::App& app, Context& context);
 
 }  // namespace mgmoments::cli

@@ -1,8 +1,4 @@
-#include <nlohmann/json.hpp>
-
-#include "mgmoments/analysis/communities.hpp"
 #include "mgmoments/cli/analysis_options.hpp"
-#include "mgmoments/cli/summary_text.hpp"
 #include "mgmoments/cli/text_table.hpp"
 #include "mgmoments/core/stopwatch.hpp"
 
@@ -42,6 +38,17 @@ void print_communities(const analysis::CommunityAnalysis& result, const Network&
   fmt::print("{}\n{}", summary.text(), groups.text());
 }
 
+void print_windows(const std::vector<analysis::InWindow<analysis::CommunityAnalysis>>& parts) {
+  TextTable table("<>>>><", {"window", "nodes", "edges", "groups", "modularity", "null"});
+  for (const auto& [window, network, result] : parts) {
+    table.add_row({window, std::to_string(network.space.node_count()),
+                   std::to_string(network.space.edge_count()),
+                   std::to_string(analysis::group_count(result.found.best.groups)),
+                   fmt::format("{:.6f}", result.found.best.modularity), result.null});
+  }
+  fmt::print("{}\nmodel: {}\n", table.text(), parts[0].network.space.model().words());
+}
+
 analysis::CommunityAnalysis timed_search(const Network& network, const analysis::NullModel& null,
                                          const analysis::SearchOptions& options,
                                          const Monitor& monitor) {
@@ -57,18 +64,20 @@ analysis::CommunityAnalysis timed_search(const Network& network, const analysis:
 void run_communities(CommunitiesArguments& arguments, const Context& context) {
   arguments.search.refine = !arguments.no_refine;
   const auto output = arguments.open_output();
-  const Network network = arguments.input.read_against(arguments.null, context);
-  const analysis::NullModel null = arguments.null_model(network, context);
-  const analysis::CommunityAnalysis result =
-      arguments.partition ? analysis::score_groups(network, null,
-                                                   analysis::read_groups(*arguments.partition,
-                                                                         network, context.monitor))
-                          : timed_search(network, null, arguments.search, context.monitor);
-  if (output) analysis::write_groups(*output, network, result.found.best.groups);
+  const auto parts = arguments.analyse_each(context, {}, [&](const Network& network) {
+    const analysis::NullModel null = arguments.null_model(network, context);
+    if (!arguments.partition) return timed_search(network, null, arguments.search, context.monitor);
+    return analysis::score_groups(network, null,
+                                  arguments.read_groups(*arguments.partition, network, context));
+  });
+  if (output) output->write_stream([&](std::ostream& out) { analysis::write_groups(out, parts); });
   if (arguments.json) {
-    print_summary(analysis::to_json(result, network), true);
+    print_json(parts,
+               [](const auto& part) { return analysis::to_json(part.result, part.network); });
+  } else if (arguments.has_windows()) {
+    print_windows(parts);
   } else {
-    print_communities(result, network);
+    print_communities(parts[0].result, parts[0].network);
   }
 }
 

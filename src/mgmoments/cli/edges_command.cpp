@@ -1,9 +1,7 @@
+#include <algorithm>
 #include <iostream>
-#include <nlohmann/json.hpp>
 
-#include "mgmoments/analysis/surprising_edges.hpp"
 #include "mgmoments/cli/analysis_options.hpp"
-#include "mgmoments/cli/summary_text.hpp"
 #include "mgmoments/cli/text_table.hpp"
 
 namespace mgmoments::cli {
@@ -15,40 +13,54 @@ struct EdgesArguments : AnalysisArguments {
   analysis::EdgeOptions options;
 };
 
-void print_top_edges(const analysis::EdgeAnalysis& result, const Network& network) {
-  TextTable table("<<>>>>>>", {"source", "target", "weight", "omega", "sigma", "z", "p", "q"});
-  for (const analysis::ScoredEdge& row :
-       std::span(result.edges).first(std::min(result.edges.size(), kEdgesShown))) {
-    std::vector<std::string> cells{network.labels[row.edge.source], network.labels[row.edge.target],
-                                   std::to_string(row.edge.weight)};
-    for (const double value : {row.omega, row.sigma, row.z, row.p, row.q}) {
-      cells.push_back(fmt::format("{:.4g}", value));
+/// Windows share the rows, but each has at least its first.
+void print_top_edges(const std::vector<analysis::InWindow<analysis::EdgeAnalysis>>& parts) {
+  std::vector<std::string> header{"source", "target", "weight", "omega", "sigma", "z", "p", "q"};
+  if (!parts[0].window.empty()) header.emplace_back("window");
+  TextTable table(std::string("<<>>>>>><").substr(0, header.size()), header);
+  const std::size_t shown = std::max<std::size_t>(1, kEdgesShown / parts.size());
+  bool is_cut = false;
+  for (const auto& [window, network, result] : parts) {
+    for (const analysis::ScoredEdge& row :
+         std::span(result.edges).first(std::min(result.edges.size(), shown))) {
+      std::vector<std::string> cells{network.labels[row.edge.source],
+                                     network.labels[row.edge.target],
+                                     std::to_string(row.edge.weight)};
+      for (const double value : {row.omega, row.sigma, row.z, row.p, row.q}) {
+        cells.push_back(figure_text(value, 4));
+      }
+      if (!window.empty()) cells.push_back(window);
+      table.add_row(cells);
     }
-    table.add_row(cells);
+    is_cut = is_cut || result.edges.size() > shown;
   }
-  if (result.edges.size() > kEdgesShown) table.add_row({"..."});
+  if (is_cut) table.add_row({"..."});
   fmt::print("{}", table.text());
 }
 
 void run_edges(const EdgesArguments& arguments, const Context& context) {
-  const auto output = arguments.open_output();
-  const Network network = arguments.input.read_against(arguments.null, context);
-  const analysis::EdgeAnalysis result = analysis::surprising_edges(
-      network, arguments.null_model(network, context), arguments.options, context.monitor);
-  context.monitor.note(fmt::format(
-      "{} of {} observed pairs have q <= {}, over {} pairs of nodes; {}, null {}, tails {}",
-      result.discoveries, result.edges.size(), result.false_discovery_rate, result.node_pairs,
-      network.space.model().words(), result.null, result.tails()));
-  const auto write_csv = [&](std::ostream& stream) {
-    analysis::write_edges_csv(stream, result, network.labels);
+  analysis::check_false_discovery_rate(arguments.options.false_discovery_rate);
+  const auto output = arguments.open_output(true);
+  const auto parts = arguments.analyse_each(context, {}, [&](const Network& network) {
+    analysis::EdgeAnalysis result = analysis::surprising_edges(
+        network, arguments.null_model(network, context), arguments.options, context.monitor);
+    context.monitor.note(fmt::format(
+        "{} of {} observed pairs have q <= {}, over {} pairs of nodes; {}, null {}, tails {}",
+        result.discoveries, network.graph->edges().size(), result.false_discovery_rate,
+        result.node_pairs, network.space.model().words(), result.null, result.tails()));
+    return result;
+  });
+  const auto write = [&](std::ostream& stream) {
+    analysis::write_edges(stream, io::graph_format(arguments.output), parts);
   };
-  if (output) output->write_stream(write_csv);
+  if (output) output->write_stream(write);
   if (arguments.json) {
-    print_summary(analysis::to_json(result, network), true);
+    print_json(parts,
+               [](const auto& part) { return analysis::to_json(part.result, part.network); });
   } else if (output) {
-    print_top_edges(result, network);
+    print_top_edges(parts);
   } else {
-    write_csv(std::cout);
+    write(std::cout);
   }
 }
 
@@ -60,11 +72,10 @@ void add_edges_command(CLI::App& app, Context& context) {
   const auto arguments = std::make_shared<EdgesArguments>();
   add_analysis_arguments(command, *arguments,
                          "The estimator, or result file, that gives the moments");
-  add_analysis_output(command, *arguments, "Write the CSV here, and print its first rows");
-  command
-      .add_option("--fdr", arguments->options.false_discovery_rate,
-                  "The false discovery rate at which discoveries are counted")
-      ->capture_default_str();
+  add_analysis_output(command, *arguments, "Write the rows here, and print the first")
+      ->type_name("OUT.csv|OUT.graphml");
+  add_discovery_options(command, arguments->options.false_discovery_rate,
+                        arguments->options.only_discoveries);
   add_threads_option(command, arguments->options.threads);
   command.callback([arguments, &context] { run_edges(*arguments, context); });
 }

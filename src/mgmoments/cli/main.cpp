@@ -18,8 +18,7 @@ namespace mgmoments::cli {
 namespace {
 
 ExitStatus dispatch(int argc, char** argv, ProgressDisplay& display, runs::Ranks& ranks) {
-  CLI::App app("Moments of uniformly random multigraphs and simple graphs with fixed degrees",
-               "mgmoments");
+  CLI::App app("Moments of random graphs with fixed degrees, and tests against them", "mgmoments");
   app.set_version_flag(
       "--version", std::string(program_version()) + (runs::built_with_mpi() ? " with MPI" : ""));
   app.require_subcommand(0, 1);
@@ -32,7 +31,7 @@ ExitStatus dispatch(int argc, char** argv, ProgressDisplay& display, runs::Ranks
        {add_run_command, add_sample_command, add_estimate_command, add_compare_command,
         add_profile_command, add_report_command, add_info_command, add_export_command,
         add_merge_command, add_verify_command, add_draw_command, add_communities_command,
-        add_edges_command, add_test_command}) {
+        add_edges_command, add_overlaps_command, add_test_command}) {
     add_command(app, context);
   }
   // CLI11 would answer a misspelt command with a list of all the arguments, backwards.

@@ -1,10 +1,8 @@
-#include <cmath>
-#include <nlohmann/json.hpp>
+#include <fmt/ranges.h>
 
-#include "mgmoments/analysis/group_file.hpp"
-#include "mgmoments/analysis/significance.hpp"
+#include <algorithm>
+
 #include "mgmoments/cli/analysis_options.hpp"
-#include "mgmoments/cli/summary_text.hpp"
 #include "mgmoments/cli/text_table.hpp"
 
 namespace mgmoments::cli {
@@ -12,48 +10,73 @@ namespace {
 
 struct TestArguments : AnalysisArguments {
   runs::DrawOptions draws{.count = analysis::kDefaultTestDraws};
+  std::vector<std::string> laws;
   std::vector<std::string> statistics;
   std::optional<std::string> partition;
 };
 
-void print_tests(const analysis::SignificanceAnalysis& result) {
-  const auto figure = [](double value, int digits) {
-    return std::isnan(value) ? "-" : fmt::format("{:.{}g}", value, digits);
+void print_tests(const std::vector<analysis::InWindow<analysis::SignificanceAnalysis>>& parts) {
+  const bool has_models = parts.front().result.model != parts.back().result.model;
+  const auto opening = [&](std::string_view window, std::string_view model,
+                           std::vector<std::string> cells) {
+    if (has_models) cells.emplace(cells.begin(), model);
+    if (!parts[0].window.empty()) cells.emplace(cells.begin(), window);
+    return cells;
   };
-  TextTable table("<>>>>>>>", {"statistic", "observed", "null mean", "null sd", "z", "p upper",
-                               "p lower", "p two-sided"});
-  for (const analysis::StatisticTest& test : result.tests) {
-    table.add_row({test.null.empty() ? test.name : fmt::format("{} ({})", test.name, test.null),
-                   figure(test.observed, 7), figure(test.mean, 5), figure(test.sd, 3),
-                   figure(test.z, 3), figure(test.p_upper, 3), figure(test.p_lower, 3),
-                   figure(test.p_value, 3)});
+  const std::vector<std::string> header =
+      opening("window", "model",
+              {"statistic", "observed", "null mean", "null sd", "z", "p upper", "p lower",
+               "p two-sided", "its se"});
+  constexpr std::size_t kFigures = 8;
+  TextTable table(std::string(header.size() - kFigures, '<') + std::string(kFigures, '>'), header);
+  std::vector<std::string> models;
+  std::vector<std::string> notes;
+  const auto add_once = [](std::vector<std::string>& lines, const std::string& line) {
+    if (std::ranges::count(lines, line) == 0) lines.push_back(line);
+  };
+  for (const auto& [window, network, result] : parts) {
+    for (const analysis::StatisticTest& test : result.tests) {
+      table.add_row(opening(
+          window, result.model.law_name(),
+          {test.null.empty() ? test.name : fmt::format("{} ({})", test.name, test.null),
+           figure_text(test.observed, 7), figure_text(test.mean, 5), figure_text(test.sd, 3),
+           figure_text(test.z, 3), figure_text(test.p_upper, 3), figure_text(test.p_lower, 3),
+           figure_text(test.p_value, 3), figure_text(test.p_value_se, 2)}));
+    }
+    add_once(models, result.model.words());
+    for (const std::string& note : result.notes) add_once(notes, note);
   }
+  const std::uint64_t draws = parts[0].result.draws.count;
   fmt::print("{}\nmodel: {}\n{} draws, so no one-sided p is below 1/{}\n", table.text(),
-             result.model.words(), result.draws.count, result.draws.count + 1);
-  for (const std::string& note : result.notes) fmt::print("{}\n", note);
+             fmt::join(models, "; "), draws, draws + 1);
+  for (const std::string& note : notes) fmt::print("{}\n", note);
 }
 
 void run_test(const TestArguments& arguments, const Context& context) {
-  const auto output = arguments.open_output();
-  const Network network = arguments.input.read_against(arguments.null, context);
   analysis::StatisticChoices choices{arguments.statistics, std::nullopt, arguments.draws.seed};
-  if (arguments.partition) {
-    if (output) output->require_distinct_from(*arguments.partition);
-    choices.partition =
-        analysis::read_groups(*arguments.partition, network, context.monitor).partition;
+  for (const std::string& name : arguments.laws) {
+    const Law law = parse_law(name);
+    if (std::ranges::count(choices.compared, law) == 0) choices.compared.push_back(law);
   }
-  const analysis::Statistics statistics = analysis::builtin_statistics(
-      network.space, [&] { return arguments.null_model(network, context); }, choices);
-  const analysis::SignificanceAnalysis result = analysis::test_statistics(
-      network, statistics, arguments.draws, samplers::builtin_samplers(), context.monitor);
-  context.monitor.progress({});
+  const auto output = arguments.open_output();
+  if (output && arguments.partition) output->require_distinct_from(*arguments.partition);
+  const auto parts = arguments.analyse_each(context, choices.compared, [&](const Network& network) {
+    analysis::observed_graph(network);
+    if (arguments.partition) {
+      choices.partition = arguments.read_groups(*arguments.partition, network, context).partition;
+    }
+    const analysis::Statistics statistics = analysis::builtin_statistics(
+        network.space, [&] { return arguments.null_model(network, context); }, choices);
+    return analysis::test_statistics(network, statistics, arguments.draws,
+                                     samplers::builtin_samplers(), context.monitor);
+  });
   if (output) {
-    output->write_stream([&](std::ostream& out) { analysis::write_null_values_csv(out, result); });
+    output->write_stream([&](std::ostream& out) { analysis::write_null_values(out, parts); });
   }
   if (arguments.json) {
-    print_summary(analysis::to_json(result), true);
+    print_json(parts, [](const auto& part) { return analysis::to_json(part.result); });
   } else {
-    print_tests(result);
+    print_tests(parts);
   }
 }
 
@@ -65,10 +88,19 @@ void add_test_command(CLI::App& app, Context& context) {
   const auto arguments = std::make_shared<TestArguments>();
   add_analysis_arguments(command, *arguments, "The estimator or result file within modularity");
   add_draw_options(command, arguments->draws);
+  command.remove_option(command.get_option("--model"));
   command
-      .add_option("--statistic", arguments->statistics,
-                  "Only these, comma-separated: assortativity, triangles, clustering, "
-                  "modularity and, for multigraphs, distinct_edges and max_weight")
+      .add_option("--model", arguments->laws,
+                  "multigraph, simple or stubs; or several, comma-separated, for one table "
+                  "(default: simple if no pair has two edges, else multigraph)")
+      ->delimiter(',')
+      ->allow_extra_args(false)
+      ->type_name("NAMES");
+  command
+      .add_option(
+          "--statistic", arguments->statistics,
+          fmt::format("Only these, comma-separated (default: those that suit the model): {}",
+                      fmt::join(analysis::statistic_names(), ", ")))
       ->delimiter(',')
       ->allow_extra_args(false)
       ->type_name("NAMES");
