@@ -132,6 +132,14 @@ TEST(Statistics, EachModelHasItsOwnDefaultTable) {
   EXPECT_EQ(names(kSimpleGraphs, choices), "triangles");
 }
 
+TEST(Statistics, ALargeNetworkIsSearchedOnlyOnRequest) {
+  const Network network = network_from_graph(Multigraph(50'001, {{0, 1, 1}, {2, 3, 2}}));
+  const Statistics usual = statistics_named(network, {});
+  EXPECT_FALSE(usual.contains("modularity"));
+  EXPECT_THAT(usual.entries()[0].note, testing::HasSubstr("--statistic modularity"));
+  EXPECT_TRUE(statistics_named(network, {{"modularity"}, {}}).contains("modularity"));
+}
+
 TEST(Statistics, TheNullIsOnlyComputedForAModularity) {
   const Network network = random_network(10, 20, 2, 1);
   int calls = 0;

@@ -12,7 +12,10 @@
 namespace mgmoments::analysis {
 namespace {
 
+constexpr std::string_view kOptimised = "modularity";
 constexpr std::string_view kHeldFixed = "partition_modularity";
+/// Past this, a search on each of the default draws adds up to hours.
+constexpr std::size_t kMostNodesToOptimise = 50'000;
 
 /// What the statistics of one test are made from. The null is found at most once.
 class Ingredients {
@@ -160,7 +163,7 @@ Registry<BuiltinStatistic> statistic_catalogue() {
   all.add({"distinct_edges", needs_weights, kAlways,
            of_graph([](const Multigraph& graph) { return graph.edges().size(); })});
   all.add({"max_weight", needs_weights, kAlways, of_graph(largest_weight)});
-  all.add({"modularity", no_obstacle, kAlways, optimised_statistic});
+  all.add({std::string(kOptimised), no_obstacle, kAlways, optimised_statistic});
   all.add({std::string(kHeldFixed), no_obstacle, kNever, held_fixed_statistic});
   return all;
 }
@@ -200,8 +203,11 @@ Statistics builtin_statistics(const GraphSpace& space, const std::function<NullM
                               const StatisticChoices& choices) {
   const Registry<BuiltinStatistic> all = statistic_catalogue();
   Ingredients ingredients(space, null, choices);
+  std::vector<std::string> names = chosen_names(all, space.model(), choices);
+  const bool spares_search = choices.names.empty() && space.node_count() > kMostNodesToOptimise &&
+                             std::erase(names, kOptimised) > 0;
   Statistics chosen("statistic");
-  for (const std::string& name : chosen_names(all, space.model(), choices)) {
+  for (const std::string& name : names) {
     if (chosen.contains(name)) continue;
     Statistic statistic = all.at(name).make(ingredients);
     statistic.name = name;
@@ -210,6 +216,11 @@ Statistics builtin_statistics(const GraphSpace& space, const std::function<NullM
           "{} ignores weights, so against multigraphs it mostly shows how many pairs have an edge. "
           "--model simple tests the pattern of those pairs.",
           name);
+    }
+    if (spares_search && chosen.entries().empty()) {
+      statistic.note = fmt::format(
+          "{0} takes a search on every draw, so past {1} nodes it needs --statistic {0}.",
+          kOptimised, kMostNodesToOptimise);
     }
     chosen.add(std::move(statistic));
   }
