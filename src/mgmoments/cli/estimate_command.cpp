@@ -30,17 +30,30 @@ struct EstimateArguments {
   bool json = false;
 };
 
+// Counts are exact below 2^53.
+std::string count_text(double graphs) {
+  return graphs < 0x1p53 ? fmt::format("{:.0f}", graphs) : fmt::format("{:.12g}", graphs);
+}
+
 void print_estimate_overview(const Result& result) {
   TextTable table("<<");
   table.add_row({"estimator", result.method});
   table.add_row({"model", result.space.model().words()});
-  table.add_row({"nodes", fmt::to_string(result.space.node_count())});
+  const GraphSpace& space = result.space;
+  const bool bipartite = space.model().is_bipartite();
+  table.add_row({"nodes", bipartite ? fmt::format("{} rows, {} columns", space.row_count(),
+                                                  space.column_count())
+                                    : fmt::to_string(space.node_count())});
   table.add_row({"edges", fmt::to_string(result.space.edge_count())});
-  table.add_row({"distinct degrees", fmt::to_string(result.space.class_count())});
+  const std::size_t of_columns = space.column_class_count();
+  table.add_row({space.model().is_directed() ? "distinct (out, in)" : "distinct degrees",
+                 bipartite ? fmt::format("{} of rows, {} of columns",
+                                         space.class_count() - of_columns, of_columns)
+                           : fmt::to_string(space.class_count())});
   const auto& indicators = result.indicators;
   if (indicators.contains("log10_graphs")) {
     table.add_row({"graphs", indicators.contains("graphs")
-                                 ? fmt::format("{:.12g}", indicators.at("graphs"))
+                                 ? count_text(indicators.at("graphs"))
                                  : fmt::format("10^{:.2f}", indicators.at("log10_graphs"))});
   }
   for (const auto& [key, name] : {std::pair{"omega", "omega"}, {"chi_sigma", "chi and sigma"}}) {
@@ -55,9 +68,11 @@ void print_estimate_overview(const Result& result) {
   fmt::print("{}", table.text());
 }
 
-void print_heaviest_pairs(const nlohmann::ordered_json& pairs) {
+void print_heaviest_pairs(const nlohmann::ordered_json& pairs, const Model& model) {
   if (pairs.empty()) return;
-  std::vector<std::string> header{"source", "target", "degrees", "such pairs"};
+  std::vector<std::string> header{"source", "target", model.is_directed() ? "out, in" : "degrees",
+                                  "such pairs"};
+  if (model.is_bipartite()) header = {"row", "column", "sums", "such pairs"};
   const std::size_t first_moment = header.size();
   for (const MomentField& field : kMomentFields) {
     if (pairs[0].contains(field.name)) header.emplace_back(field.name);
@@ -102,7 +117,7 @@ void run_estimate(const EstimateArguments& arguments, const Context& context) {
     return;
   }
   print_estimate_overview(result);
-  if (!output) print_heaviest_pairs(pairs);
+  if (!output) print_heaviest_pairs(pairs, result.space.model());
 }
 
 }  // namespace

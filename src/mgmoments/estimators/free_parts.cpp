@@ -23,6 +23,20 @@ bool has_free_cell(const GraphSpace& space, std::size_t margin, std::size_t othe
   return space.pairs().count(margin, b) > 0 && !space.is_fixed(margin, b);
 }
 
+double with_forced(double forced, double free) {
+  return forced + free;
+}
+
+double without_forced(double /*forced*/, double free) {
+  return free;
+}
+
+// Two nodes of a multigraph need not meet unless they have half of the ends.
+bool may_be_forced(const GraphSpace& space, std::size_t row) {
+  return row == space.class_count() ||
+         space.classes()[row].degree + space.max_degree() >= space.edge_count();
+}
+
 }  // namespace
 
 // The margins that free entries join.
@@ -92,18 +106,13 @@ std::vector<Degree> FreeParts::degrees_left(Groups& groups) const {
   for (std::size_t margin = 0; margin < left.size(); ++margin) {
     left[margin] = pairs.margin(margin).degree;
   }
+  const bool only_between_groups = model.is_simple() && !model.is_undirected();
   for (std::size_t row = 0; row < pairs.layout().side; ++row) {
     const bool is_loop = row == pairs.loop_row();
-    // Two nodes of a multigraph need not meet unless they have half of the ends.
-    if (!model.is_simple() && !is_loop &&
-        space_->classes()[row].degree + space_->max_degree() < space_->edge_count()) {
-      continue;
-    }
-    pairs.for_each_in_row(row, [&](std::size_t a, std::size_t b) {
+    if (!model.is_simple() && !may_be_forced(*space_, row)) continue;
+    const auto remove_forced = [&](std::size_t a, std::size_t b) {
       const auto [source, target] = pairs.margins_of(a, b);
       const std::size_t group = groups.of_margin[source];
-      // Every entry between the two sides of a simple graph's group is free.
-      if (model.is_simple() && !model.is_undirected() && group == groups.of_margin[target]) return;
       if (!space_->is_fixed(a, b)) {
         if (groups.is_column[source] == groups.is_column[target]) groups.has_sides[group] = false;
         if (!removes_least_) return;
@@ -111,6 +120,12 @@ std::vector<Degree> FreeParts::degrees_left(Groups& groups) const {
       const Degree forced = space_->least_weight(a, b);
       left[target] -= forced * (is_loop ? 2 : static_cast<Degree>(pairs.partners(b, a)));
       if (source != target) left[source] -= forced * static_cast<Degree>(pairs.partners(a, b));
+    };
+    pairs.for_each_in_row(row, [&](std::size_t a, std::size_t b) {
+      // Every entry between the two sides of a group is free.
+      if (only_between_groups && groups.of_margin[a] == groups.of_margin[pairs.margins_of(a, b)[1]])
+        return;
+      remove_forced(a, b);
     });
   }
   return left;
@@ -172,7 +187,7 @@ void FreeParts::mark_fixed_cells(FreePart& part, const std::vector<std::size_t>&
   });
 }
 
-inline FreeParts::Entry FreeParts::entry_of(std::size_t a, std::size_t b) const {
+FreeParts::Entry FreeParts::entry_of(std::size_t a, std::size_t b) const {
   const auto [source, target] = space_->pairs().margins_of(a, b);
   const auto& row = places_[source];
   const auto& column = places_[target];
@@ -194,37 +209,66 @@ bool FreeParts::leaves_all() const {
   return parts_.size() == 1 && !parts_[0].has_sides() && parts_[0].classes == space_->classes();
 }
 
-template <typename Combine>
-ClassMatrix FreeParts::gather(std::vector<Moments>& of_parts, ClassMatrix Moments::* field,
-                              Combine combine) const {
-  ClassMatrix whole = space_->pairs().tabulate([&](std::size_t a, std::size_t b) {
+ClassMatrix FreeParts::gather(const OfPart& of_part, double (*combine)(double, double)) const {
+  std::vector<const ClassMatrix*> tables(parts_.size());
+  for (std::size_t part = 0; part < tables.size(); ++part) tables[part] = &of_part(part);
+  const ClassPairs pairs = space_->pairs();
+  ClassMatrix whole = pairs.table(kNoPair);
+  const auto fill = [&](std::size_t a, std::size_t b) {
     const Entry entry = entry_of(a, b);
-    const bool known = entry.is_free && !(of_parts[entry.part].*field).empty();
-    return combine(static_cast<double>(entry.forced),
-                   known ? (of_parts[entry.part].*field)(entry.a, entry.b) : 0);
-  });
-  for (Moments& moments : of_parts) moments.*field = {};
+    const bool known = entry.is_free && !tables[entry.part]->empty();
+    whole(a, b) = combine(static_cast<double>(entry.forced),
+                          known ? (*tables[entry.part])(entry.a, entry.b) : 0);
+  };
+  for (std::size_t a = 0; a < whole.side(); ++a) {
+    const std::optional<Place> row = space_->model().is_undirected() ? std::nullopt : places_[a];
+    if (!row || pairs.row_end(a) == 0 || tables[row->part]->empty() ||
+        (removes_least_ && may_be_forced(*space_, a))) {
+      pairs.for_each_in_row(a, fill);
+      continue;
+    }
+    // With sides, most of a row is a row of one part, in another order.
+    const double* from = &(*tables[row->part])(row->index, 0);
+    const auto* columns = &places_[pairs.margins_of(a, 0)[1]];
+    double* to = &whole(a, 0);
+    for (std::size_t b = 0, end = pairs.row_end(a); b < end; ++b) {
+      if (const auto& column = columns[b]; column && column->part == row->part) {
+        to[b] = from[column->index];
+      } else if (pairs.count(a, b) > 0) {
+        to[b] = combine(static_cast<double>(space_->least_weight(a, b)), 0);
+      }
+    }
+    if (space_->model().is_directed() && pairs.count(a, a) == 0) to[a] = kNoPair;
+  }
+  return whole;
+}
+
+Moments FreeParts::gather(std::vector<Moments> of_parts,
+                          std::array<double (*)(double, double), 3> combine) const {
+  if (leaves_all()) return std::move(of_parts[0]);
+  Moments whole;
+  for (std::size_t index = 0; index < kMomentFields.size(); ++index) {
+    const auto field = kMomentFields.at(index).matrix;
+    whole.*field =
+        gather([&](std::size_t part) -> const ClassMatrix& { return of_parts[part].*field; },
+               combine.at(index));
+    for (Moments& moments : of_parts) moments.*field = {};
+  }
   return whole;
 }
 
 Moments FreeParts::restore(std::vector<Moments> of_parts) const {
-  if (leaves_all()) return std::move(of_parts[0]);
-  return {
-      gather(of_parts, &Moments::omega, [](double forced, double free) { return forced + free; }),
-      gather(of_parts, &Moments::chi,
-             [](double forced, double free) { return forced > 0 ? 1 : free; }),
-      gather(of_parts, &Moments::sigma, [](double, double free) { return free; }),
-      {}};
+  const auto chi = [](double forced, double free) { return forced > 0 ? 1 : free; };
+  return gather(std::move(of_parts), {with_forced, chi, without_forced});
+}
+
+ClassMatrix FreeParts::restore_means(const OfPart& means) const {
+  return leaves_all() ? means(0) : gather(means, with_forced);
 }
 
 Moments FreeParts::restore_bounds(std::vector<Moments> of_parts) const {
-  if (leaves_all()) return std::move(of_parts[0]);
-  const auto alone = [](double, double free) { return free; };
-  return {gather(of_parts, &Moments::omega, alone),
-          gather(of_parts, &Moments::chi,
-                 [](double forced, double free) { return forced > 0 ? 0 : free; }),
-          gather(of_parts, &Moments::sigma, alone),
-          {}};
+  const auto chi = [](double forced, double free) { return forced > 0 ? 0 : free; };
+  return gather(std::move(of_parts), {without_forced, chi, without_forced});
 }
 
 TailFunction FreeParts::restore(std::vector<TailFunction> of_parts) const {

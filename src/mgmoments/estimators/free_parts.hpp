@@ -1,6 +1,8 @@
 #pragma once
 
+#include <array>
 #include <cstddef>
+#include <functional>
 #include <optional>
 #include <vector>
 
@@ -17,14 +19,19 @@ class FreeParts {
   /// keeps them, since they change the odds of the next.
   enum class Forced { kRemoved, kKept };
 
+  using OfPart = std::function<const ClassMatrix&(std::size_t part)>;
+
   /// `space` must outlive this. Throws TooLarge past kMaxClasses.
   explicit FreeParts(const GraphSpace& space, Forced forced = Forced::kRemoved);
 
   /// None for a single graph. Only simple graphs can have several.
   const std::vector<FreePart>& parts() const { return parts_; }
+  /// Whether the one part has the input's own table.
+  bool leaves_all() const;
 
   /// From each part's moments, which are 0 where it is not free, to the input's.
   Moments restore(std::vector<Moments> of_parts) const;
+  ClassMatrix restore_means(const OfPart& means) const;
   /// The same for bounds on their errors. A part without any is exact.
   Moments restore_bounds(std::vector<Moments> of_parts) const;
   /// Each part's tail is asked only for free entries, and weights from 1 to their limit.
@@ -50,11 +57,12 @@ class FreeParts {
   void add_part(const Groups& groups, std::size_t group, const std::vector<Degree>& left);
   void mark_fixed_cells(FreePart& part, const std::vector<std::size_t>& margins) const;
   Entry entry_of(std::size_t a, std::size_t b) const;
-  bool leaves_all() const;
-  /// Each cell is combine(forced weight, the part's value or 0). Frees the parts' matrices.
-  template <typename Combine>
-  ClassMatrix gather(std::vector<Moments>& of_parts, ClassMatrix Moments::* field,
-                     Combine combine) const;
+  /// Each cell is combine(forced weight, the part's value or 0). That of a free entry with no
+  /// forced weight must be its value.
+  ClassMatrix gather(const OfPart& of_part, double (*combine)(double, double)) const;
+  /// The same for each moment in turn, freeing the parts' as it goes.
+  Moments gather(std::vector<Moments> of_parts,
+                 std::array<double (*)(double, double), 3> combine) const;
 
   const GraphSpace* space_;
   bool removes_least_;  // of free entries

@@ -11,14 +11,15 @@ namespace mgmoments::estimators {
 nlohmann::ordered_json heaviest_pairs(const Result& result, std::size_t count) {
   const GraphSpace& space = result.space;
   std::set<std::tuple<double, std::size_t, std::size_t>, std::greater<>> heaviest;
+  double lightest = 0;
   // Descending, so that nearly every pair fails the first test.
   for (std::size_t a = space.pairs().layout().side; a-- > 0;) {
     for (std::size_t b = space.pairs().row_end(a); b-- > 0;) {
       const double omega = result.moments.omega(a, b);
-      if (heaviest.size() == count && (count == 0 || omega <= std::get<0>(*heaviest.rbegin())))
-        continue;
-      if (omega > 0) heaviest.emplace(omega, a, b);
+      if (!(omega > lightest)) continue;
+      heaviest.emplace(omega, a, b);
       if (heaviest.size() > count) heaviest.erase(std::prev(heaviest.end()));
+      if (heaviest.size() == count && count > 0) lightest = std::get<0>(*heaviest.rbegin());
     }
   }
 

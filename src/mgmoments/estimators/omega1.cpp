@@ -1,21 +1,11 @@
 #include "mgmoments/estimators/omega1.hpp"
 
-#include <cmath>
 #include <utility>
+
+#include "mgmoments/estimators/part_estimate.hpp"
 
 namespace mgmoments::estimators {
 namespace {
-
-Moments independent_moments(const FreePart& part, ClassMatrix means) {
-  const EntryLaw law = part.law();
-  Moments moments;
-  moments.chi = part.pairs().tabulate(
-      [&](std::size_t a, std::size_t b) { return law.presence(means(a, b)); });
-  moments.sigma = part.pairs().tabulate(
-      [&](std::size_t a, std::size_t b) { return std::sqrt(law.variance(means(a, b))); });
-  moments.omega = std::move(means);
-  return moments;
-}
 
 // x_i times the sum of x, and 0 for isolated nodes.
 std::vector<double> papers_beta(const GraphSpace& space, const FreePart& part,
@@ -37,14 +27,22 @@ Moments omega1(const GraphSpace& space, const Monitor& monitor) {
   std::vector<double> x;
   for (const FreePart& part : free.parts()) {
     Fit fit = fit_entries(part, monitor);
-    of_parts.push_back(independent_moments(part, std::move(fit.means)));
+    of_parts.push_back(independent_moments(part.model, std::move(fit.means)));
     x = std::move(fit.x);
   }
   Moments moments = free.restore(std::move(of_parts));
   if (space.has_single_graph()) return moments;
   moments.beta = space.model() == kMultigraphs ? papers_beta(space, free.parts()[0], x)
-                                               : row_sums(space, moments.chi);
+                                               : expected_neighbours(space, moments.chi);
   return moments;
+}
+
+ClassMatrix omega1_means(const GraphSpace& space, const Monitor& monitor) {
+  const FreeParts free(space, FreeParts::Forced::kKept);
+  std::vector<ClassMatrix> means;
+  for (const FreePart& part : free.parts()) means.push_back(fit_entries(part, monitor).means);
+  if (free.leaves_all()) return std::move(means[0]);
+  return free.restore_means([&](std::size_t part) -> const ClassMatrix& { return means[part]; });
 }
 
 std::vector<SolverStep> omega1_steps(const GraphSpace& space) {

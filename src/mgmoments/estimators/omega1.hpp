@@ -14,6 +14,9 @@ namespace mgmoments::estimators {
 /// so samplers may plan by it.
 Moments omega1(const GraphSpace& space, const Monitor& monitor = {});
 
+/// Its omega alone, in a third of the memory.
+ClassMatrix omega1_means(const GraphSpace& space, const Monitor& monitor = {});
+
 /// How the solver behind omega1 converges, on the part that takes it longest. Empty where there is
 /// a single graph.
 std::vector<SolverStep> omega1_steps(const GraphSpace& space);

@@ -29,6 +29,17 @@ PartEstimate outline_of(const std::shared_ptr<const SeriesFit>& series) {
           .chi_sigma_error = series->chi_sigma_error()};
 }
 
+// Of a part that needs no more work.
+PartEstimate final_estimate(const FreePart& part, const std::shared_ptr<const SeriesFit>& series) {
+  PartEstimate estimate = outline_of(series);
+  if (part.model.is_simple()) {
+    estimate.presence = {series, &series->omega()};
+  } else {
+    estimate.moments = series->moments();
+  }
+  return estimate;
+}
+
 Moments widened_errors(const SeriesFit& series) {
   Moments errors = series.ratios().errors;
   const double floor = kShareOfWorst * std::min(series.omega_error().max_error, 1.0);
@@ -55,8 +66,7 @@ Estimate omega2(const GraphSpace& space, const Monitor& monitor) {
     }
     const auto series =
         std::make_shared<const SeriesFit>(part, fit_entries(part, monitor), monitor);
-    parts.push_back(outline_of(series));
-    parts.back().moments = series->moments();
+    parts.push_back(final_estimate(part, series));
   }
   const bool trusted = std::ranges::all_of(parts, &PartEstimate::keeps_promise);
   Estimate estimate = assemble(space, free, std::move(parts));
@@ -75,19 +85,22 @@ Estimate omega2(const GraphSpace& space, const Monitor& monitor) {
 
 ImprovedPart improved_omega2(const FreePart& part, bool always_bounded, const Monitor& monitor) {
   Fit fit = fit_entries(part, monitor);
-  const auto series = std::make_shared<const SeriesFit>(part, fit, monitor);
+  // A large table seldom needs refining, and is fitted again if it does.
+  ClassMatrix fitted = fit.means.cells().size() < kLargeTable ? fit.means : ClassMatrix();
+  const auto series = std::make_shared<const SeriesFit>(part, std::move(fit), monitor);
   const Knots& knots = series->knots();
   PartEstimate estimate = outline_of(series);
   const bool doubtful = !estimate.keeps_promise();
+  if (!doubtful && !always_bounded) return {final_estimate(part, series)};
   const std::optional<Refinement> refined =
       doubtful ? refine(knots, series->ratios().mean, monitor) : std::nullopt;
   if (refined) {
-    fit.means = corrected_means(part, knots, refined->ratios.mean, std::move(fit.means));
-    estimate.moments = corrected_moments(part, knots, refined->ratios, std::move(fit.means));
+    if (fitted.empty()) fitted = fit_entries(part, monitor).means;
+    estimate.moments =
+        corrected_moments(part, knots, refined->ratios,
+                          corrected_means(part, knots, refined->ratios.mean, std::move(fitted)));
   } else {
-    fit = {};
     estimate.moments = series->moments();
-    if (!doubtful && !always_bounded) return {std::move(estimate)};
   }
   report(monitor, "bounding");
   estimate.bounds = corrected_bounds(

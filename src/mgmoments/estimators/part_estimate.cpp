@@ -6,6 +6,8 @@
 #include <memory>
 #include <utility>
 
+#include "mgmoments/estimators/solver/fit.hpp"
+
 namespace mgmoments::estimators {
 namespace {
 
@@ -37,6 +39,21 @@ std::map<std::string, double> indicators_of(const std::vector<PartEstimate>& par
   return indicators;
 }
 
+Moments whole_moments(const GraphSpace& space, const FreeParts& free,
+                      std::vector<PartEstimate>& parts) {
+  if (std::ranges::any_of(parts,
+                          [](const PartEstimate& part) { return part.presence != nullptr; })) {
+    return independent_moments(
+        space.model(), free.restore_means([&](std::size_t part) -> const ClassMatrix& {
+          return parts[part].presence ? *parts[part].presence : parts[part].moments.omega;
+        }));
+  }
+  std::vector<Moments> moments;
+  moments.reserve(parts.size());
+  for (PartEstimate& part : parts) moments.push_back(std::move(part.moments));
+  return free.restore(std::move(moments));
+}
+
 }  // namespace
 
 void PartEstimate::summarize_bounds(const FreePart& part) {
@@ -59,21 +76,28 @@ void PartEstimate::summarize_bounds(const FreePart& part) {
   chi_sigma_error.mean_error /= pairs;
 }
 
+std::vector<double> expected_neighbours(const GraphSpace& space, const ClassMatrix& chi) {
+  if (!space.model().is_simple()) return row_sums(space, chi);
+  std::vector<double> degrees(space.pairs().margin_count());
+  for (std::size_t margin = 0; margin < degrees.size(); ++margin) {
+    degrees[margin] = static_cast<double>(space.pairs().margin(margin).degree);
+  }
+  return degrees;
+}
+
 Estimate assemble(const GraphSpace& space, const FreeParts& free, std::vector<PartEstimate> parts) {
   const bool counted = std::ranges::all_of(parts, &PartEstimate::is_exact);
   const bool bounded = std::ranges::any_of(parts, [](const PartEstimate& part) {
     return !part.keeps_promise() && !part.bounds.omega.empty();
   });
-  std::vector<Moments> moments;
   std::vector<Moments> bounds;
   std::vector<TailFunction> tails;
   for (PartEstimate& part : parts) {
-    moments.push_back(std::move(part.moments));
     bounds.push_back(std::move(part.bounds));
     tails.push_back(std::move(part.upper_tail));
   }
-  Estimate estimate{free.restore(std::move(moments)), indicators_of(parts, counted)};
-  estimate.moments.beta = row_sums(space, estimate.moments.chi);
+  Estimate estimate{whole_moments(space, free, parts), indicators_of(parts, counted)};
+  estimate.moments.beta = expected_neighbours(space, estimate.moments.chi);
   const char* approximate = space.model().is_simple()  ? "Bernoulli"
                             : space.model().is_stubs() ? "hypergeometric"
                                                        : "damped geometric";

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <memory>
 #include <optional>
 #include <vector>
 
@@ -29,6 +30,9 @@ struct PartEstimate {
   Moments bounds = {};               ///< absolute; left out where nobody needs them
   Accuracy omega_error{0, 0};        ///< relative, over the free pairs of nodes
   Accuracy chi_sigma_error{0, 0};
+  /// Stands in for the moments of a simple part that needs no more work: they all follow from this
+  /// omega, which its tails share. That halves the memory that a large table touches.
+  std::shared_ptr<const ClassMatrix> presence = {};
 
   bool keeps_promise() const {
     return omega_error.max_error <= kPromisedOmegaError &&
@@ -38,6 +42,9 @@ struct PartEstimate {
   /// Sets those two errors from the bounds.
   void summarize_bounds(const FreePart& part);
 };
+
+/// Moments::beta: the row sums of chi, which in a simple graph are the degrees.
+std::vector<double> expected_neighbours(const GraphSpace& space, const ClassMatrix& chi);
 
 /// The moments, law and indicators of the whole space: its count if every part has one, and else
 /// its errors, unless it is exact. It has bounds if a part misses the promise and has its own.

@@ -38,9 +38,7 @@ struct PartSoFar {
 void count_doubtful(std::vector<PartSoFar>& parts, std::int64_t steps, const Monitor& monitor) {
   std::vector<PartSoFar*> doubtful;
   for (PartSoFar& each : parts) {
-    if (each.estimate.moments.omega.empty() || !each.estimate.keeps_promise()) {
-      doubtful.push_back(&each);
-    }
+    if (!each.estimate.keeps_promise()) doubtful.push_back(&each);
   }
   std::ranges::sort(doubtful, {}, [](const PartSoFar* each) {
     return std::pair(estimators::node_count(each->part->classes), each);
@@ -71,7 +69,10 @@ estimators::NamedEstimate best_estimate(const GraphSpace& space, const Monitor& 
   estimators::report(monitor, "finding forced entries");
   const estimators::FreeParts free(space);
   std::vector<PartSoFar> parts;
-  for (const FreePart& part : free.parts()) parts.push_back({&part, {}, Means::kOmega2});
+  for (const FreePart& part : free.parts()) {
+    parts.push_back({&part, {}, Means::kOmega2});
+    parts.back().estimate.omega_error.max_error = estimators::kMostRelativeError;
+  }
   count_doubtful(parts, estimators::kCheapCount, monitor);
   double nanoseconds = kSamplingNanoseconds;
   for (PartSoFar& each : parts) {

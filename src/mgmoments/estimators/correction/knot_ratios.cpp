@@ -2,7 +2,9 @@
 
 #include <algorithm>
 #include <cmath>
+#include <span>
 #include <utility>
+#include <vector>
 
 namespace mgmoments::estimators {
 namespace {
@@ -23,27 +25,34 @@ double ratio_of_means(const Model& model, double fitted, double corrected) {
 
 ClassMatrix corrected_means(const FreePart& part, const Knots& knots, const ClassMatrix& ratios,
                             ClassMatrix fitted) {
-  auto ratio = knots.row_by_row(ratios);
-  part.pairs().for_each([&](std::size_t a, std::size_t b) {
-    fitted(a, b) = corrected_mean(part.model, fitted(a, b), ratio(a, b));
-  });
+  const Model model = part.model;
+  const ClassPairs pairs = part.pairs();
+  std::vector<double> ratio(part.classes.size());
+  for (std::size_t a = part.columns; a < fitted.side(); ++a) {
+    knots.interpolate_row(ratios, a, std::span(ratio).first(pairs.row_end(a)));
+    double* row = &fitted(a, 0);
+    for (std::size_t b = 0, end = pairs.row_end(a); b < end; ++b) {
+      row[b] = corrected_mean(model, row[b], ratio[b]);
+    }
+  }
   meet_degrees(part, fitted);
   return fitted;
 }
 
 Moments corrected_moments(const FreePart& part, const Knots& knots, const KnotRatios& ratios,
                           ClassMatrix means) {
+  if (part.model.is_simple()) return independent_moments(part.model, std::move(means));
   const EntryLaw law = part.law();
-  auto chi_ratio = knots.row_by_row(ratios.chi);
-  auto variance_ratio = knots.row_by_row(ratios.variance);
   Moments moments;
-  moments.chi = part.pairs().tabulate([&](std::size_t a, std::size_t b) {
-    const double mean = means(a, b);
-    return std::min({chi_ratio(a, b) * law.presence(mean), mean, 1.0});
-  });
-  moments.sigma = part.pairs().tabulate([&](std::size_t a, std::size_t b) {
-    return std::sqrt(variance_ratio(a, b) * law.variance(means(a, b)));
-  });
+  moments.chi =
+      knots.interpolate_all(part, ratios.chi, [&](std::size_t a, std::size_t b, double ratio) {
+        const double mean = means(a, b);
+        return std::min({ratio * law.presence(mean), mean, 1.0});
+      });
+  moments.sigma =
+      knots.interpolate_all(part, ratios.variance, [&](std::size_t a, std::size_t b, double ratio) {
+        return std::sqrt(ratio * law.variance(means(a, b)));
+      });
   moments.omega = std::move(means);
   return moments;
 }
@@ -52,13 +61,13 @@ Moments corrected_bounds(const FreePart& part, const Knots& knots, const Moments
                          const Moments& moments) {
   Moments bounds;
   for (const MomentField& field : kMomentFields) {
-    auto error = knots.row_by_row(errors.*field.matrix);
-    bounds.*field.matrix = part.pairs().tabulate([&](std::size_t a, std::size_t b) {
-      const double bound = error(a, b) * (moments.*field.matrix)(a, b);
-      if (!part.model.is_simple() || !part.is_free(a, b)) return bound;
-      // A mean that rounds to 1 has lost its sigma.
-      return std::clamp(bound, moments.sigma(a, b) > 0 ? 0 : kLeastSigmaSeen, 1.0);
-    });
+    bounds.*field.matrix = knots.interpolate_all(
+        part, errors.*field.matrix, [&](std::size_t a, std::size_t b, double error) {
+          const double bound = error * (moments.*field.matrix)(a, b);
+          if (!part.model.is_simple() || !part.is_free(a, b)) return bound;
+          // A mean that rounds to 1 has lost its sigma.
+          return std::clamp(bound, moments.sigma(a, b) > 0 ? 0 : kLeastSigmaSeen, 1.0);
+        });
   }
   return bounds;
 }

@@ -96,6 +96,19 @@ Knots::Knots(const FreePart& part, const Fit& fit)
       [&](std::size_t row, std::size_t column) { return fitted_mean(part, fit, row, column); });
 }
 
+void Knots::interpolate_row(const ClassMatrix& values, std::size_t a, std::span<double> row) const {
+  const Place& own = places_[a];
+  std::vector<double> across(stand_in_.has_sides() ? stand_in_.columns : classes_.size());
+  for (std::size_t knot = 0; knot < across.size(); ++knot) {
+    const double low = values(own.below, knot);
+    across[knot] = low + own.fraction * (values(own.above, knot) - low);
+  }
+  for (std::size_t b = 0; b < row.size(); ++b) {
+    const Place& column = places_[b];
+    row[b] = across[column.below] + column.fraction * (across[column.above] - across[column.below]);
+  }
+}
+
 bool Knots::stands_alone(const FreePart& part, std::size_t knot) const {
   return sizes_[knot] == static_cast<double>(part.classes[classes_[knot]].size);
 }

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstddef>
+#include <span>
 #include <vector>
 
 #include "mgmoments/estimators/solver/fit.hpp"
@@ -52,23 +53,18 @@ class Knots {
     return low + row.fraction * (along(row.above) - low);
   }
 
-  /// The same as a function of two classes, which is quicker when asked row by row. This and
-  /// `values` must outlive it.
-  auto row_by_row(const ClassMatrix& values) const {
-    return [this, &values, current = places_.size(),
-            across =
-                std::vector<double>(stand_in_.has_sides() ? stand_in_.columns : classes_.size())](
-               std::size_t a, std::size_t b) mutable {
-      if (a != current) {
-        const Place& row = places_[current = a];
-        for (std::size_t knot = 0; knot < across.size(); ++knot) {
-          const double low = values(row.below, knot);
-          across[knot] = low + row.fraction * (values(row.above, knot) - low);
-        }
-      }
-      const Place& column = places_[b];
-      return across[column.below] + column.fraction * (across[column.above] - across[column.below]);
-    };
+  /// The same for the first cells of a row, which is quicker.
+  void interpolate_row(const ClassMatrix& values, std::size_t a, std::span<double> row) const;
+  /// value(a, b, interpolated) for each cell of the part.
+  template <typename Value>
+  ClassMatrix interpolate_all(const FreePart& part, const ClassMatrix& values, Value value) const {
+    ClassMatrix matrix = part.pairs().table(kNoPair);
+    for (std::size_t a = part.columns; a < matrix.side(); ++a) {
+      const std::span row(&matrix(a, 0), part.pairs().row_end(a));
+      interpolate_row(values, a, row);
+      for (std::size_t b = 0; b < row.size(); ++b) row[b] = value(a, b, row[b]);
+    }
+    return matrix;
   }
 
  private:

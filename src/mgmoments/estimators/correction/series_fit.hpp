@@ -15,6 +15,7 @@ class SeriesFit {
 
   const Knots& knots() const { return knots_; }
   const KnotRatios& ratios() const { return ratios_; }
+  const ClassMatrix& omega() const { return omega_; }
   Moments moments() const { return corrected_moments(part_, knots_, ratios_, omega_); }
 
   /// Its own view of its relative errors.

@@ -37,7 +37,10 @@ void require_degrees_met(const std::vector<SolverStep>& steps) {
 class NewtonSolver {
  public:
   NewtonSolver(const HubSplit& split, Unknowns& unknowns, ClassMatrix& means)
-      : split_(split), unknowns_(unknowns), means_(means), with_hub_(split.rest.size()) {}
+      : split_(split), unknowns_(unknowns), means_(means), with_hub_(split.rest.size()) {
+    if (split.ends_with_hub > 0)
+      std::copy_n(&means(split.hub_class, 0), with_hub_.size(), with_hub_.begin());
+  }
 
   std::vector<SolverStep> run(double sought, const Monitor& monitor) {
     const Stopwatch stopwatch;
@@ -45,7 +48,7 @@ class NewtonSolver {
     std::vector<SolverStep> steps{{misfit_.largest, stopwatch.wall_seconds()}};
     while (misfit_.largest > sought && steps.size() <= kMaxNewtonSteps) {
       report(monitor, "fitting", fmt::format("degrees met to {:.0e}", misfit_.largest));
-      if (!improve()) break;
+      if (!improve(step_tolerance(sought))) break;
       steps.push_back({misfit_.largest, stopwatch.wall_seconds()});
     }
     if (split_.ends_with_hub > 0) std::ranges::copy(with_hub_, &means_(split_.hub_class, 0));
@@ -59,9 +62,18 @@ class NewtonSolver {
     return true;
   }
 
-  bool improve() {
+  // On a large table, a step is solved no further than Newton's method can use.
+  double step_tolerance(double sought) const {
+    if (!split_.part.has_sides() || !split_.part.model.is_simple() ||
+        means_.cells().size() < kLargeTable)
+      return kStepTolerance;
+    return std::clamp(std::max(misfit_.largest, sought / misfit_.largest) / 100, kStepTolerance,
+                      0.01);
+  }
+
+  bool improve(double tolerance) {
     const std::vector<double> step =
-        DegreeCovariance(split_, means_, with_hub_).solve(misfit_.excess, kStepTolerance);
+        DegreeCovariance(split_, means_, with_hub_).solve(misfit_.excess, tolerance);
     const double squares = misfit_.squares;
     const bool far = misfit_.largest > kResidualAccepted / 10;
     // The fit minimises a convex function, whose gradient is the excess.
@@ -101,7 +113,7 @@ Fit fit_in_form(const FreePart& part, const Monitor& monitor) {
 std::vector<SolverStep> scale_to_meet(const HubSplit& split, ClassMatrix& means,
                                       double sought = kResidualAccepted / 2,
                                       const Monitor& monitor = {}) {
-  ScaledMeans unknowns(split, means);
+  ScaledMeans unknowns(split);
   return NewtonSolver(split, unknowns, means).run(sought, monitor);
 }
 
@@ -114,6 +126,17 @@ Fit fit_entries(const FreePart& part, const Monitor& monitor) {
   fit.steps = scale_to_meet(HubSplit(part), fit.means, kResidualSought, monitor);
   require_degrees_met(fit.steps);
   return fit;
+}
+
+Moments independent_moments(const Model& model, ClassMatrix means) {
+  const EntryLaw law(model);
+  Moments moments{{}, means, means, {}};
+  if (!model.is_simple()) {
+    for (double& cell : moments.chi.cells()) cell = std::isnan(cell) ? cell : law.presence(cell);
+  }
+  for (double& cell : moments.sigma.cells()) cell = std::sqrt(law.variance(cell));
+  moments.omega = std::move(means);
+  return moments;
 }
 
 void meet_degrees(const FreePart& part, ClassMatrix& means) {

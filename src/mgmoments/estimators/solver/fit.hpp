@@ -6,6 +6,9 @@
 
 namespace mgmoments::estimators {
 
+/// From this many cells on, each pass over a table and each copy of it counts.
+inline constexpr std::size_t kLargeTable = 1 << 22;
+
 /// The solver as it stood after one Newton step; the first entry is its starting point.
 struct SolverStep {
   double residual = 0;  ///< the largest |row sum - degree| / degree
@@ -24,6 +27,9 @@ struct Fit {
 /// Throws std::runtime_error if it cannot meet the degrees to 1e-10. Uses + - * / and sqrt alone,
 /// in a fixed order: the same bits on every machine.
 Fit fit_entries(const FreePart& part, const Monitor& monitor = {});
+
+/// Adds the chi and sigma of independent entries to such means.
+Moments independent_moments(const Model& model, ClassMatrix means);
 
 /// Scales the odds of any means, by a factor for each node, until they meet the degrees.
 void meet_degrees(const FreePart& part, ClassMatrix& means);

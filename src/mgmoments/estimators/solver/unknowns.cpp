@@ -12,6 +12,7 @@ namespace mgmoments::estimators {
 namespace {
 
 constexpr double kMaxGrowth = 8;
+constexpr double kMildStep = 0.1;
 constexpr double kLongestLogStep = 1e4;
 constexpr int kLargestOddsExponent = 1000;
 
@@ -171,12 +172,8 @@ std::vector<double> Fugacities::unscaled(const std::vector<Scaled>& scaled) {
   return x;
 }
 
-ScaledMeans::ScaledMeans(const HubSplit& split, ClassMatrix means)
-    : split_(split), given_(std::move(means)), kept_(split.rest.size() + 1), tried_(kept_) {
-  for (std::size_t a = 0; split.ends_with_hub > 0 && a < split.rest.size(); ++a) {
-    given_with_hub_.push_back(given_(split.hub_class, a));
-  }
-}
+ScaledMeans::ScaledMeans(const HubSplit& split)
+    : split_(split), base_(split.rest.size() + 1), kept_(base_), tried_(base_) {}
 
 // Without a hub a heavy geometric entry's two falls cancel, so they must stay small.
 void ScaledMeans::keep_step() {
@@ -186,17 +183,24 @@ void ScaledMeans::keep_step() {
 
 bool ScaledMeans::try_step(const std::vector<double>& step, double length, ClassMatrix& means,
                            std::vector<double>& with_hub) {
-  if (std::exchange(starts_anew_, false)) {
-    std::swap(given_, means);
-    std::copy_n(with_hub.begin(), given_with_hub_.size(), given_with_hub_.begin());
-  }
+  const double s = split_.part.law().s();
   std::vector<double> z(tried_.size());
+  bool is_mild = s <= 0;
   for (std::size_t a = 0; a < kept_.size(); ++a) {
     tried_[a] = kept_[a] + length * step[a];
     if (!std::isfinite(tried_[a])) return false;
-    z[a] = portable_expm1(tried_[a]);
+    z[a] = portable_expm1(tried_[a] - base_[a]);
+    is_mild = is_mild && std::abs(z[a]) < kMildStep;
   }
-  const double s = split_.part.law().s();
+  if (std::exchange(starts_anew_, false)) {
+    std::swap(saved_, means);
+    saved_with_hub_ = with_hub;
+  } else if (saved_.empty()) {
+    saved_with_hub_ = with_hub;
+    if (is_mild) base_ = tried_;
+    if (!is_mild) saved_ = means;
+  }
+  const ClassMatrix& source = saved_.empty() ? means : saved_;
   const double most = s < 0 ? 1 : std::numeric_limits<double>::infinity();
   std::size_t outside = 0;
   // `fall` is 1 less than what divides the odds.
@@ -207,14 +211,14 @@ bool ScaledMeans::try_step(const std::vector<double>& step, double length, Class
   };
   for (std::size_t a = split_.part.columns; a < split_.rest.size(); ++a) {
     const double own = compound(z[a], z.back());
-    const double* given = &given_(a, 0);
+    const double* given = &source(a, 0);
     double* row = &means(a, 0);
     for (std::size_t b = 0, end = split_.row_end(a); b < end; ++b) {
       row[b] = scaled(given[b], compound(own, z[b]));
     }
   }
-  for (std::size_t a = 0; a < given_with_hub_.size(); ++a) {
-    with_hub[a] = scaled(given_with_hub_[a], split_.has_hub ? z[a] : compound(z[a], z[a]));
+  for (std::size_t a = 0; split_.ends_with_hub > 0 && a < with_hub.size(); ++a) {
+    with_hub[a] = scaled(saved_with_hub_[a], split_.has_hub ? z[a] : compound(z[a], z[a]));
   }
   return outside == 0;
 }

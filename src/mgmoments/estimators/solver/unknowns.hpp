@@ -72,7 +72,8 @@ class Fugacities final : public Unknowns {
 /// For means of any law that are given: a factor on their odds for each node.
 class ScaledMeans final : public Unknowns {
  public:
-  ScaledMeans(const HubSplit& split, ClassMatrix means);
+  /// They are those that try_step() is first handed.
+  explicit ScaledMeans(const HubSplit& split);
 
   bool try_step(const std::vector<double>& step, double length, ClassMatrix& means,
                 std::vector<double>& with_hub) override;
@@ -80,8 +81,9 @@ class ScaledMeans final : public Unknowns {
 
  private:
   const HubSplit& split_;
-  ClassMatrix given_;
-  std::vector<double> given_with_hub_;
+  ClassMatrix saved_;  // empty while every step can be taken back
+  std::vector<double> saved_with_hub_;
+  std::vector<double> base_;  // the fall at which those were saved, or else of the last step
   bool starts_anew_ = false;  // from the means last given out
   std::vector<double> kept_;  // the fall in the log-odds so far, in hub coordinates
   std::vector<double> tried_;
