@@ -24,7 +24,7 @@ struct DrawRecord {
   std::uint64_t count = 0;  ///< those visited in order, if there were enough early
   std::uint64_t seed = 0;
   std::string sampler;
-  std::uint64_t chains = 0;   ///< which take turns
+  std::uint64_t chains = 0;   ///< which take turns; 0 if each draw is exact
   std::uint64_t spacing = 0;  ///< the sampler's steps between a chain's last two draws
 };
 
@@ -43,9 +43,9 @@ struct DrawVisitor {
 /// Throws InputError for a count out of range or an unknown sampler.
 void check_draw_options(const DrawOptions& options, const samplers::Registry& samplers);
 
-/// Nearly independent, uniformly random graphs with these degrees, spaced by how long the slowest
-/// probes take to forget. A smaller count gives
-/// the first draws of a larger one. Throws Interrupted if a stop is requested.
+/// Random graphs of a space: exact ones where the sampler has them, or else spaced by how long the
+/// slowest probes take to forget. A smaller count gives the first draws of a larger one. Throws
+/// Interrupted if a stop is requested.
 DrawRecord for_each_draw(const GraphSpace& space, const DrawOptions& options,
                          const samplers::Registry& samplers, const DrawVisitor& visitor,
                          const Monitor& monitor = {});

@@ -4,5 +4,5 @@ target_compile_options(mgmoments_samplers PRIVATE $<$<CONFIG:Release>:-O3>
                        $<$<CXX_COMPILER_ID:GNU>:-Wno-stringop-overflow>)  # a false alarm in fmt 9
 
 # Highway includes these again for each instruction set.
-set_source_files_properties(lanes/kernels.cpp controls/simple_terms.cpp
+set_source_files_properties(lanes/kernels.cpp controls/simple_terms.cpp simple/bit_rows.cpp
                             PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)

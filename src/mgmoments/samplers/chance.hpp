@@ -1,7 +1,8 @@
 // Random choices with the same bits on every machine.
 #pragma once
 
-#include <span>
+#include <cstddef>
+#include <cstdint>
 #include <utility>
 
 #include "mgmoments/core/random.hpp"
@@ -14,10 +15,12 @@ inline double random_unit(RandomStream& random) {
 }
 
 template <typename Range>
-void shuffle_all(Range& items, RandomStream& random) {
+void shuffle_all(Range& items, RandomStream& stream) {
+  RandomStream random = stream;  // which then stays in registers
   for (std::size_t left = items.size(); left > 1; --left) {
     std::swap(items[left - 1], items[random.below(left)]);
   }
+  stream = random;
 }
 
 }  // namespace mgmoments::samplers

@@ -3,6 +3,8 @@
 #include <limits>
 
 #include "mgmoments/samplers/lanes/lanes.hpp"
+#include "mgmoments/samplers/listed/deal.hpp"
+#include "mgmoments/samplers/listed/layers.hpp"
 #include "mgmoments/samplers/simple/curveball.hpp"
 #include "mgmoments/samplers/simple/rewire.hpp"
 #include "mgmoments/samplers/sparse/sparse.hpp"
@@ -17,6 +19,8 @@ Registry builtin_samplers() {
   registry.add(sparse_sampler());
   registry.add(rewire_sampler());
   registry.add(curveball_sampler());
+  registry.add(deal_sampler());
+  registry.add(layers_sampler());
   return registry;
 }
 

@@ -4,6 +4,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <functional>
+#include <iterator>
 #include <memory>
 #include <span>
 #include <string>
@@ -44,14 +45,16 @@ class Block {
   virtual void repeat_corner(Tally& /*tally*/) {}
 };
 
+/// A graph that owes nothing to any other, on Problem::input_node. A pair may be listed twice.
+using ExactDraw = std::function<std::vector<Edge>(RandomStream&)>;
+
 /// What the driver must know of a plan.
 struct Design {
   std::size_t chains_per_block = 1;
   std::size_t default_chains = 32;
   Measuring measuring = {};
-  double chain_bytes = 0;  ///< roughly, so that a run too large for the machine is refused
-  /// Whether each graph of a chain, the first included, is exact and owes nothing to the last.
-  bool is_exact = false;
+  double chain_bytes = 0;     ///< roughly, so that a run too large for the machine is refused
+  ExactDraw exact_draw = {};  ///< where the model has one
 };
 
 /// The starting graph of a chain. A pair may be listed more than once.
@@ -101,6 +104,13 @@ struct Sampler {
 
   bool supports(const Model& model) const { return std::ranges::count(models, model) > 0; }
 };
+
+template <typename Test>
+std::vector<Model> models_where(const Test& test) {
+  std::vector<Model> models;
+  std::ranges::copy_if(kModels, std::back_inserter(models), test);
+  return models;
+}
 
 template <typename Range>
 std::span<std::byte> bytes_of(Range& range) {

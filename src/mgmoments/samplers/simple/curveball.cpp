@@ -1,150 +1,172 @@
 #include "mgmoments/samplers/simple/curveball.hpp"
 
-#include <bit>
+#include <array>
 #include <limits>
+#include <numeric>
 #include <utility>
 
 #include "mgmoments/core/error.hpp"
-#include "mgmoments/core/random.hpp"
+#include "mgmoments/samplers/simple/bit_rows.hpp"
 #include "mgmoments/samplers/simple/simple_block.hpp"
 
 namespace mgmoments::samplers {
 namespace {
 
-constexpr NodeId kMostTradingNodes = 1 << 15;
+constexpr double kMostMatrixBytes = 1 << 27;
 
-std::size_t row_words(NodeId nodes) {
-  return (std::size_t{nodes} + 63) / 64;
+double matrix_bytes(const Problem& problem) {
+  const auto [rows, columns] =
+      std::minmax({problem.space.row_count(), problem.space.column_count()});
+  return static_cast<double>(rows * ((columns + 63) / 64) * sizeof(std::uint64_t));
 }
 
-template <typename Visit>
-void for_each_bit(std::uint64_t bits, std::size_t word, const Visit& visit) {
-  for (; bits != 0; bits &= bits - 1)
-    visit(static_cast<NodeId>(64 * word) + std::countr_zero(bits));
-}
+/// Where each node lies in the matrix: in the input's order if there is one, so that a draw needs
+/// no sorting. The rows trade, and are the smaller side of a bipartite graph.
+struct BitLayout {
+  explicit BitLayout(const Problem& source)
+      : problem(source),
+        is_transposed(problem.space.row_count() > problem.space.column_count()),
+        places(problem.node_count()),
+        triangles(lasting_triangles(problem)) {
+    const GraphSpace& space = problem.space;
+    rows = side(0, space.row_count());
+    columns = side(space.first_column(), space.column_count());
+    if (is_transposed) std::swap(rows, columns);
+  }
+
+  struct Side {
+    std::vector<NodeId> nodes;  ///< by place
+    std::vector<NodeId> input_nodes;
+    std::vector<NodeId> by_rank;  ///< their places
+  };
+
+  Side side(std::size_t first, std::size_t count) {
+    Side laid{std::vector<NodeId>(count), {}, {}};
+    std::iota(laid.nodes.begin(), laid.nodes.end(), static_cast<NodeId>(first));
+    if (const std::vector<NodeId>& input = problem.input_node; !input.empty()) {
+      std::ranges::sort(laid.nodes, {}, [&](NodeId node) { return input[node]; });
+      for (const NodeId node : laid.nodes) laid.input_nodes.push_back(input[node]);
+    }
+    for (NodeId place = 0; place < count; ++place) places[laid.nodes[place]] = place;
+    laid.by_rank.assign(&places[first], &places[first] + count);
+    return laid;
+  }
+
+  const Problem& problem;
+  bool is_transposed;
+  std::vector<NodeId> places;
+  std::vector<NodeId> triangles;
+  Side rows;
+  Side columns;
+};
 
 class CurveballChain final : public SimpleBlock {
  public:
-  CurveballChain(const Problem& problem, const RandomStream& random, const std::vector<Edge>& start)
-      : nodes_(problem.node_count()),
+  CurveballChain(const BitLayout& layout, const RandomStream& random,
+                 const std::vector<Edge>& start)
+      : layout_(layout),
         edge_count_(start.size()),
-        words_(row_words(nodes_)),
         random_(random),
-        rows_(nodes_ * words_) {
-    for (const Edge& edge : start) flip(edge.source, edge.target);
+        bits_(static_cast<std::size_t>(matrix_bytes(layout.problem)) / sizeof(std::uint64_t)),
+        matrix_{bits_.data(), bits_.size() / layout.rows.nodes.size(),
+                layout.problem.space.model()} {
+    for (auto [row, column, weight] : start) {
+      if (layout.is_transposed) std::swap(row, column);
+      matrix_.flip_edge(layout.places[row], layout.places[column]);
+    }
   }
 
-  /// Each node trades with one at a distance in rank of any scale. Near ones can trade most of
-  /// their neighbours even where the rows are nested, and far ones mix the whole.
   void advance() override {
-    std::vector<NodeId> pool(nodes_);
-    const auto scales = static_cast<std::uint64_t>(std::bit_width(nodes_));
-    for (NodeId i = 0; i < nodes_; ++i) {
-      const std::uint64_t reach = std::uint64_t{2} << random_.below(scales);
-      const std::uint64_t first = i - std::min<std::uint64_t>(i, reach);
-      const std::uint64_t others = std::min<std::uint64_t>(nodes_ - 1, i + reach) - first;
-      const auto j = static_cast<NodeId>(first + random_.below(others));
-      trade(i, j < i ? j : j + 1, pool.data());
+    bit_rows::trade_all(matrix_, layout_.rows.by_rank, random_);
+    if (matrix_.model.has_loops()) trade_triangles_for_loops();
+    for (const NodeId first : layout_.triangles) {
+      if (random_() >> 63 != 0) reverse_triangle(std::span(layout_.places).subspan(first, 3));
     }
   }
 
   std::vector<Edge> edges(std::size_t /*chain*/) const override {
-    std::vector<Edge> list(edge_count_);
-    Edge* next = list.data();
-    for (NodeId j = 1; j < nodes_; ++j) {
-      for (std::size_t word = 0; word <= j / 64; ++word) {
-        const std::uint64_t earlier = word < j / 64 ? ~std::uint64_t{0} : bit(j) - 1;
-        for_each_bit(rows_[j * words_ + word] & earlier, word,
-                     [&](NodeId i) { *next++ = {i, j, 1}; });
-      }
+    std::vector<Edge> list = listed(layout_.rows.nodes, layout_.columns.nodes);
+    if (layout_.is_transposed) {
+      for (Edge& edge : list) std::swap(edge.source, edge.target);
     }
     return list;
   }
 
+  std::vector<Edge> sorted_input_edges(std::size_t /*chain*/) const override {
+    if (layout_.is_transposed) return {};
+    return listed(layout_.rows.input_nodes, layout_.columns.input_nodes);
+  }
+
   std::vector<std::span<std::byte>> state() override {
-    return {bytes_of_value(random_), bytes_of(rows_)};
+    return {bytes_of_value(random_), bytes_of(bits_)};
   }
 
  private:
-  static std::uint64_t bit(NodeId node) { return std::uint64_t{1} << node % 64; }
-
-  void flip(NodeId i, NodeId j) {
-    rows_[i * words_ + j / 64] ^= bit(j);
-    rows_[j * words_ + i / 64] ^= bit(i);
+  std::vector<Edge> listed(std::span<const NodeId> rows, std::span<const NodeId> columns) const {
+    std::vector<Edge> list(edge_count_);
+    bit_rows::list_edges(matrix_, rows, columns.data(), list.data());
+    return list;
   }
 
-  void trade(NodeId i, NodeId j, NodeId* pool) {
-    std::uint32_t count = 0;
-    const auto list_only_of = [&](NodeId own, NodeId other) {
-      for (std::size_t word = 0; word < words_; ++word) {
-        std::uint64_t bits = rows_[own * words_ + word] & ~rows_[other * words_ + word];
-        if (word == other / 64) bits &= ~bit(other);
-        for_each_bit(bits, word, [&](NodeId node) { pool[count++] = node; });
-      }
-      return count;
-    };
-    const std::uint32_t of_i = list_only_of(i, j);
-    if (of_i == 0) return;
-    const std::uint32_t of_j = list_only_of(j, i) - of_i;
-
-    // The node with fewer draws them from the pool. Those that it takes from the other's part
-    // change hands, for as many of its own.
-    NodeId* const own = of_i <= of_j ? pool : pool + of_i;
-    NodeId* const others = of_i <= of_j ? pool + of_i : pool;
-    std::uint32_t own_left = std::min(of_i, of_j);
-    std::uint32_t others_left = std::max(of_i, of_j);
-    RandomStream random = random_;
-    for (std::uint32_t picks = own_left; picks > 0; --picks) {
-      const auto pick = static_cast<std::uint32_t>(random.below(own_left + others_left));
-      const std::uint32_t from_own = pick < own_left ? 1 : 0;
-      own_left -= from_own;
-      others_left -= 1 - from_own;
-      NodeId* const part = from_own != 0 ? own : others;
-      std::swap(part[from_own != 0 ? pick : pick - own_left],
-                part[from_own != 0 ? own_left : others_left]);
-    }
-    random_ = random;
-    for (std::uint32_t given = 0; given < own_left; ++given) {
-      for (const NodeId node : {own[given], others[others_left + given]}) {
-        flip(i, node);
-        flip(j, node);
+  void reverse_triangle(std::span<const NodeId> corners) {
+    for (const NodeId i : corners) {
+      for (const NodeId j : corners) {
+        if (i != j) matrix_.flip(i, j);
       }
     }
   }
 
-  NodeId nodes_;
+  void trade_triangles_for_loops() {
+    const std::vector<NodeId>& by_rank = layout_.rows.by_rank;
+    const auto ranks = static_cast<NodeId>(by_rank.size());
+    for (NodeId rank = 0; rank < ranks; ++rank) {
+      const NodeId i = by_rank[rank];
+      const NodeId j = by_rank[bit_rows::other_rank(rank, ranks, random_())];
+      const NodeId k = by_rank[bit_rows::other_rank(rank, ranks, random_())];
+      const std::array<std::array<NodeId, 2>, 3> sides{{{i, j}, {j, k}, {k, i}}};
+      const auto is_like_the_first = [&](const auto& side) {
+        return matrix_.has(side[0], side[0]) == matrix_.has(i, i) &&
+               matrix_.has(side[0], side[1]) != matrix_.has(i, i);
+      };
+      if (j == k || !std::ranges::all_of(sides, is_like_the_first)) continue;
+      for (const auto& [from, to] : sides) {
+        matrix_.flip_edge(from, from);
+        matrix_.flip_edge(from, to);
+      }
+    }
+  }
+
+  const BitLayout& layout_;
   std::size_t edge_count_;
-  std::size_t words_;
   RandomStream random_;
-  LargeVector<std::uint64_t> rows_;
+  LargeVector<std::uint64_t> bits_;
+  bit_rows::Matrix matrix_;
 };
 
-double matrix_bytes(const Problem& problem) {
-  return 8.0 * problem.node_count() * static_cast<double>(row_words(problem.node_count()));
+double curveball_cost(const Problem& problem) {
+  if (matrix_bytes(problem) > kMostMatrixBytes) return std::numeric_limits<double>::infinity();
+  const double nanoseconds_per_end = problem.space.model().is_undirected() ? 8 : 2;
+  return nanoseconds_per_end * static_cast<double>(problem.space.degree_sum()) +
+         matrix_bytes(problem);
+}
+
+std::unique_ptr<Plan> plan_curveball(const Problem& problem) {
+  if (matrix_bytes(problem) > kMostMatrixBytes) {
+    throw InputError("curveball holds every pair, and {} by {} are more than its limit of 2^30",
+                     problem.space.row_count(), problem.space.column_count());
+  }
+  return std::make_unique<SimplePlan<CurveballChain, BitLayout>>(problem, matrix_bytes(problem));
 }
 
 }  // namespace
 
 Sampler curveball_sampler() {
-  const auto cost = [](const Problem& problem) {
-    if (problem.node_count() > kMostTradingNodes) return std::numeric_limits<double>::infinity();
-    constexpr double kNanosecondsPerEnd = 60;  // measuring included
-    return kNanosecondsPerEnd * static_cast<double>(problem.space.degree_sum()) +
-           matrix_bytes(problem);
-  };
-  const auto plan = [](const Problem& problem) {
-    if (problem.node_count() > kMostTradingNodes) {
-      throw InputError("curveball holds every pair, and {} nodes are more than its limit of {}",
-                       problem.node_count(), kMostTradingNodes);
-    }
-    return plan_simple<CurveballChain>(problem, matrix_bytes(problem));
-  };
   return {.name = "curveball",
           .description = "trades between rows of bits, for dense simple graphs",
-          .stream_version = 1,
-          .cost = cost,
-          .plan = plan,
-          .models = {kSimpleGraphs}};
+          .stream_version = 2,
+          .cost = curveball_cost,
+          .plan = plan_curveball,
+          .models = models_where(std::mem_fn(&Model::is_simple))};
 }
 
 }  // namespace mgmoments::samplers

@@ -79,14 +79,24 @@ std::vector<Edge> nested_graph(const GraphSpace& space, bool largest_first) {
     return edges;
   }
   // If a graph has k loops, then one has them at the k largest nodes.
-  std::vector<Degree> degrees = space.degrees();
-  std::vector<NodeId> loopless = ascending_order(degrees);
-  for (std::size_t loops = 0; !join_undirected(degrees, largest_first, edges); ++loops) {
-    edges.resize(loops);
-    edges.push_back({loopless.back(), loopless.back(), 1});
-    degrees[loopless.back()] -= 2;
-    loopless.pop_back();
+  const std::vector<NodeId> order = ascending_order(space.degrees());
+  const auto succeeds_with = [&](std::size_t loops) {
+    std::vector<Degree> degrees = space.degrees();
+    edges.clear();
+    for (const NodeId node : std::span(order).last(loops)) {
+      edges.push_back({node, node, 1});
+      degrees[node] -= 2;
+    }
+    return join_undirected(degrees, largest_first, edges);
+  };
+  if (space.model().has_loops() && !largest_first) {
+    const auto most = static_cast<std::size_t>(
+        std::ranges::count_if(space.degrees(), [](Degree degree) { return degree > 1; }));
+    for (std::size_t fewer = 0; fewer < most; fewer = 2 * fewer + 1) {
+      if (succeeds_with(most - fewer)) return edges;
+    }
   }
+  for (std::size_t loops = 0; !succeeds_with(loops);) ++loops;
   return edges;
 }
 

@@ -11,7 +11,7 @@ namespace mgmoments::samplers {
 /// to the others that have most degree left, which never fails (Havel, 1955; Hakimi, 1962; for any
 /// order of turns and for directed graphs, Kleitman and Wang, 1973). With `largest_first` the hubs
 /// take each other, and otherwise the smallest nodes take the hubs: the two extremes of
-/// assortativity.
+/// assortativity. The first has the fewest loops, and the second about the most.
 std::vector<Edge> nested_graph(const GraphSpace& space, bool largest_first);
 
 }  // namespace mgmoments::samplers

@@ -172,7 +172,7 @@ Sampler swap_sampler() {
   return {.name = "swap",
           .description = "the classic double-edge-swap chain: the baseline",
           .stream_version = 2,
-          .cost = [](const Problem&) { return 1e300; },
+          .cost = {},
           .plan = plan,
           .models = {kModels.begin(), kModels.end()}};
 }
