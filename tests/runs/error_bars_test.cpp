@@ -32,6 +32,16 @@ bool is_calibrated(const test::Scores& scores) {
          scores.largest < test::kLargestScore;
 }
 
+Network with_hubs_and_leaves(Model model) {
+  const Network undirected =
+      model.is_simple() ? network_of({{1, 2}, {2, 4}, {3, 3}, {4, 2}, {5, 1}, {7, 1}, {9, 1}})
+                        : network_of({{1, 2}, {2, 1}, {3, 3}, {4, 2}, {7, 1}, {14, 1}, {18, 1}});
+  if (model.is_undirected()) return network_from_degrees(undirected.space.degrees(), model);
+  // Two sides are harder to count.
+  return network_from_degrees(
+      GraphSpace({1, 1, 2, 2, 2, 3, 3, 3, 4, 6}, {1, 1, 1, 2, 3, 2, 3, 3, 6, 5}, model));
+}
+
 class ErrorBars : public ::testing::TestWithParam<test::Claim> {};
 
 TEST_P(ErrorBars, HoldOverManySeedsSlow) {
@@ -39,12 +49,12 @@ TEST_P(ErrorBars, HoldOverManySeedsSlow) {
   // spread at 1 / sqrt(2 * 150) = 0.06 about 1.03.
   constexpr int kSeeds = 150;
   const Model model = GetParam().model;
-  const Network network =
-      model.is_simple()
-          ? network_of({{1, 2}, {2, 4}, {3, 3}, {4, 2}, {5, 1}, {7, 1}, {9, 1}}, model)
-          : network_of({{1, 2}, {2, 1}, {3, 3}, {4, 2}, {7, 1}, {14, 1}, {18, 1}});
+  const Network network = with_hubs_and_leaves(model);
   const Moments exact = estimators::exact(network.space).moments;
-  const std::size_t top = network.space.class_count() - 1;
+  // The first two nodes are leaves, and the last two are hubs, on either side.
+  const GraphSpace& space = network.space;
+  const auto [hub, other_hub] = space.cell_of(space.row_count() - 1, space.node_count() - 2);
+  const auto [leaf, other_leaf] = space.cell_of(0, space.first_column() + 1);
   std::array<test::Scores, 3> by_moment;
   test::Scores hubs;
   test::Scores leaves;
@@ -58,9 +68,10 @@ TEST_P(ErrorBars, HoldOverManySeedsSlow) {
     }
     const ClassMatrix& omega = result.moments.omega;
     const ClassMatrix& error = result.sampling->standard_errors.omega;
-    hubs.add(omega(top, top - 1), error(top, top - 1), exact.omega(top, top - 1));
-    leaves.add(omega(0, 0), error(0, 0), exact.omega(0, 0));
-    overconfident.add(omega(0, top), 0.6 * error(0, top), exact.omega(0, top));
+    hubs.add(omega(hub, other_hub), error(hub, other_hub), exact.omega(hub, other_hub));
+    leaves.add(omega(leaf, other_leaf), error(leaf, other_leaf), exact.omega(leaf, other_leaf));
+    overconfident.add(omega(hub, other_leaf), 0.6 * error(hub, other_leaf),
+                      exact.omega(hub, other_leaf));
   }
   for (const test::Scores& scores : {by_moment[0], by_moment[1], by_moment[2], hubs, leaves}) {
     EXPECT_TRUE(is_calibrated(scores)) << scores.root_mean_square() << " " << scores.largest;
@@ -152,6 +163,27 @@ TEST(GroundTruth, OfPolblogsMeetsTheReferenceSlow) {
     for (const test::Scores& scores : {all, hubs, rare}) {
       EXPECT_TRUE(is_calibrated(scores)) << sampler << ": " << scores.root_mean_square() << " "
                                          << scores.largest << " of " << scores.count;
+    }
+  }
+}
+
+TEST(GroundTruth, OfRealMarginsMeetsTheReferencesSlow) {
+  for (const auto& [name, law] : {std::pair("macaque", Law::kSimple),
+                                  {"senate108", Law::kSimple},
+                                  {"memmott1999", Law::kMultigraph},
+                                  {"enron", Law::kMultigraph}}) {
+    const GraphSpace space = test::real_margins(name, law);
+    const auto [moments, errors] = test::omega_reference(name, space);
+    for (const auto& [sampler, model] : test::claims_of(samplers::builtin_samplers())) {
+      if (model != space.model() || sampler == "swap") continue;
+      const Accuracy accuracy{law == Law::kSimple ? 0.002 : 0.005, 0.05};
+      const Result result =
+          truth_of(network_from_degrees(space), test::sampling(sampler, accuracy));
+      EXPECT_TRUE(result.converged);
+      test::Scores scores;
+      scores.add(result, &Moments::omega, moments, &errors);
+      EXPECT_TRUE(is_calibrated(scores)) << name << " by " << sampler << ": "
+                                         << scores.root_mean_square() << " " << scores.largest;
     }
   }
 }

@@ -5,6 +5,7 @@
 #include <bit>
 #include <utility>
 
+#include "mgmoments/samplers/chance.hpp"
 #include "mgmoments/samplers/listed/listed_plan.hpp"
 
 namespace mgmoments::samplers {
@@ -17,6 +18,8 @@ using Ends = std::array<NodeId, 2>;
 
 /// Offers each cycle the target of one before it, which is a shuffle if none is refused.
 void rejoin_layer(std::span<Ends> layer, const Model& model, RandomStream& random) {
+  // With refusals, an order that follows the graph would favour some graphs.
+  if (!model.is_bipartite()) shuffle_all(layer, random);
   const auto is_loop = [](NodeId source, NodeId target) { return source == target ? 1 : 0; };
   for (std::size_t left = layer.size(); left > 1; --left) {
     auto& [i, k] = layer[left - 1];

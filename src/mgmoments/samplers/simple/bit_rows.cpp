@@ -1,6 +1,9 @@
 #include "mgmoments/samplers/simple/bit_rows.hpp"
 
 #include <array>
+#include <bit>
+#include <numeric>
+#include <utility>
 #include <vector>
 
 #include "mgmoments/samplers/simple/subsets.hpp"
@@ -105,27 +108,26 @@ HWY_INLINE void trade(const Matrix& matrix, NodeId i, NodeId j, Subsets& subsets
 }
 
 template <Shape kShape, std::size_t kWords>
-void trade_in_turn(const Matrix matrix, std::span<const NodeId> rows, RandomStream& stream) {
+void trade_in_turn(const Matrix matrix, const Schedule& schedule, RandomStream& stream) {
   Subsets& subsets = Subsets::for_words(matrix.words);
   RandomStream random = stream;
-  const auto ranks = static_cast<NodeId>(rows.size());
-  for (NodeId rank = 0; rank < ranks; ++rank) {
-    const NodeId partner = rows[other_rank(rank, ranks, random())];
-    trade<kShape, kWords>(matrix, rows[rank], partner, subsets, random);
+  for (const NodeId rank : schedule.turns()) {
+    const NodeId partner = schedule.place(schedule.partner(rank, random()));
+    trade<kShape, kWords>(matrix, schedule.place(rank), partner, subsets, random);
   }
   stream = random;
 }
 
-void trade_rows(const Matrix& matrix, std::span<const NodeId> rows, RandomStream& random) {
+void trade_rows(const Matrix& matrix, const Schedule& schedule, RandomStream& random) {
   const bool is_narrow = matrix.words == 1;
   if (matrix.model.is_undirected()) {
-    trade_in_turn<Shape::kUndirected, 0>(matrix, rows, random);
+    trade_in_turn<Shape::kUndirected, 0>(matrix, schedule, random);
   } else if (matrix.model.is_directed()) {
     (is_narrow ? trade_in_turn<Shape::kDirected, 1>
-               : trade_in_turn<Shape::kDirected, 0>)(matrix, rows, random);
+               : trade_in_turn<Shape::kDirected, 0>)(matrix, schedule, random);
   } else {
     (is_narrow ? trade_in_turn<Shape::kBipartite, 1>
-               : trade_in_turn<Shape::kBipartite, 0>)(matrix, rows, random);
+               : trade_in_turn<Shape::kBipartite, 0>)(matrix, schedule, random);
   }
 }
 
@@ -155,8 +157,21 @@ namespace mgmoments::samplers::bit_rows {
 HWY_EXPORT(trade_rows);
 HWY_EXPORT(list_rows);
 
-void trade_all(const Matrix& matrix, std::span<const NodeId> rows, RandomStream& random) {
-  HWY_DYNAMIC_DISPATCH(trade_rows)(matrix, rows, random);
+Schedule::Schedule(std::vector<NodeId> places, const std::vector<double>& degrees)
+    : places_(std::move(places)), by_degree_(degrees) {
+  const double sum = std::accumulate(degrees.begin(), degrees.end(), 0.0);
+  const double squares = std::inner_product(degrees.begin(), degrees.end(), degrees.begin(), 0.0);
+  for (NodeId rank = 0; rank < degrees.size(); ++rank) {
+    // Its degree against that of its usual partner.
+    const double own = degrees[rank];
+    const double excess = std::min(own * (sum - own) / (squares - own * own), 64.0);
+    turns_.insert(turns_.end(), std::max<std::size_t>(1, static_cast<std::size_t>(1.5 * excess)),
+                  rank);
+  }
+}
+
+void trade_all(const Matrix& matrix, const Schedule& schedule, RandomStream& random) {
+  HWY_DYNAMIC_DISPATCH(trade_rows)(matrix, schedule, random);
 }
 
 void list_edges(const Matrix& matrix, std::span<const NodeId> rows, const NodeId* columns,

@@ -1,13 +1,13 @@
 #pragma once
 
 #include <algorithm>
-#include <bit>
 #include <cstddef>
 #include <cstdint>
 #include <span>
+#include <vector>
 
 #include "mgmoments/core/multigraph.hpp"
-#include "mgmoments/core/random.hpp"
+#include "mgmoments/samplers/lottery.hpp"
 
 /// The hot loops of `curveball`, chosen for the processor at run time. Every instruction set gives
 /// the same bits.
@@ -28,19 +28,39 @@ struct Matrix {
   }
 };
 
-/// A rank other than `own`, below `ranks`, at a distance of any scale. Near rows can trade most of
-/// their columns even where they are nested, and far ones mix the whole.
-inline NodeId other_rank(NodeId own, NodeId ranks, std::uint64_t bits) {
-  const auto scales = static_cast<std::uint64_t>(std::bit_width(ranks));
-  const std::uint64_t reach = std::uint64_t{2} << ((bits & 0xFFFF) * (scales + scales / 2) >> 16);
-  const std::uint64_t first = own - std::min<std::uint64_t>(own, reach);
-  const std::uint64_t others = std::min<std::uint64_t>(ranks - 1, own + reach) - first;
-  const auto other = static_cast<NodeId>(first + ((bits >> 32) * others >> 32));
-  return other < own ? other : other + 1;
-}
+/// Who trades with whom: any odds that ignore the graph keep the law.
+class Schedule {
+ public:
+  /// `places` has each row's place in the matrix, by rank.
+  Schedule(std::vector<NodeId> places, const std::vector<double>& degrees);
 
-/// Each of the rows, which are listed by rank, trades once with another.
-void trade_all(const Matrix& matrix, std::span<const NodeId> rows, RandomStream& random);
+  /// By rank: each row once, and hubs, which a trade changes little, more often.
+  std::span<const NodeId> turns() const { return turns_; }
+  NodeId place(NodeId rank) const { return places_[rank]; }
+
+  /// Mostly by degree, which mixes the whole, and otherwise a near one, which can trade even where
+  /// the rows are nested.
+  NodeId partner(NodeId own, std::uint64_t bits) const {
+    const auto last = static_cast<NodeId>(places_.size() - 1);
+    const NodeId far = by_degree_.draw_roughly(bits);
+    const NodeId first = own - std::min<NodeId>(own, kNear);
+    const std::uint64_t others = std::min(last, own + kNear) - first;
+    auto near = static_cast<NodeId>(first + ((bits >> 32) * others >> 32));
+    near += near < own ? 0 : 1;
+    const NodeId use_near = -(NodeId{(bits >> 24 & 0xFF) < kNearOdds} | NodeId{far == own});
+    return far ^ ((far ^ near) & use_near);
+  }
+
+ private:
+  static constexpr NodeId kNear = 4;
+  static constexpr std::uint64_t kNearOdds = 48;  ///< in 256
+
+  std::vector<NodeId> places_;
+  std::vector<NodeId> turns_;
+  Lottery by_degree_;
+};
+
+void trade_all(const Matrix& matrix, const Schedule& schedule, RandomStream& random);
 
 /// Writes the edges row by row, with these names for the rows and the columns.
 void list_edges(const Matrix& matrix, std::span<const NodeId> rows, const NodeId* columns,

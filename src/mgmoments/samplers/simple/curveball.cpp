@@ -27,29 +27,34 @@ struct BitLayout {
       : problem(source),
         is_transposed(problem.space.row_count() > problem.space.column_count()),
         places(problem.node_count()),
-        triangles(lasting_triangles(problem)) {
-    const GraphSpace& space = problem.space;
-    rows = side(0, space.row_count());
-    columns = side(space.first_column(), space.column_count());
-    if (is_transposed) std::swap(rows, columns);
-  }
+        triangles(lasting_triangles(problem)),
+        rows(side(is_transposed)),
+        columns(side(!is_transposed)),
+        schedule(schedule_rows()) {}
 
+  /// By place.
   struct Side {
-    std::vector<NodeId> nodes;  ///< by place
+    std::vector<NodeId> nodes;
     std::vector<NodeId> input_nodes;
-    std::vector<NodeId> by_rank;  ///< their places
   };
 
-  Side side(std::size_t first, std::size_t count) {
-    Side laid{std::vector<NodeId>(count), {}, {}};
-    std::iota(laid.nodes.begin(), laid.nodes.end(), static_cast<NodeId>(first));
+  Side side(bool of_columns) {
+    const GraphSpace& space = problem.space;
+    Side laid{std::vector<NodeId>(of_columns ? space.column_count() : space.row_count()), {}};
+    std::iota(laid.nodes.begin(), laid.nodes.end(), of_columns ? space.first_column() : 0);
     if (const std::vector<NodeId>& input = problem.input_node; !input.empty()) {
       std::ranges::sort(laid.nodes, {}, [&](NodeId node) { return input[node]; });
       for (const NodeId node : laid.nodes) laid.input_nodes.push_back(input[node]);
     }
-    for (NodeId place = 0; place < count; ++place) places[laid.nodes[place]] = place;
-    laid.by_rank.assign(&places[first], &places[first] + count);
+    for (NodeId place = 0; place < laid.nodes.size(); ++place) places[laid.nodes[place]] = place;
     return laid;
+  }
+
+  bit_rows::Schedule schedule_rows() const {
+    const GraphSpace& space = problem.space;
+    const std::vector<Degree> sums = is_transposed ? space.column_degrees() : space.row_degrees();
+    const NodeId* const first = &places[is_transposed ? space.first_column() : 0];
+    return {{first, first + sums.size()}, {sums.begin(), sums.end()}};
   }
 
   const Problem& problem;
@@ -58,6 +63,7 @@ struct BitLayout {
   std::vector<NodeId> triangles;
   Side rows;
   Side columns;
+  bit_rows::Schedule schedule;
 };
 
 class CurveballChain final : public SimpleBlock {
@@ -77,7 +83,7 @@ class CurveballChain final : public SimpleBlock {
   }
 
   void advance() override {
-    bit_rows::trade_all(matrix_, layout_.rows.by_rank, random_);
+    bit_rows::trade_all(matrix_, layout_.schedule, random_);
     if (matrix_.model.has_loops()) trade_triangles_for_loops();
     for (const NodeId first : layout_.triangles) {
       if (random_() >> 63 != 0) reverse_triangle(std::span(layout_.places).subspan(first, 3));
@@ -117,12 +123,11 @@ class CurveballChain final : public SimpleBlock {
   }
 
   void trade_triangles_for_loops() {
-    const std::vector<NodeId>& by_rank = layout_.rows.by_rank;
-    const auto ranks = static_cast<NodeId>(by_rank.size());
-    for (NodeId rank = 0; rank < ranks; ++rank) {
-      const NodeId i = by_rank[rank];
-      const NodeId j = by_rank[bit_rows::other_rank(rank, ranks, random_())];
-      const NodeId k = by_rank[bit_rows::other_rank(rank, ranks, random_())];
+    const bit_rows::Schedule& schedule = layout_.schedule;
+    for (const NodeId rank : schedule.turns()) {
+      const NodeId i = schedule.place(rank);
+      const NodeId j = schedule.place(schedule.partner(rank, random_()));
+      const NodeId k = schedule.place(schedule.partner(rank, random_()));
       const std::array<std::array<NodeId, 2>, 3> sides{{{i, j}, {j, k}, {k, i}}};
       const auto is_like_the_first = [&](const auto& side) {
         return matrix_.has(side[0], side[0]) == matrix_.has(i, i) &&
@@ -145,9 +150,10 @@ class CurveballChain final : public SimpleBlock {
 
 double curveball_cost(const Problem& problem) {
   if (matrix_bytes(problem) > kMostMatrixBytes) return std::numeric_limits<double>::infinity();
-  const double nanoseconds_per_end = problem.space.model().is_undirected() ? 8 : 2;
+  // An undirected trade must also change each column that it deals.
+  const double nanoseconds_per_end = problem.space.model().is_undirected() ? 12 : 1.5;
   return nanoseconds_per_end * static_cast<double>(problem.space.degree_sum()) +
-         matrix_bytes(problem);
+         1.5 * matrix_bytes(problem);
 }
 
 std::unique_ptr<Plan> plan_curveball(const Problem& problem) {
