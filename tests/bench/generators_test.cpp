@@ -44,6 +44,19 @@ TEST(Generators, GiveAGraphEvenWhereMostDrawsHaveNone) {
   }
 }
 
+TEST(Generators, GiveBothSidesOfEveryModel) {
+  for (const Model& model : kModels) {
+    SCOPED_TRACE(model.words());
+    const GraphSpace space = generate_degrees({30, 1, 12, 1.0, 50}, 3, model);
+    EXPECT_EQ(space.model(), model);
+    EXPECT_EQ(space.row_count(), 30U);
+    EXPECT_EQ(space.column_count(), model.is_bipartite() ? 50U : 30U);
+    EXPECT_EQ(space.row_degrees() == space.column_degrees(), model.is_undirected());
+  }
+  const GraphSpace regular = generate_degrees({6, 4, 4, 0, 8}, 1, {.shape = Shape::kBipartite});
+  EXPECT_EQ(regular.column_degrees(), std::vector<Degree>(8, 3));
+}
+
 TEST(Generators, RefuseLawsWithoutAGraph) {
   EXPECT_THROW(generate_degrees({5, 3, 3, 0}, 1), InputError);
   EXPECT_THROW(generate_degrees({5, 4, 3, 0}, 1), InputError);

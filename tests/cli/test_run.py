@@ -49,8 +49,61 @@ def test_the_table_marks_what_is_not_resolved(mgmoments, tmp_path):
     (tmp_path / "suite.toml").write_text(LOOSE + SMALL + 'estimators = ["omega0", "exact"]\n')
     lines = mgmoments("run", "suite.toml", "-o", "out").stdout.splitlines()
     rows = {line.split()[0]: line for line in lines if line}
-    assert "not resolved: needs mean_error" in rows["exact"]
-    assert "not resolved" not in rows["omega0"]
+    assert rows["exact"].count("< ") == 4
+    assert "to resolve: mean_error" in rows["exact"]
+    assert "95% confidence" in rows["<:"]
+    assert lines[-2].startswith("The mean error in ω is ")
+
+
+def test_resolving_extends_one_run_until_each_error_stands_clear(run, tmp_path):
+    text = 'sampler = "auto"\nestimators = ["omega1", "omega2", "exact"]\n' + SMALL
+    (start,) = run(text + "accuracy = { mean_error = 0.01, max_error = 0.1 }\n")
+    assert not start["estimators"]["omega2"]["resolved"]
+    (case,) = run(text + 'accuracy = "resolve"\n')
+    assert [score["resolved"] for score in case["estimators"].values()] == [True, True, False]
+    assert (case["status"], case["truth"]["asked"]["resolve"]) == ("done", True)
+    assert run(text + 'accuracy = "resolve"\n')[0]["truth"] == {**case["truth"], "reused": True}
+    (tmp_path / "out/small.h5").unlink()
+    assert errors_of(run(text + f"draws = {case['truth']['draws']}\n")[0]) == errors_of(case)
+
+
+def test_resolving_that_runs_out_of_time_ends_with_a_bound(run, mgmoments):
+    run(LOOSE + SMALL + "accuracy = { mean_error = 0.01, max_error = 0.1 }\n")
+    mgmoments("estimate", "-", "--estimator", "exact", "-o", "a.npy", input="1\n2\n2\n3\n4\n5\n7\n")
+    perfect = '[external.perfect]\ncommand = ["cp", "a.npy", "{output}"]\n'
+    asked = 'accuracy = "resolve"\ntime_limit = 0.5\nestimators = ["perfect"]\n'
+    (case,) = run(LOOSE + perfect + SMALL + asked)
+    assert (case["status"], case["truth"]["converged"]) == ("done", True)
+    assert not case["estimators"]["perfect"]["resolved"]
+    assert case["estimators"]["perfect"]["mean_bound"] > 0
+
+
+def test_many_cases_end_in_one_summary_that_a_paper_can_take(mgmoments, tmp_path):
+    (tmp_path / "suite.toml").write_text(
+        COUNTING
+        + '[external.broken]\ncommand = ["false", "{output}"]\n'
+        + '[[case]]\nname = "a_|b"\nestimators = ["omega0", "omega1", "broken"]\n'
+        + 'generator = { kind = "uniform", nodes = [6, 7], max_degree = 5, seed = [1, 2, 3] }\n'
+    )
+    printed = mgmoments("run", "suite.toml", "-o", "out", status=1).stdout
+    assert len(printed.splitlines()) < 15
+    assert "a_|b-nodes-7 (3 seeds)" in printed
+    assert "failed: broken on 6 cases" in printed
+    assert "omega1 is the most accurate" in printed
+    results = json.loads((tmp_path / "out/results.json").read_text())
+    means = np.reshape(
+        [case["estimators"]["omega0"]["mean_error"] for case in results["cases"]], (2, 3)
+    ).mean(axis=1)
+    standing = results["summary"]["estimators"]["omega0"]
+    assert standing["typical"]["error"] == pytest.approx(np.median(means))
+    assert standing["worst_case"] == f"a_|b-nodes-{6 + means.argmax()}"
+
+    worst = f"{100 * means.max():.1f}"
+    for name, cells in [("t.tex", f"{worst}\\% & a\\_$|$b-"), ("t.md", f"{worst}% | a\\_\\|b-")]:
+        mgmoments("report", "out", "--table", name)
+        assert cells in (tmp_path / name).read_text()
+    assert "--force" in mgmoments("report", "out", "--table", "t.md", status=2).stderr
+    assert ".tex or .md" in mgmoments("report", "out", "--table", "t.doc", status=2).stderr
 
 
 def test_a_suite_saved_another_way_gives_the_same_result(run, tmp_path):
@@ -117,6 +170,11 @@ def test_paths_start_from_the_suite_and_reading_options_apply(mgmoments, tmp_pat
         ('generator = { kind = "regular", nodes = [4, 5], degree = 3 }', 7, "odd"),
         ('generator = { kind = "zipf", nodes = [], exponent = 2 }', 7, "empty list"),
         ('generator = { kind = "zipf", nodes = 9 }', 7, "'exponent'"),
+        ("out_degrees = [1, 1]", 6, "'in_degrees'"),
+        ("degrees = [1, 1]\ncolumn_sums = [1, 1]", 6, "'row_sums'"),
+        ("row_sums = [1, 1]\ncolumn_sums = [3]", 7, "sum"),
+        ('degrees = [1, 1]\naccuracy = "high"', 8, "resolve"),
+        ('generator = { kind = "planted" }\nshape = "directed"', 7, "undirected"),
         ("degrees = [1, 1", 7, "array"),
         ('degrees = [1, 1]\n[external.x]\ncommand = "true {output}"', 9, "list of words"),
         ('degrees = [1, 1]\n[external.x]\ncommand = ["./absent", "{output}"]', 9, "./absent"),
@@ -277,7 +335,7 @@ def test_draws_resolve_an_error_where_the_degrees_fix_omega(mgmoments):
     assert "resolving_accuracy" not in errors
     draws = errors["resolving_draws"]
     assert draws > 100
-    assert f"needs draws {draws} or more" in mgmoments("compare", "truth.h5").stdout
+    assert f"to resolve: draws {draws} or more" in mgmoments("compare", "truth.h5").stdout
 
 
 def test_degenerate_cases_are_scored(run):

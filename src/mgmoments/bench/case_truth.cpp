@@ -1,5 +1,7 @@
 #include "mgmoments/bench/case_truth.hpp"
 
+#include <algorithm>
+#include <cmath>
 #include <utility>
 
 #include "mgmoments/bench/scoring/scores.hpp"
@@ -47,6 +49,28 @@ std::optional<Result> count_if_cheap(const Network& network, const Monitor& moni
   return truth;
 }
 
+runs::SampleOptions sampling_of(const Case& current, const RunOptions& options) {
+  runs::SampleOptions sampling = current.sampling;
+  sampling.threads = options.threads;
+  sampling.ranks = options.ranks;
+  return sampling;
+}
+
+/// The draws that should resolve the next of these errors; nothing if all are resolved.
+std::optional<std::uint64_t> draws_to_resolve(const Result& truth,
+                                              const std::vector<const Submission*>& estimates) {
+  double factor = 0;
+  for (const Submission* estimate : estimates) {
+    const auto errors = moment_errors(truth, *estimate, &Moments::omega);
+    if (errors) factor = std::max(factor, errors->resolving_factor.value_or(0));
+  }
+  // Where the degrees fix omega, what is left of its standard errors is rounding.
+  if (factor == 0 || truth.sampling->accuracy.mean_error == 0) return std::nullopt;
+  // Each look saves the file, and an error that is lost in the noise foretells little.
+  const double growth = std::clamp(1 / (factor * factor), 2.0, 8.0);
+  return std::llround(std::ceil(growth * static_cast<double>(most_draws(*truth.sampling))));
+}
+
 }  // namespace
 
 void check_truth_file(const Case& current, const std::filesystem::path& path,
@@ -71,14 +95,37 @@ CaseTruth case_truth(const Case& current, const std::filesystem::path& path,
     io::write_result({path, reused || options.force}, *counted);
     return {std::move(*counted), reused};
   }
-  runs::SampleOptions sampling = current.sampling;
-  sampling.threads = options.threads;
-  sampling.ranks = options.ranks;
   Result sampled = runs::sample_to_file(
-      network, sampling, path,
+      network, sampling_of(current, options), path,
       {.resume = true, .force = options.force, .on_reuse = [&] { reused = true; }}, samplers,
       monitor);
   return {std::move(sampled), reused};
+}
+
+void resolve_errors(CaseTruth& truth, const std::vector<const Submission*>& estimates,
+                    double seconds, const Case& current, const std::filesystem::path& path,
+                    const RunOptions& options, const samplers::Registry& samplers,
+                    const Monitor& monitor) {
+  if (!truth.result.sampling || current.falls_short(truth.result)) return;
+  const Stopwatch started;
+  runs::SampleOptions sampling = sampling_of(current, options);
+  const Monitor without_notes{.progress = monitor.progress,
+                              .stop_requested = monitor.stop_requested};
+  const auto carry_on_to = [&](std::uint64_t draws) {
+    sampling.draws = draws;
+    truth = {runs::sample_to_file(current.source.network, sampling, path, {.resume = true},
+                                  samplers, without_notes)};
+  };
+  while (const auto draws = draws_to_resolve(truth.result, estimates)) {
+    const double left = seconds - started.wall_seconds();
+    if (left <= 0 || monitor.stop_requested()) return;
+    sampling.time_limit = left;
+    carry_on_to(*draws);
+    if (const std::uint64_t reached = most_draws(*truth.result.sampling); reached < *draws) {
+      carry_on_to(reached);  // which only marks it as finished
+      return;
+    }
+  }
 }
 
 }  // namespace mgmoments::bench

@@ -21,4 +21,11 @@ CaseTruth case_truth(const Case& current, const std::filesystem::path& path,
                      const RunOptions& options, const samplers::Registry& samplers,
                      const Monitor& monitor);
 
+/// Carries the sampled truth in the file on until the mean error of each estimate is resolved,
+/// until a stop, or for `seconds` of wall time. It stays a finished truth wherever that ends.
+void resolve_errors(CaseTruth& truth, const std::vector<const Submission*>& estimates,
+                    double seconds, const Case& current, const std::filesystem::path& path,
+                    const RunOptions& options, const samplers::Registry& samplers,
+                    const Monitor& monitor);
+
 }  // namespace mgmoments::bench

@@ -11,7 +11,8 @@
 
 namespace mgmoments::bench {
 
-/// Symmetric n x n matrices, row after row, in the network's order. Diagonals are not read.
+/// Matrices of the adjacency matrix's shape, row after row, in the network's order. They are
+/// symmetric for an undirected model. The diagonal of a loopless model is not read.
 struct NodeMatrices {
   std::vector<double> omega;
   std::vector<double> chi = {};    ///< may stay empty

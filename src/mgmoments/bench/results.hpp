@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <filesystem>
 #include <map>
 #include <optional>
 #include <string>
@@ -10,7 +11,7 @@
 
 #include "mgmoments/bench/profile/curve.hpp"
 #include "mgmoments/bench/scoring/errors.hpp"
-#include "mgmoments/core/model.hpp"
+#include "mgmoments/core/result.hpp"
 
 /// What a benchmark measures. docs/suites.md describes each field, and output/results_json.hpp
 /// reads and writes them. A figure that is unknown is NaN.
@@ -53,6 +54,13 @@ struct TimedScore {
 using Score = TimedScore<double>;
 using RepeatedScore = TimedScore<Spread>;
 
+/// What a case asked of its truth: a number of draws, or else an accuracy.
+struct Request {
+  Accuracy accuracy;
+  std::optional<std::uint64_t> draws = {};
+  bool resolve = false;  ///< and then more, until the estimators' errors are resolved
+};
+
 struct TruthSummary {
   std::string sampler;
   double mean_se = 0;
@@ -65,8 +73,9 @@ struct TruthSummary {
   std::optional<std::uint64_t> draws = {};
   std::optional<double> max_rhat = {};
   std::vector<std::string> notes = {};
-  std::optional<std::string> file = {};  ///< these two are a folder's
+  std::optional<std::string> file = {};  ///< these three are a folder's
   std::optional<bool> reused = {};
+  std::optional<Request> asked = {};
 };
 
 struct CaseOrigin {
@@ -86,6 +95,8 @@ struct CaseHeading {
   std::uint64_t max_degree = 0;
   double density = 0;
   CaseOrigin source = {};
+  std::optional<std::uint64_t> rows = {};  ///< these two are a bipartite network's
+  std::optional<std::uint64_t> columns = {};
 };
 
 /// Where times were taken.
@@ -134,6 +145,12 @@ struct Sweep {
   std::string group;  ///< the name of the [[case]] that it came from
   Named<Scalar> parameters;
 };
+
+/// A file's name without its extension, or without both of "x.csv.gz".
+std::string plain_stem(const std::filesystem::path& path);
+
+/// The group's name, and then each parameter: "zipf-nodes-20".
+std::string case_name(const Sweep& sweep);
 
 /// Filled as the case runs, so that a failure keeps what came before it.
 struct CaseResult {

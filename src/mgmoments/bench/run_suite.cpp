@@ -11,6 +11,7 @@
 #include "mgmoments/bench/profile/profile_case.hpp"
 #include "mgmoments/bench/report/report.hpp"
 #include "mgmoments/bench/scoring/scores.hpp"
+#include "mgmoments/core/stopwatch.hpp"
 #include "mgmoments/core/version.hpp"
 
 namespace mgmoments::bench {
@@ -37,6 +38,16 @@ std::map<Degree, std::uint64_t> weight_counts(const Multigraph& graph) {
   std::map<Degree, std::uint64_t> counts;
   for (const Edge& edge : graph.edges()) ++counts[edge.weight];
   return counts;
+}
+
+TruthSummary record_of(const Case& current, const CaseTruth& truth, const std::string& file) {
+  TruthSummary summary = summary_of(truth.result);
+  summary.file = file;
+  summary.reused = truth.reused;
+  if (truth.result.sampling && !current.source.truth_file) {
+    summary.asked = {current.sampling.accuracy, current.sampling.draws, current.resolves};
+  }
+  return summary;
 }
 
 void check_folder(const Suite& suite, const RunOptions& options, const Methods& methods) {
@@ -112,15 +123,30 @@ class SuiteRun {
   void measure(const Case& current, CaseResult& scored, const Monitor& monitor) const {
     const Network& network = current.source.network;
     if (!network.provenance.reading.empty()) monitor.note(network.provenance.reading);
-    const Result truth = truth_of(current, scored, monitor);
+    const Stopwatch started;
+    CaseTruth found = truth_of(current, scored, monitor);
+    const double truth_seconds = started.wall_seconds();
+    std::map<std::string, Outcome<Submission>> early;
+    if (current.resolves) {
+      for (const std::string& name : current.estimators)
+        early.emplace(name, submit(name, network, monitor));
+      resolve_errors(found, inexact_among(early),
+                     current.sampling.time_limit.value_or(0) - truth_seconds, current,
+                     options_.folder / truth_file_name(current), options_, methods_.samplers,
+                     monitor);
+      scored.truth = record_of(current, found, truth_file_name(current));
+    }
+    const Result& truth = found.result;
     for (const std::string& name : current.estimators) {
-      monitor.progress({"estimating", name, {}, {}});
-      const auto score_and_save = [&] {
-        Submission submission = suite_.contenders.at(name).submit(network, monitor);
+      Outcome<Submission> submitted =
+          current.resolves ? std::move(early.at(name)) : submit(name, network, monitor);
+      const auto score_and_save = [&]() -> Outcome<Score> {
+        if (const auto* failure = std::get_if<Failure>(&submitted)) return *failure;
+        auto& submission = std::get<Submission>(submitted);
         Outcome<Score> outcome = score(truth, submission);
         submission.result.method = name;
-        if (auto* found = std::get_if<Score>(&outcome)) {
-          found->file = folder_.save_estimate(current.name, submission.result);
+        if (auto* scores = std::get_if<Score>(&outcome)) {
+          scores->file = folder_.save_estimate(current.name, submission.result);
         }
         return outcome;
       };
@@ -135,7 +161,27 @@ class SuiteRun {
     scored.heading.status = case_status(scored.estimators, current.falls_short(truth));
   }
 
-  Result truth_of(const Case& current, CaseResult& scored, const Monitor& monitor) const {
+  Outcome<Submission> submit(const std::string& name, const Network& network,
+                             const Monitor& monitor) const {
+    monitor.progress({"estimating", name, {}, {}});
+    return outcome_of<Submission>(
+        [&] { return suite_.contenders.at(name).submit(network, monitor); });
+  }
+
+  /// No truth resolves the error of a count.
+  std::vector<const Submission*> inexact_among(
+      const std::map<std::string, Outcome<Submission>>& submitted) const {
+    std::vector<const Submission*> estimates;
+    for (const auto& [name, outcome] : submitted) {
+      if (estimators::method_has(name, &estimators::Estimator::is_exact, methods_.estimators))
+        continue;
+      if (const auto* submission = std::get_if<Submission>(&outcome))
+        estimates.push_back(submission);
+    }
+    return estimates;
+  }
+
+  CaseTruth truth_of(const Case& current, CaseResult& scored, const Monitor& monitor) const {
     const auto& published = current.source.truth_file;
     std::string file = truth_file_name(current);
     CaseTruth truth =
@@ -146,10 +192,8 @@ class SuiteRun {
       file = folder_.save_published(current.name, truth.result);
       monitor.note("scored against " + published->string());
     }
-    scored.truth = summary_of(truth.result);
-    scored.truth->file = file;
-    scored.truth->reused = truth.reused;
-    return std::move(truth.result);
+    scored.truth = record_of(current, truth, file);
+    return truth;
   }
 
   std::string vignette_file(const Case& current, const Monitor& monitor) const {

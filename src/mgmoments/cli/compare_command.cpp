@@ -27,7 +27,7 @@ void run_compare_command(const CompareArguments& arguments, Context& context) {
     print_summary(bench::to_json(scored), true);
   } else {
     const std::string table = case_text(scored);
-    fmt::print("{}{}", table, legend_for(table));
+    fmt::print("{}{}{}", table, legend_for(table), verdict_line({scored}));
   }
   context.status = exit_status_of(scored.heading.status);
 }

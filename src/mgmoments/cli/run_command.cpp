@@ -11,6 +11,7 @@
 #include "mgmoments/cli/score_text.hpp"
 #include "mgmoments/cli/shipped_folder.hpp"
 #include "mgmoments/cli/signals.hpp"
+#include "mgmoments/cli/standings_text.hpp"
 #include "mgmoments/cli/summary_text.hpp"
 #include "mgmoments/cli/text_table.hpp"
 
@@ -22,20 +23,19 @@ struct RunArguments {
   std::string folder;
   bench::SuiteSelection selection;
   bench::RunOptions options;
+  bool details = false;
   bool json = false;
 };
 
-void print_cases(const std::vector<bench::CaseResult>& cases, const std::filesystem::path& folder) {
+void print_cases(const std::vector<bench::CaseResult>& cases, const RunArguments& arguments) {
   std::string tables;
-  std::string unfinished;
   for (const auto& scored : cases) {
-    tables += case_text(scored) + "\n";
-    if (scored.heading.status == bench::Status::kDone) continue;
-    unfinished += fmt::format("{}: {}\n", bench::name_of(scored.heading.status),
-                              printable(scored.heading.name));
+    if (arguments.details || cases.size() == 1 || scored.profile)
+      tables += case_text(scored) + "\n";
   }
-  fmt::print("{}{}{}Report: {}\n", tables, legend_for(tables), unfinished,
-             printable((folder / "report.html").string()));
+  if (cases.size() > 1) tables += standings_text(cases) + "\n";
+  fmt::print("{}{}{}{}Report: {}\n", tables, legend_for(tables), unfinished_lines(cases),
+             verdict_line(cases), printable((arguments.options.folder / "report.html").string()));
 }
 
 void run_suite_command(RunArguments& arguments, Context& context) {
@@ -50,7 +50,7 @@ void run_suite_command(RunArguments& arguments, Context& context) {
   if (arguments.json) {
     print_summary(bench::to_json(results), true);
   } else {
-    print_cases(results.cases, arguments.folder);
+    print_cases(results.cases, arguments);
   }
   context.status = exit_status_of(results.status);
 }
@@ -75,6 +75,7 @@ void add_run_command(CLI::App& app, Context& context) {
                          [arguments](const std::string& name, const std::string& path) {
                            arguments->selection.inputs[name] = path;
                          });
+  command.add_flag("--details", arguments->details, "Print every case in full, before the summary");
   add_threads_option(command, arguments->options.threads);
   add_json_flag(command, arguments->json);
   command.add_flag("--force", arguments->options.force,

@@ -6,6 +6,7 @@
 #include <cmath>
 #include <vector>
 
+#include "mgmoments/bench/standings.hpp"
 #include "mgmoments/cli/text_table.hpp"
 #include "mgmoments/io/text/strings.hpp"
 
@@ -20,9 +21,8 @@ std::string seconds_cell(double seconds) {
   return std::isfinite(seconds) ? seconds_text(seconds) : "";
 }
 
-/// Parentheses mark what the truth's noise could account for.
-std::string error_cell(double error, bool resolved) {
-  return resolved ? percent_cell(error) + " " : "(" + percent_cell(error) + ")";
+std::string error_cell(const bench::Measure& measure) {
+  return error_text(measure.shown(), measure.resolved);
 }
 
 std::string spread_cell(const bench::Spread& spread) {
@@ -30,17 +30,19 @@ std::string spread_cell(const bench::Spread& spread) {
                      seconds_cell(spread.max));
 }
 
-std::string verdict(const bench::MomentScore& score) {
-  if (score.errors.mean_resolved) return "";
+std::string advice(const bench::MomentScore& score) {
   if (score.resolving_draws) {
-    return fmt::format("not resolved: needs draws {} or more", *score.resolving_draws);
+    return fmt::format("to resolve: draws {} or more", *score.resolving_draws);
   }
-  if (!score.resolving_accuracy) return "not resolved";
-  return fmt::format("not resolved: needs mean_error {:.2g} or less", *score.resolving_accuracy);
+  if (!score.resolving_accuracy) return "";
+  return fmt::format("to resolve: mean_error {:.2g} or less", *score.resolving_accuracy);
 }
 
 std::string heading_line(const bench::CaseHeading& heading) {
-  return fmt::format("{}: {} nodes, {}; {}\n", printable(heading.name), heading.nodes,
+  const std::string size = heading.rows && heading.columns
+                               ? fmt::format("{} x {}", *heading.rows, *heading.columns)
+                               : std::to_string(heading.nodes);
+  return fmt::format("{}: {} nodes, {}; {}\n", printable(heading.name), size,
                      io::count_of(heading.edges, "edge"), heading.model.words());
 }
 
@@ -75,15 +77,14 @@ std::string remark_lines(const bench::Named<bench::Outcome<Value>>& methods) {
 }
 
 std::string errors_table(const bench::Named<bench::Outcome<bench::Score>>& estimators) {
-  TextTable table("<<>>>>><", {"estimator", "moment", "mean error", "max error", "mass error",
-                               "noise floor", "wall time"});
+  TextTable table("<<>>>>>><", {"estimator", "moment", "mean error", "rms error", "max error",
+                                "mass error", "noise floor", "wall time"});
   const auto add_row = [&](const std::string& name, const char* moment,
                            const bench::MomentScore& score, const std::string& time) {
     const bench::Errors& errors = score.errors;
-    table.add_row({name, moment, error_cell(errors.mean, errors.mean_resolved),
-                   error_cell(errors.max, errors.max_resolved),
-                   error_cell(errors.mass, errors.mass_resolved), percent_cell(errors.noise_floor),
-                   time, verdict(score)});
+    table.add_row({name, moment, error_cell(errors.mean), error_cell(errors.rms),
+                   error_cell(errors.max), error_cell(errors.mass),
+                   percent_cell(errors.noise_floor), time, advice(score)});
   };
   for (const auto& [name, outcome] : estimators) {
     const auto* score = std::get_if<bench::Score>(&outcome);
@@ -121,8 +122,7 @@ std::string race_table(const bench::Profile& profile) {
     const auto* score = std::get_if<bench::RepeatedScore>(&outcome);
     if (score == nullptr) continue;
     const bench::Errors& errors = score->omega.errors;
-    std::vector<std::string> row{name, error_cell(errors.mean, errors.mean_resolved),
-                                 spread_cell(score->cpu_seconds)};
+    std::vector<std::string> row{name, error_cell(errors.mean), spread_cell(score->cpu_seconds)};
     for (const auto* sampler : samplers) row.push_back(to_beat_cell(*sampler, name));
     table.add_row(row);
   }
@@ -136,7 +136,8 @@ std::string curve_table(const std::vector<bench::CurvePoint>& curve) {
   const std::size_t stride = (curve.size() + kRows - 1) / kRows;
   for (std::size_t i = (curve.size() - 1) % stride; i < curve.size(); i += stride) {
     const bench::CurvePoint& point = curve[i];
-    table.add_row({std::to_string(point.draws), error_cell(point.mean_error.median, point.resolved),
+    const std::string error = percent_cell(point.mean_error.median);
+    table.add_row({std::to_string(point.draws), point.resolved ? error + " " : "(" + error + ")",
                    spread_cell(point.cpu_seconds), point.warming_up ? "in warm-up" : ""});
   }
   return table.text("    ");
@@ -176,6 +177,16 @@ std::string profile_lines(const bench::Profile& profile) {
 
 }  // namespace
 
+std::string error_text(double error_or_bound, bool resolved) {
+  if (resolved) return percent_cell(error_or_bound);
+  return std::isfinite(error_or_bound) ? "< " + bench::bound_text(error_or_bound) : "unknown";
+}
+
+std::string verdict_line(const std::vector<bench::CaseResult>& cases) {
+  const std::string verdict = bench::standings_of(cases).verdict;
+  return verdict.empty() ? "" : printable(verdict) + "\n";
+}
+
 std::string case_text(const bench::CaseResult& scored) {
   std::string lines = heading_line(scored.heading);
   if (scored.truth) lines += truth_lines(*scored.truth);
@@ -196,8 +207,14 @@ std::string profile_text(const bench::Profile& profile) {
 }
 
 std::string legend_for(std::string_view text) {
-  if (text.find("%)") == std::string_view::npos) return "";
-  return "In parentheses: not resolved, since the truth's own noise could account for it.\n";
+  std::string lines;
+  if (text.find(" < ") != std::string_view::npos) {
+    lines += "<: not resolved from the truth's own noise; an upper bound at 95% confidence.\n";
+  }
+  if (text.find("%)") != std::string_view::npos) {
+    lines += "In parentheses: the truth's own noise could account for it.\n";
+  }
+  return lines;
 }
 
 }  // namespace mgmoments::cli

@@ -5,8 +5,11 @@
 #include <algorithm>
 #include <cmath>
 #include <map>
+#include <numeric>
 #include <sstream>
+#include <tuple>
 
+#include "mgmoments/bench/scoring/node_pairs.hpp"
 #include "mgmoments/estimators/omega0.hpp"
 #include "mgmoments/estimators/omega1.hpp"
 #include "support/fixtures.hpp"
@@ -73,6 +76,45 @@ TEST(ErrorMap, EqualsMeansTakenNodeByNode) {
   }
 }
 
+TEST(ErrorMap, PutsEachPairUnderItsRowsAndItsColumnsDegreeInEveryModel) {
+  for (const Model& model : kModels) {
+    for (const test::ExactCase& exact : test::exact_cases(model)) {
+      SCOPED_TRACE(model.words());
+      const GraphSpace& space = exact.space;
+      const FigureTables tables = error_map_tables({truth_of(space, exact.moments), {}});
+      const std::vector<Degree> rows = space.row_degrees();
+      const std::vector<Degree> columns = space.column_degrees();
+      std::map<std::string, std::vector<Degree>> degree_of_bin;
+      for (const Row& bin : table_named(tables, "error_map_bins").rows) {
+        degree_of_bin[std::get<std::string>(bin[4].value)].push_back(
+            std::llround(number_in(bin, 1)));
+      }
+      // By whether they are undirected loops, and by the two degrees.
+      std::map<std::tuple<bool, Degree, Degree>, std::vector<double>> omegas;
+      for_each_node_pair(space, [&](std::size_t i, std::size_t j, std::size_t a, std::size_t b) {
+        if (exact.moments.omega(a, b) == 0) return;
+        const bool turned = model.is_undirected() && rows[i] > columns[j];
+        omegas[{model.is_undirected() && i == j, turned ? columns[j] : rows[i],
+                turned ? rows[i] : columns[j]}]
+            .push_back(exact.moments.omega(a, b));
+      });
+      for (const bool loops : {false, true}) {
+        for (const Row& row : table_named(tables, loops ? "error_map_loops" : "error_map").rows) {
+          const auto degree = [&](const char* side, std::size_t column) {
+            return degree_of_bin.at(model.is_undirected() ? "both" : side)
+                .at(std::llround(number_in(row, column)));
+          };
+          const auto own = omegas.extract({loops, degree("row", 0), degree("column", 1)});
+          ASSERT_TRUE(own);
+          const double sum = std::accumulate(own.mapped().begin(), own.mapped().end(), 0.0);
+          EXPECT_NEAR(number_in(row, 2), sum / static_cast<double>(own.mapped().size()), 1e-9);
+        }
+      }
+      EXPECT_TRUE(omegas.empty());
+    }
+  }
+}
+
 // In omega1's own moments the paper's relations hold exactly.
 TEST(MomentTables, ShowThePapersRelations) {
   const GraphSpace space = test::real_sequence("high-school-subset");
@@ -96,7 +138,7 @@ TEST(MomentTables, ShowThePapersRelations) {
     EXPECT_EQ(number_in(row, 3), 2 * number_in(row, 4));
   }
   const FigureTable& beta = table_named(tables, "beta");
-  EXPECT_EQ(beta.columns, (std::vector<std::string>{"degree", "beta", "beta_wide"}));
+  EXPECT_EQ(beta.columns, (std::vector<std::string>{"degree", "beta", "beta_wide", "side"}));
   EXPECT_EQ(number_in(beta.rows.back(), 0), 563);
   EXPECT_EQ(number_in(beta.rows.back(), 1), model.beta.back());
 }

@@ -35,14 +35,13 @@ TEST(ThinScatter, KeepsRealPointsThatAccountForEveryPairAndEveryOutlier) {
   EXPECT_GT(points.size(), kMaxScatterPoints / 2);
   double pairs = 0;
   for (const ScatterPoint& point : points) {
-    EXPECT_EQ(point.x, x(point.class_a, point.class_b));
-    EXPECT_EQ(point.y, y(point.class_a, point.class_b));
+    EXPECT_EQ(point.x, x(point.a, point.b));
+    EXPECT_EQ(point.y, y(point.a, point.b));
     pairs += point.pairs;
   }
   EXPECT_EQ(pairs, 268 * 267 / 2);
-  EXPECT_TRUE(std::ranges::any_of(points, [](const ScatterPoint& point) {
-    return point.class_a == 40 && point.class_b == 70;
-  }));
+  EXPECT_TRUE(std::ranges::any_of(
+      points, [](const ScatterPoint& point) { return point.a == 70 && point.b == 40; }));
 }
 
 TEST(ThinScatter, PassesOverWhatNoAxisCanShow) {

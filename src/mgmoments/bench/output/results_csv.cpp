@@ -45,6 +45,11 @@ std::vector<ResultsColumn> results_columns(const nlohmann::ordered_json& cases) 
     }
   }
   add_all("", "/", {"model", "shape", "law", "loops", "error"});
+  const auto bounds = {"rms_error", "rms_resolved", "mean_bound",
+                       "rms_bound", "max_bound",    "mass_bound"};
+  add_all("", "/score/", bounds);
+  add_all("chi_", "/score/chi/", bounds);
+  add_all("sigma_", "/score/sigma/", bounds);
   return columns;
 }
 

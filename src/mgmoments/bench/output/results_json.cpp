@@ -6,6 +6,7 @@
 #include <nlohmann/json.hpp>
 #include <type_traits>
 
+#include "mgmoments/bench/standings.hpp"
 #include "mgmoments/core/error.hpp"
 #include "mgmoments/io/summary.hpp"
 
@@ -39,13 +40,24 @@ void list_fields(Is<Spread> auto& of, auto& field) {
 }
 
 void list_fields(Is<MomentScore> auto& of, auto& field) {
-  field("mean_error", of.errors.mean);
-  field("max_error", of.errors.max);
-  field("mass_error", of.errors.mass);
-  field("noise_floor", of.errors.noise_floor);
-  field("resolved", of.errors.mean_resolved);
-  field("max_resolved", of.errors.max_resolved);
-  field("mass_resolved", of.errors.mass_resolved);
+  auto& errors = of.errors;
+  field("mean_error", errors.mean.value);
+  field("max_error", errors.max.value);
+  field("mass_error", errors.mass.value);
+  field.if_present("rms_error", errors.rms.value);
+  field("noise_floor", errors.noise_floor);
+  field("resolved", errors.mean.resolved);
+  field("max_resolved", errors.max.resolved);
+  field("mass_resolved", errors.mass.resolved);
+  field.if_present("rms_resolved", errors.rms.resolved);
+  field.if_present("mean_bound", errors.mean.bound);
+  field.if_present("max_bound", errors.max.bound);
+  field.if_present("mass_bound", errors.mass.bound);
+  field.if_present("rms_bound", errors.rms.bound);
+  field.if_present("mean_threshold", errors.mean.threshold);
+  field.if_present("max_threshold", errors.max.threshold);
+  field.if_present("mass_threshold", errors.mass.threshold);
+  field.if_present("rms_threshold", errors.rms.threshold);
   field("resolving_accuracy", of.resolving_accuracy);
   field("resolving_draws", of.resolving_draws);
 }
@@ -63,6 +75,13 @@ void list_fields(Record& of, auto& field) {
   field("file", of.file);
 }
 
+void list_fields(Is<Request> auto& of, auto& field) {
+  field("mean_error", of.accuracy.mean_error);
+  field("max_error", of.accuracy.max_error);
+  field("draws", of.draws);
+  field("resolve", of.resolve);
+}
+
 void list_fields(Is<TruthSummary> auto& of, auto& field) {
   field("sampler", of.sampler);
   field("mean_se", of.mean_se);
@@ -77,6 +96,7 @@ void list_fields(Is<TruthSummary> auto& of, auto& field) {
   field("notes", of.notes);
   field("file", of.file);
   field("reused", of.reused);
+  field("asked", of.asked);
 }
 
 void list_fields(Is<CaseOrigin> auto& of, auto& field) {
@@ -90,6 +110,8 @@ void list_fields(Is<CaseHeading> auto& of, auto& field) {
   field("status", of.status);
   field.model(of.model);
   field("nodes", of.nodes);
+  field("rows", of.rows);
+  field("columns", of.columns);
   field("edges", of.edges);
   field("classes", of.classes);
   field("max_degree", of.max_degree);
@@ -162,6 +184,43 @@ void list_fields(Is<CaseResult> auto& of, auto& field) {
   field("error", of.error);
 }
 
+void list_fields(Is<PooledError> auto& of, auto& field) {
+  field("error", of.error);
+  field("resolved", of.resolved);
+}
+
+void list_fields(Is<PooledScore> auto& of, auto& field) {
+  field("mean", of.mean);
+  field("min", of.min);
+  field("max", of.max);
+  field("noise_floor", of.noise_floor);
+  field("wall_seconds", of.wall_seconds);
+  field("cpu_seconds", of.cpu_seconds);
+}
+
+void list_fields(Is<Replicates> auto& of, auto& field) {
+  field("name", of.name);
+  field("cases", of.cases);
+  field("estimators", of.estimators);
+}
+
+void list_fields(Is<Standing> auto& of, auto& field) {
+  field("cases", of.cases);
+  field("resolved", of.resolved);
+  field("skipped", of.skipped);
+  field("failed", of.failed);
+  field("typical", of.typical);
+  field("worst", of.worst);
+  field("worst_case", of.worst_case);
+  field("wall_seconds", of.wall_seconds);
+}
+
+void list_fields(Is<Standings> auto& of, auto& field) {
+  field("verdict", of.verdict);
+  field("estimators", of.estimators);
+  field("replicates", of.replicates);
+}
+
 void list_fields(Is<SuiteResult> auto& of, auto& field) {
   field("suite", of.suite);
   field("title", of.title);
@@ -214,6 +273,8 @@ class FieldWriter {
   void operator()(const char* key, const std::optional<Value>& value) {
     if (value) object_[key] = write(*value);
   }
+
+  void if_present(const char* key, const auto& value) { (*this)(key, value); }
 
   void model(const Model& model) { object_.update(io::summarize(model)); }
 
@@ -285,8 +346,15 @@ class FieldReader {
     if (object_.contains(key)) read(object_[key], value.emplace());
   }
 
+  /// For what the folders of earlier versions lack.
+  void if_present(const char* key, auto& value) {
+    if (object_.contains(key)) read(object_[key], value);
+  }
+
   void model(Model& model) {
-    if (object_.contains("law")) model.law = parse_law(object_["law"].get<std::string>());
+    if (!object_.contains("law")) return;
+    const auto name = [&](const char* key) { return object_.at(key).get<std::string>(); };
+    model = {parse_shape(name("shape")), parse_law(name("law")), parse_loops(name("loops"))};
   }
 
  private:
@@ -317,7 +385,9 @@ std::string_view name_of(TimeToBeat::Kind kind) {
 }
 
 nlohmann::ordered_json to_json(const SuiteResult& results) {
-  return FieldWriter::write(results);
+  Json json = FieldWriter::write(results);
+  json["summary"] = FieldWriter::write(standings_of(results.cases));
+  return json;
 }
 
 nlohmann::ordered_json to_json(const CaseResult& scored) {

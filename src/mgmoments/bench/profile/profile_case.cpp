@@ -36,8 +36,9 @@ Named<TimeToBeat> times_to_beat(const std::vector<CurvePoint>& curve, double war
   for (const auto& [name, outcome] : estimators) {
     const auto* scored = std::get_if<RepeatedScore>(&outcome);
     if (scored == nullptr) continue;
-    const Errors& errors = scored->omega.errors;
-    if (const auto time = time_to_beat(curve, warm_up_seconds, errors.mean, errors.mean_resolved)) {
+    const Measure& mean = scored->omega.errors.mean;
+    const double error = std::isfinite(mean.shown()) ? mean.shown() : mean.value;
+    if (const auto time = time_to_beat(curve, warm_up_seconds, error, mean.resolved)) {
       times.emplace_back(name, *time);
     }
   }

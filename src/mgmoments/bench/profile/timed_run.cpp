@@ -38,8 +38,8 @@ TimedRun scored_run(const Network& network, const Result& truth, double cpu_seco
     const Errors errors = moment_errors(truth, reached, &Moments::omega).value();
     point.draws = run.total_draws();
     point.warming_up = run.warming_up();
-    point.mean_error = errors.mean;
-    point.resolved = errors.mean_resolved;
+    point.mean_error = errors.mean.value;
+    point.resolved = errors.mean.resolved;
     point.own_error = noise_floor_of(reached.result);
     scoring_wall += scoring.wall_seconds();
     scoring_cpu += scoring.cpu_seconds();

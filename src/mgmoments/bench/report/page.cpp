@@ -9,6 +9,7 @@
 #include "mgmoments/bench/output/results_json.hpp"
 #include "mgmoments/bench/report/blank_page.hpp"
 #include "mgmoments/io/text/strings.hpp"
+#include "mgmoments/samplers/statistics/diagnostics.hpp"
 
 namespace mgmoments::bench::report {
 namespace {
@@ -59,7 +60,9 @@ void write_page(const SuiteResult& results, const std::vector<TableFolder>& fold
   const std::string_view page = blank_page();
   const std::size_t marker = page.find(kDataMarker);
   stream << page.substr(0, marker);
-  write_block("results", to_json(results), stream);
+  Json about = to_json(results);
+  about["most_rhat"] = samplers::kMostRhat;
+  write_block("results", about, stream);
   for (std::size_t index = 0; index < folders.size(); ++index) {
     write_block(fmt::format("tables-{}", index), folder_json(folders[index]), stream);
   }

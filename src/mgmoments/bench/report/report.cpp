@@ -31,13 +31,6 @@ Json read_json(const std::filesystem::path& path) {
   }
 }
 
-SuiteResult read_results(const std::filesystem::path& folder) {
-  const std::filesystem::path path = folder / "results.json";
-  const Json json = read_json(path);
-  return io::naming_errors(path.string() + " is not what `run` writes",
-                           [&] { return suite_from_json(json); });
-}
-
 CaseMoments read_moments(const std::filesystem::path& folder, const std::string& truth_file,
                          const CaseResult& scored) {
   const auto truth_path = folder / truth_file;
@@ -137,8 +130,15 @@ std::size_t write_tables(const std::filesystem::path& folder, const TableFolder&
 
 namespace mgmoments::bench {
 
+SuiteResult read_results(const std::filesystem::path& folder) {
+  const std::filesystem::path path = folder / "results.json";
+  const auto json = report::read_json(path);
+  return io::naming_errors(path.string() + " is not what `run` writes",
+                           [&] { return suite_from_json(json); });
+}
+
 WrittenReport write_report(const std::filesystem::path& folder, const Monitor& monitor) {
-  const SuiteResult results = report::read_results(folder);
+  const SuiteResult results = read_results(folder);
   const io::OutputFile page(folder / "report.html", true);
   const std::vector<report::TableFolder> folders = report::all_tables(folder, results, monitor);
 

@@ -3,9 +3,13 @@
 #include <cstddef>
 #include <filesystem>
 
+#include "mgmoments/bench/results.hpp"
 #include "mgmoments/core/monitor.hpp"
 
 namespace mgmoments::bench {
+
+/// FOLDER/results.json. Throws InputError if it is absent or damaged.
+SuiteResult read_results(const std::filesystem::path& folder);
 
 struct WrittenReport {
   std::filesystem::path page;

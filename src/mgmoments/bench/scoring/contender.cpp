@@ -2,12 +2,13 @@
 
 #include <algorithm>
 #include <cmath>
-#include <limits>
+#include <numeric>
 #include <span>
 #include <utility>
 
 #include "mgmoments/bench/scoring/errors.hpp"
 #include "mgmoments/bench/scoring/matrix_builder.hpp"
+#include "mgmoments/bench/scoring/node_pairs.hpp"
 #include "mgmoments/core/stopwatch.hpp"
 #include "mgmoments/core/version.hpp"
 #include "mgmoments/runs/best_estimate.hpp"
@@ -15,32 +16,58 @@
 namespace mgmoments::bench {
 namespace {
 
-double misfit(const std::vector<double>& row_sums, const std::vector<Degree>& degrees) {
+double misfit(const std::vector<double>& sums, const std::vector<Degree>& degrees) {
   double sum = 0;
   for (std::size_t i = 0; i < degrees.size(); ++i) {
-    sum += std::abs(row_sums[i] - static_cast<double>(degrees[i]));
+    sum += std::abs(sums[i] - static_cast<double>(degrees[i]));
   }
   return sum;
 }
 
-/// A good estimate with its nodes shuffled would otherwise score as a bad one, without a word.
+bool fit_only_when_sorted(std::vector<double> sums, std::vector<Degree> degrees) {
+  const double as_given = misfit(sums, degrees);
+  std::ranges::sort(sums);
+  std::ranges::sort(degrees);
+  const double total = std::accumulate(degrees.begin(), degrees.end(), 0.0);
+  return as_given > 0.1 * total && as_given > 3 * misfit(sums, degrees);
+}
+
+/// A good estimate with its nodes shuffled, or transposed, would otherwise score as a bad one,
+/// without a word.
 void require_node_order(const DegreeSequence& sequence, const PairTable<double>& omega) {
-  std::vector<Degree> degrees = sequence.degrees();
-  std::vector<double> row_sums(degrees.size());
-  for (std::size_t i = 0; i < degrees.size(); ++i) {
-    for (std::size_t j = 0; j < i; ++j) {
-      row_sums[i] += omega(i, j);
-      row_sums[j] += omega(i, j);
+  const bool undirected = sequence.model().is_undirected();
+  std::vector<double> row_sums(sequence.row_count());
+  std::vector<double> column_sums(sequence.column_count());
+  for_each_node_pair(sequence, [&](std::size_t i, std::size_t j, std::size_t, std::size_t) {
+    row_sums[i] += omega(i, j);
+    (undirected ? row_sums : column_sums)[j] += omega(i, j);
+  });
+  const std::vector<Degree> rows = sequence.row_degrees();
+  const std::vector<Degree> columns = sequence.column_degrees();
+  if (!undirected && rows.size() == columns.size()) {
+    const double as_given = misfit(row_sums, rows) + misfit(column_sums, columns);
+    if (as_given > 0.01 * static_cast<double>(sequence.degree_sum()) &&
+        as_given > 3 * (misfit(row_sums, columns) + misfit(column_sums, rows))) {
+      throw BadMatrix("it is transposed: its rows sum to the degrees of the columns");
     }
   }
-  const double as_given = misfit(row_sums, degrees);
-  std::ranges::sort(row_sums);
-  std::ranges::sort(degrees);
-  const auto total = static_cast<double>(sequence.degree_sum());
-  if (as_given > 0.1 * total && as_given > 3 * misfit(row_sums, degrees)) {
+  const bool in_rows = fit_only_when_sorted(row_sums, rows);
+  if (in_rows || (!undirected && fit_only_when_sorted(column_sums, columns))) {
     throw BadMatrix(
-        "its row sums fit the degrees only in another order: keep the order of the input's nodes, "
-        "or label the rows and columns");
+        "its {} sums fit the degrees only in another order: keep the order of the input's nodes, "
+        "or label the rows and columns",
+        in_rows ? "row" : "column");
+  }
+}
+
+/// An outside project's estimator may give anything.
+void require_class_layout(const Moments& moments, const DegreeSequence& degrees) {
+  for (const MomentField& field : kMomentFields) {
+    const ClassMatrix& matrix = moments.*field.matrix;
+    if (matrix.layout() == degrees.pairs().layout()) continue;
+    if (matrix.empty() && field.matrix != &Moments::omega) continue;
+    throw InputError("its {} is no table of the {} classes of degrees: pairs().table() makes one",
+                     field.name, degrees.class_count());
   }
 }
 
@@ -57,7 +84,9 @@ Submission run_class_estimator(const std::string& name, const estimators::Regist
   // A stop that came earlier cut the truth short, and what that reached still gets its scores.
   Monitor silent;
   if (!monitor.stop_requested()) silent.stop_requested = monitor.stop_requested;
-  return {runs::estimate(network, name, estimators, silent)};
+  Result result = runs::estimate(network, name, estimators, silent);
+  require_class_layout(result.moments, network.space);
+  return {std::move(result)};
 }
 
 Submission run_node_estimator(const NodeEstimator& estimator, const Network& network) {
@@ -93,14 +122,13 @@ Contenders contenders_of(const Methods& methods) {
 }
 
 Submission submission_by_class(const Network& network, Moments moments) {
-  constexpr double kUntimed = std::numeric_limits<double>::quiet_NaN();
   return {Result{.labels = network.labels,
                  .space = network.space,
                  .provenance = network.provenance,
                  .method = {},
                  .moments = std::move(moments),
-                 .wall_seconds = kUntimed,
-                 .cpu_seconds = kUntimed,
+                 .wall_seconds = kUnknown,
+                 .cpu_seconds = kUnknown,
                  .program_version = std::string(program_version()),
                  .indicators = {},
                  .notes = {},

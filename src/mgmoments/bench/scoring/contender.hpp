@@ -38,11 +38,11 @@ using Contenders = Registry<Contender>;
 /// Both kinds of estimator in `methods`, which must outlive the answer.
 Contenders contenders_of(const Methods& methods);
 
-/// An untimed submission of a user's moments, whose side is the classes'.
+/// An untimed submission of a user's moments, by class.
 Submission submission_by_class(const Network& network, Moments moments);
 
-/// Likewise where their side is the nodes'. Throws BadMatrix if the rows are plainly in another
-/// order than the nodes.
+/// Likewise by node: see node_pairs.hpp. Throws BadMatrix if the rows or columns are plainly in
+/// another order than the nodes.
 Submission submission_by_node(const Network& network, Moments moments);
 
 }  // namespace mgmoments::bench

@@ -4,70 +4,114 @@
 #include <cmath>
 #include <numbers>
 
+#include "mgmoments/bench/scoring/node_pairs.hpp"
+
+// The noise of N independent cells has no direction with more than 1 / sqrt(N) of its variance.
+// The bounds take the estimator's own error to lie along such a direction, where noise can hide it.
 namespace mgmoments::bench {
 namespace {
 
 constexpr double kAbsoluteNormalVariance = 1 - 2 / std::numbers::pi;
+/// The 95% point of Student's t with 15 degrees of freedom, the fewest that standard errors have.
+constexpr double kBoundDeviates = 1.753;
 
-/// A weighted sum of absolute errors, beside what the truth's noise alone would make of it.
-class ErrorSum {
- public:
-  void add(double error, double standard_error) {
-    error_ += error;
-    noise_ += standard_error;
-    noise_squares_ += standard_error * standard_error;
+/// E|shift + Z| for a standard normal Z.
+double folded_mean(double shift) {
+  return shift * std::erf(shift / std::numbers::sqrt2) + noise_floor(std::exp(-shift * shift / 2));
+}
+
+/// The largest mean error, in mean standard errors, that could have shown as little as `shown`.
+/// folded_mean() is convex, so an error shows least where it is spread as the noise is.
+double largest_shift(double shown, double cells) {
+  const auto least_shown = [cells](double shift) {
+    const double slope = std::erf(shift / std::numbers::sqrt2);
+    const double variance = slope * slope / std::sqrt(cells) + kAbsoluteNormalVariance / cells;
+    return folded_mean(shift) - kBoundDeviates * std::sqrt(std::min(variance, 1.0));
+  };
+  // Showing less than the floor is luck, which must not narrow the bound.
+  shown = std::max(shown, folded_mean(0));
+  double low = 0;
+  double high = shown + kBoundDeviates;
+  for (int halving = 0; halving < 50; ++halving) {
+    const double middle = (low + high) / 2;
+    (least_shown(middle) > shown ? high : low) = middle;
+  }
+  return high;
+}
+
+/// Weighted sums of a power of the errors, and of the same power of the truth's standard errors.
+struct ErrorSums {
+  double error = 0;
+  double noise = 0;
+  double noise_squares = 0;
+
+  void add(double cell_error, double cell_noise) {
+    error += cell_error;
+    noise += cell_noise;
+    noise_squares += cell_noise * cell_noise;
   }
 
-  double error() const { return error_; }
-  double floor() const { return noise_floor(noise_); }
-  bool resolved() const { return error_ >= threshold(); }
-
-  /// Noise adds to an error about in quadrature. One that is lost in the noise may be anything
-  /// below it, so it is taken for a quarter of the floor.
-  std::optional<double> resolving_factor() const {
-    if (resolved() || !std::isfinite(noise_)) return std::nullopt;
-    const double floor_squared = floor() * floor();
-    const double own = std::max(error_ * error_ - floor_squared, floor_squared / 16);
-    constexpr double kMargin = 0.8;
-    return kMargin * std::sqrt(own / (threshold() * threshold() - floor_squared));
+  /// No more than the cells would be worth with no correlation at all.
+  double independent(double cells) const {
+    return noise_squares > 0 ? std::min(cells, noise * noise / noise_squares) : 1;
   }
-
- private:
-  /// Over few class pairs the noise does not average out, and twice the floor comes by chance.
-  double threshold() const {
-    return floor() + std::max(floor(), 5 * std::sqrt(kAbsoluteNormalVariance * noise_squares_));
-  }
-
-  double error_ = 0;
-  double noise_ = 0;
-  double noise_squares_ = 0;
 };
 
-/// A difference within rounding is none.
-double gap_between(double estimate, double truth) {
-  const double gap = std::abs(estimate - truth);
-  return gap <= 1e-12 * truth ? 0 : gap;
+Measure absolute_measure(const ErrorSums& sums, double total, std::optional<double> cells) {
+  const double value = sums.error / total;
+  const double noise = sums.noise / total;
+  const double floor = noise_floor(noise);
+  // Over few cells the noise does not average out, and twice the floor comes by chance.
+  const double chance =
+      noise * std::sqrt(kAbsoluteNormalVariance / sums.independent(cells.value_or(INFINITY)));
+  const double threshold = floor + std::max(floor, 5 * chance);
+  const double bound =
+      noise > 0 ? noise * largest_shift(value / noise, sums.independent(cells.value_or(1))) : value;
+  return {value, value >= threshold, threshold, bound};
+}
+
+Measure root_measure(const ErrorSums& squares, double total, std::optional<double> known_cells) {
+  const double variance = squares.noise / total;
+  const double square = std::max(squares.error / total - variance, 0.0);
+  const double direction = variance / std::sqrt(squares.independent(known_cells.value_or(1)));
+  // Noise alone passes this once in a thousand times, if it lies along one direction.
+  const double threshold = 10 * direction;
+  // The larger root of (x - square)^2 = z^2 (4 x direction + 2 direction^2).
+  const double reach = 2 * kBoundDeviates * kBoundDeviates * direction;
+  const double bound = square + reach + std::sqrt(reach * (reach + 2 * square + direction));
+  return {std::sqrt(square), square >= threshold, std::sqrt(threshold), std::sqrt(bound)};
+}
+
+/// Noise adds to an error about in quadrature. One that is lost in the noise may be anything
+/// below it, so it is taken for a quarter of the floor.
+std::optional<double> resolving_factor(const Measure& mean, double floor) {
+  if (mean.resolved || !std::isfinite(floor)) return std::nullopt;
+  const double own = std::max(mean.value * mean.value - floor * floor, floor * floor / 16);
+  constexpr double kMargin = 0.8;
+  return kMargin * std::sqrt(own / (mean.threshold * mean.threshold - floor * floor));
 }
 
 /// |estimate - truth| over the node pairs of one class pair.
 struct Deviation {
   double sum = 0;
+  double squares = 0;
   double max = 0;
+
+  void add(double estimate, double truth, double pairs) {
+    const double gap = std::abs(estimate - truth);
+    if (gap <= 1e-12 * truth) return;  // rounding
+    sum += pairs * gap;
+    squares += pairs * gap * gap;
+    max = std::max(max, gap);
+  }
 };
 
 PairTable<Deviation> node_deviations(const DegreeSequence& degrees, const ClassMatrix& truth,
                                      const PairTable<double>& estimate) {
   auto deviations = degrees.pairs().table(Deviation());
-  for (std::size_t i = 0; i < degrees.node_count(); ++i) {
-    for (std::size_t j = 0; j < i; ++j) {
-      const std::size_t a = degrees.class_of(i);
-      const std::size_t b = degrees.class_of(j);
-      const double gap = gap_between(estimate(i, j), truth(a, b));
-      Deviation& deviation = deviations(a, b);
-      deviation.sum += gap;
-      deviation.max = std::max(deviation.max, gap);
-    }
-  }
+  for_each_node_pair(degrees, [&](std::size_t i, std::size_t j, std::size_t a, std::size_t b) {
+    deviations(a, b).add(estimate(i, j), truth(a, b), 1);
+  });
   return deviations;
 }
 
@@ -79,56 +123,60 @@ double noise_floor(double mean_se) {
 
 std::optional<Errors> measure_errors(const DegreeSequence& degrees, const ClassMatrix& truth,
                                      const ClassMatrix& standard_errors,
-                                     const PairTable<double>& estimate, Indexing indexing) {
+                                     const PairTable<double>& estimate, Indexing indexing,
+                                     std::optional<double> independent_cells) {
   const bool by_node = indexing == Indexing::kByNode;
   const auto deviations =
       by_node ? node_deviations(degrees, truth, estimate) : PairTable<Deviation>();
-  ErrorSum relative;
-  ErrorSum absolute;
+  ErrorSums relative;
+  ErrorSums squared;
+  ErrorSums absolute;
   double all_pairs = 0;
   double mass = 0;
   double cells = 0;
-  double max = 0;
+  Measure max{.value = 0, .bound = 0};
   double noise_at_max = 0;
   const ClassPairs geometry = degrees.pairs();
   geometry.for_each([&](std::size_t a, std::size_t b) {
     const auto pairs = static_cast<double>(geometry.count(a, b));
     const double value = truth(a, b);
     if (!(value > 0)) return;
-    const double noise = standard_errors.empty() ? 0 : standard_errors(a, b);
-    const double largest = by_node ? deviations(a, b).max : gap_between(estimate(a, b), value);
-    const double sum = by_node ? deviations(a, b).sum : pairs * largest;
-    relative.add(sum / value, pairs * noise / value);
-    absolute.add(sum, pairs * noise);
+    const double noise = standard_errors.empty() ? 0 : standard_errors(a, b) / value;
+    Deviation gaps = by_node ? deviations(a, b) : Deviation();
+    if (!by_node) gaps.add(estimate(a, b), value, pairs);
+    relative.add(gaps.sum / value, pairs * noise);
+    squared.add(gaps.squares / (value * value), pairs * noise * noise);
+    absolute.add(gaps.sum, pairs * noise * value);
     all_pairs += pairs;
     mass += pairs * value;
     cells += 1;
-    if (largest / value >= max) {
-      max = largest / value;
-      noise_at_max = noise / value;
+    // Only the one cell whose true error is largest must not be hidden by its noise.
+    max.bound = std::max(max.bound, gaps.max / value + kBoundDeviates * noise);
+    if (gaps.max / value >= max.value) {
+      max.value = gaps.max / value;
+      noise_at_max = noise;
     }
   });
   if (cells == 0) return std::nullopt;
   // The largest of that many normal deviates, with room for standard errors that are estimates.
-  const double chance_deviates = std::sqrt(2 * std::log(2 * cells)) + 3;
-  return Errors{.mean = relative.error() / all_pairs,
+  max.threshold = (std::sqrt(2 * std::log(2 * cells)) + 3) * noise_at_max;
+  max.resolved = max.value >= max.threshold;
+  const Measure mean = absolute_measure(relative, all_pairs, independent_cells);
+  const double floor = noise_floor(relative.noise / all_pairs);
+  return Errors{.mean = mean,
+                .rms = root_measure(squared, all_pairs, independent_cells),
                 .max = max,
-                .mass = absolute.error() / mass,
-                .noise_floor = relative.floor() / all_pairs,
-                .mean_resolved = relative.resolved(),
-                .max_resolved = max >= chance_deviates * noise_at_max,
-                .mass_resolved = absolute.resolved(),
-                .resolving_factor = relative.resolving_factor()};
+                .mass = absolute_measure(absolute, mass, independent_cells),
+                .noise_floor = floor,
+                .resolving_factor = resolving_factor(mean, floor)};
 }
 
 ClassMatrix class_means(const DegreeSequence& degrees, const PairTable<double>& by_node) {
   const ClassPairs pairs = degrees.pairs();
   ClassMatrix sums = pairs.table(0.0);
-  for (std::size_t i = 0; i < degrees.node_count(); ++i) {
-    for (std::size_t j = 0; j < i; ++j) {
-      sums(degrees.class_of(i), degrees.class_of(j)) += by_node(i, j);
-    }
-  }
+  for_each_node_pair(degrees, [&](std::size_t i, std::size_t j, std::size_t a, std::size_t b) {
+    sums(a, b) += by_node(i, j);
+  });
   return pairs.tabulate([&](std::size_t a, std::size_t b) {
     return sums(a, b) / static_cast<double>(pairs.count(a, b));
   });

@@ -36,13 +36,24 @@ void hand_over(Process& process, std::string_view placeholder, const std::filesy
 
 Submission run_external(Process process, Indexing indexing, const Network& network,
                         const Monitor& monitor) {
+  const GraphSpace& space = network.space;
+  if (!space.model().is_undirected() && mentions(process, "{degrees}") &&
+      !mentions(process, "{row_sums}")) {
+    throw OtherModel(
+        "{{degrees}} do not describe a {} network: give it {{row_sums}} and {{column_sums}}",
+        space.model().shape_name());
+  }
   const MatrixFileOptions reading{indexing, mentions(process, "{labels}")};
   const TemporaryFolder folder;
   // NumPy's save() would append .npy to any other name. The content decides how it is read.
   const std::filesystem::path output = folder.path() / "output.npy";
-  hand_over(process, "{degrees}", folder.path() / "degrees.txt", network.space.degrees());
+  hand_over(process, "{degrees}", folder.path() / "degrees.txt", space.degrees());
+  hand_over(process, "{row_sums}", folder.path() / "row_sums.txt", space.row_degrees());
+  hand_over(process, "{column_sums}", folder.path() / "column_sums.txt", space.column_degrees());
   hand_over(process, "{labels}", folder.path() / "labels.txt", network.labels);
-  fill_in(process, "{model}", std::string(network.space.model().law_name()));
+  fill_in(process, "{model}", std::string(space.model().law_name()));
+  fill_in(process, "{shape}", std::string(space.model().shape_name()));
+  fill_in(process, "{loops}", std::string(space.model().loops_name()));
   fill_in(process, "{output}", output.string());
   const ProcessTimes times = run_process(process, folder.path() / "log.txt", monitor);
   if (!std::filesystem::exists(output)) {

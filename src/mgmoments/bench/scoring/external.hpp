@@ -8,9 +8,8 @@
 
 namespace mgmoments::bench {
 
-/// A user's program as an estimator. In its arguments, {degrees} and {labels} become files with a
-/// line for each node, {model} the value of --model, and {output} the file where it must leave its
-/// matrix.
+/// A user's program as an estimator, with the placeholders of docs/suites.md in its arguments.
+/// {output} is the file where it must leave its matrix.
 /// Throws InputError if there is no such program, or no {output}.
 Contender external_contender(std::string name, const Process& process, Indexing indexing);
 

@@ -1,6 +1,7 @@
 #include "mgmoments/bench/scoring/matrix_file.hpp"
 
 #include <fstream>
+#include <numeric>
 #include <optional>
 #include <unordered_map>
 #include <utility>
@@ -34,29 +35,51 @@ bool labels_merely_count(const std::vector<std::string>& labels) {
   return true;
 }
 
-/// The node that each label names, or nothing where the rows keep the nodes' order.
-std::optional<std::vector<std::size_t>> labelled_order(const std::vector<std::string>& labels,
-                                                       const Network& network,
-                                                       const MatrixFileOptions& options) {
-  if (labels.empty() || options.indexing == Indexing::kByClass) return std::nullopt;
+/// The place among `own` of each label. Where they say nothing of the order, it is kept.
+std::vector<std::size_t> labelled_order(const std::vector<std::string>& labels,
+                                        std::span<const std::string> own, std::string_view axis,
+                                        const MatrixFileOptions& options) {
+  std::vector<std::size_t> kept(own.size());
+  std::iota(kept.begin(), kept.end(), 0);
+  if (labels.empty() || std::ranges::equal(labels, own)) return kept;
   const bool counting = labels_merely_count(labels);
-  if (labels == network.labels || (counting && !options.writer_knew_labels)) return std::nullopt;
-  std::unordered_map<std::string, std::size_t> nodes;
-  for (std::size_t node = 0; node < network.labels.size(); ++node) {
-    nodes.emplace(io::spreadsheet_safe(network.labels[node]), node);
+  if (counting && !options.writer_knew_labels) return kept;
+  std::unordered_map<std::string, std::size_t> places;
+  for (std::size_t place = 0; place < own.size(); ++place) {
+    places.emplace(io::spreadsheet_safe(own[place]), place);
   }
-  std::vector<std::size_t> order;
-  std::vector<bool> named(network.labels.size());
-  for (const std::string& label : labels) {
-    auto found = nodes.find(label);  // as our own CSV files spell it
-    if (found == nodes.end()) found = nodes.find(io::spreadsheet_safe(label));
-    if (found == nodes.end() && counting) return std::nullopt;
-    if (found == nodes.end()) throw BadMatrix("no node of the truth is labelled '{}'", label);
-    if (named[found->second]) throw BadMatrix("two rows are labelled '{}'", label);
+  std::vector<std::size_t> order(own.size());
+  std::vector<bool> named(own.size());
+  for (std::size_t index = 0; index < labels.size(); ++index) {
+    const std::string& label = labels[index];
+    auto found = places.find(label);  // as our own CSV files spell it
+    if (found == places.end()) found = places.find(io::spreadsheet_safe(label));
+    if (found == places.end() && counting) return kept;
+    if (found == places.end()) throw BadMatrix("no {} of the truth is labelled '{}'", axis, label);
+    if (named[found->second]) throw BadMatrix("two {}s are labelled '{}'", axis, label);
     named[found->second] = true;
-    order.push_back(found->second);
+    order[index] = found->second;
   }
   return order;
+}
+
+void order_by_labels(MatrixBuilder& builder, io::MatrixAxes& axes, const Network& network,
+                     const MatrixFileOptions& options) {
+  if (options.indexing == Indexing::kByClass) return;
+  builder.require_size(axes.row_labels.empty() ? axes.rows : axes.row_labels.size(),
+                       axes.column_labels.empty() ? axes.columns : axes.column_labels.size());
+  const std::span<const std::string> own = network.labels;
+  if (network.space.model().is_bipartite()) {
+    builder.set_order(
+        labelled_order(axes.row_labels, own.first(axes.rows), "row", options),
+        labelled_order(axes.column_labels, own.subspan(axes.rows), "column", options));
+    return;
+  }
+  std::vector<std::size_t> columns = io::match_axes(axes);
+  if (columns.empty()) throw BadMatrix("the rows and columns have different labels");
+  std::vector<std::size_t> rows = labelled_order(axes.row_labels, own, "node", options);
+  for (std::size_t& column : columns) column = rows[column];
+  builder.set_order(std::move(rows), std::move(columns));
 }
 
 /// Nothing for an HDF5 file that is not ours, or whose /omega was changed since.
@@ -72,24 +95,14 @@ Submission read_submission(const std::filesystem::path& path, const Network& net
                            const MatrixFileOptions& options) {
   MatrixBuilder builder(network, options.indexing);
   const auto add_row = [&](std::size_t, std::span<const double> row) { builder.add_row(row); };
-  const auto order_by = [&](const std::vector<std::string>& labels) {
-    if (!labels.empty()) builder.require_side(labels.size());
-    if (auto order = labelled_order(labels, network, options)) builder.set_order(std::move(*order));
-  };
+  const io::MatrixSize size(builder.rows(), builder.columns());
   if (is_npy(path)) {
-    io::read_npy_rows(path, builder.side(), add_row);
+    io::read_npy_rows(path, size, add_row);
   } else if (!io::is_result_file(path)) {
     io::TextMatrix matrix = io::read_matrix(path);
-    builder.require_side(matrix.rows);
-    const std::vector<std::size_t> row_of_column = io::match_axes(matrix);
-    if (row_of_column.empty()) throw BadMatrix("its rows and columns are not the same nodes");
-    order_by(matrix.row_labels);
-    std::vector<double> cells(matrix.cells.size());
-    for (std::size_t cell = 0; cell < cells.size(); ++cell) {
-      const std::size_t column = cell % matrix.columns;
-      cells[cell - column + row_of_column[column]] = matrix.cells[cell];
-    }
-    builder.add_rows(cells);
+    builder.require_size(matrix.rows, matrix.columns);
+    order_by_labels(builder, matrix, network, options);
+    builder.add_rows(matrix.cells);
   } else if (std::optional<Result> result = own_result(path)) {
     if (result->space.classes() != network.space.classes()) {
       throw BadMatrix("it was made for other degrees than the truth's");
@@ -102,8 +115,10 @@ Submission read_submission(const std::filesystem::path& path, const Network& net
     result->space = network.space;
     return {std::move(*result)};
   } else {
-    order_by(io::read_hdf5_labels(path));
-    io::read_hdf5_rows(path, builder.side(), add_row);
+    io::MatrixAxes axes{size.rows, size.columns, io::read_hdf5_labels(path, "rows"),
+                        io::read_hdf5_labels(path, "columns")};
+    order_by_labels(builder, axes, network, options);
+    io::read_hdf5_rows(path, size, add_row);
   }
   Moments moments;
   moments.omega = builder.take();

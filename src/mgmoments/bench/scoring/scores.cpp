@@ -5,13 +5,11 @@
 #include <utility>
 
 #include "mgmoments/io/results/result_file.hpp"
+#include "mgmoments/samplers/statistics/cell_correlation.hpp"
+#include "mgmoments/samplers/statistics/diagnostics.hpp"
 
 namespace mgmoments::bench {
 namespace {
-
-std::uint64_t most_draws(const Sampling& sampling) {
-  return std::ranges::max(sampling.streams, {}, &StreamRange::draws).draws;
-}
 
 std::optional<MomentScore> moment_score(const Result& truth, const Submission& submission,
                                         ClassMatrix Moments::* moment) {
@@ -37,17 +35,29 @@ bool stopped_in_warm_up(const Result& truth) {
   return !truth.converged && truth.sampling && truth.sampling->streams.front().draws == 0;
 }
 
-/// An outside project's estimator may give anything.
-void require_class_sides(const Moments& moments, std::size_t classes) {
-  for (const MomentField& field : kMomentFields) {
-    const std::size_t side = (moments.*field.matrix).side();
-    if (side == classes || (side == 0 && field.matrix != &Moments::omega)) continue;
-    throw InputError("its {0} is {1} x {1}, but there are {2} distinct degrees", field.name, side,
-                     classes);
-  }
+/// A pair that was never seen has an error that no measure takes in, and chains that have not
+/// mixed have standard errors that are too small.
+bool bounds_nothing(const Result& truth) {
+  if (!truth.sampling) return false;
+  const Sampling& sampling = *truth.sampling;
+  return stopped_in_warm_up(truth) || !std::isfinite(sampling.accuracy.max_error) ||
+         (!sampling.history.empty() && sampling.history.back().max_rhat > samplers::kMostRhat);
+}
+
+/// A truth records that for omega alone, which in a simple graph is chi.
+std::optional<double> independent_cells_of(const Result& truth, ClassMatrix Moments::* moment) {
+  const auto found = truth.indicators.find(samplers::kIndependentCells);
+  const bool is_omega =
+      moment == &Moments::omega || (moment == &Moments::chi && truth.space.model().is_simple());
+  if (!is_omega || found == truth.indicators.end() || !(found->second >= 1)) return std::nullopt;
+  return found->second;
 }
 
 }  // namespace
+
+std::uint64_t most_draws(const Sampling& sampling) {
+  return std::ranges::max(sampling.streams, {}, &StreamRange::draws).draws;
+}
 
 void require_truth(const Result& result, std::string_view source) {
   if (!result.sampling &&
@@ -77,15 +87,24 @@ Network network_of(const Result& result) {
 CaseHeading heading_of(std::string name, const Network& network) {
   const GraphSpace& space = network.space;
   const Provenance& source = network.provenance;
-  const auto nodes = static_cast<double>(space.node_count());
-  return {.name = std::move(name),
-          .model = space.model(),
-          .nodes = space.node_count(),
-          .edges = static_cast<std::uint64_t>(space.edge_count()),
-          .classes = space.class_count(),
-          .max_degree = static_cast<std::uint64_t>(space.max_degree()),
-          .density = static_cast<double>(space.degree_sum()) / (nodes * (nodes - 1)),
-          .source = {source.name, source.reading, source.credit}};
+  const auto rows = static_cast<double>(space.row_count());
+  const auto columns = static_cast<double>(space.column_count());
+  const Model& model = space.model();
+  const double ordered = rows * (columns - (model.is_bipartite() ? 0 : 1));
+  const double pairs = ordered / (model.is_undirected() ? 2 : 1) + (model.has_loops() ? rows : 0);
+  CaseHeading heading{.name = std::move(name),
+                      .model = space.model(),
+                      .nodes = space.node_count(),
+                      .edges = static_cast<std::uint64_t>(space.edge_count()),
+                      .classes = space.class_count(),
+                      .max_degree = static_cast<std::uint64_t>(space.max_degree()),
+                      .density = static_cast<double>(space.edge_count()) / pairs,
+                      .source = {source.name, source.reading, source.credit}};
+  if (model.is_bipartite()) {
+    heading.rows = space.row_count();
+    heading.columns = space.column_count();
+  }
+  return heading;
 }
 
 double noise_floor_of(const Result& truth) {
@@ -124,19 +143,21 @@ std::optional<Errors> moment_errors(const Result& truth, const Submission& submi
   const ClassMatrix exact;
   auto errors = measure_errors(truth.space, truth.moments.*moment,
                                truth.sampling ? truth.sampling->standard_errors.*moment : exact,
-                               estimate, by_node ? Indexing::kByNode : Indexing::kByClass);
-  if (errors && stopped_in_warm_up(truth)) {
-    errors->mean_resolved = errors->max_resolved = errors->mass_resolved = false;
+                               estimate, by_node ? Indexing::kByNode : Indexing::kByClass,
+                               independent_cells_of(truth, moment));
+  if (!errors || !bounds_nothing(truth)) return errors;
+  for (const auto measure : kMeasures) ((*errors).*measure).bound = kUnknown;
+  if (stopped_in_warm_up(truth)) {
+    for (const auto measure : kMeasures) (*errors).*measure = {((*errors).*measure).value};
     errors->resolving_factor.reset();
   }
   return errors;
 }
 
 Outcome<Score> score(const Result& truth, const Submission& submission) {
-  require_class_sides(submission.result.moments, truth.space.class_count());
   const auto omega = moment_score(truth, submission, &Moments::omega);
   if (!omega) return Failure{"the truth has no positive entry to score", true};
-  if (!std::isfinite(omega->errors.mean)) {
+  if (!std::isfinite(omega->errors.mean.value)) {
     throw std::runtime_error("its omega is not finite everywhere");
   }
   return Score{.omega = *omega,

@@ -18,6 +18,9 @@ void require_truth(const Result& result, std::string_view source);
 /// order.
 Result read_truth(const std::filesystem::path& path, const GraphSpace& space);
 
+/// Of any chain.
+std::uint64_t most_draws(const Sampling& sampling);
+
 /// The nodes that a result describes, without edges.
 Network network_of(const Result& result);
 
@@ -36,8 +39,8 @@ Outcome<Score> score(const Result& truth, const Submission& submission);
 
 /// What `measure` gives, or why it failed or was skipped as unfit for this input. Only
 /// Interrupted passes through.
-template <typename Value, typename Measure>
-Outcome<Value> outcome_of(const Measure& measure) {
+template <typename Value, typename Work>
+Outcome<Value> outcome_of(const Work& measure) {
   try {
     return measure();
   } catch (const Interrupted&) {

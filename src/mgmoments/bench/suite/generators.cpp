@@ -47,8 +47,9 @@ class ZipfDegrees {
   double least_cell_;
 };
 
-std::vector<Degree> independent_degrees(const DegreeLaw& law, RandomStream& random) {
-  std::vector<Degree> degrees(law.nodes);
+std::vector<Degree> independent_degrees(const DegreeLaw& law, std::size_t nodes,
+                                        RandomStream& random) {
+  std::vector<Degree> degrees(nodes);
   if (law.exponent == 0) {
     const auto choices = static_cast<std::uint64_t>(law.max_degree - law.min_degree + 1);
     for (Degree& degree : degrees) {
@@ -61,25 +62,49 @@ std::vector<Degree> independent_degrees(const DegreeLaw& law, RandomStream& rand
   return degrees;
 }
 
+Degree total_of(const std::vector<Degree>& degrees) {
+  return std::accumulate(degrees.begin(), degrees.end(), Degree{0});
+}
+
+/// Rounds the running sums, so each degree is within 1 of its share. Some must be positive.
+std::vector<Degree> scaled_to(std::vector<Degree> degrees, Degree total) {
+  const double factor = static_cast<double>(total) / static_cast<double>(total_of(degrees));
+  Degree drawn = 0;
+  Degree given = 0;
+  for (Degree& degree : degrees) {
+    drawn += degree;
+    degree = std::llround(factor * static_cast<double>(drawn)) - given;
+    given += degree;
+  }
+  return degrees;
+}
+
+GraphSpace draw_degrees(const DegreeLaw& law, const Model& model, RandomStream& random) {
+  std::vector<Degree> rows = independent_degrees(law, law.nodes, random);
+  const Degree total = total_of(rows);
+  if (total == 0) throw InputError("their sum is 0");
+  if (model.is_undirected()) return GraphSpace(std::move(rows), model);
+  const auto columns = independent_degrees(
+      law, model.is_bipartite() && law.columns > 0 ? law.columns : law.nodes, random);
+  if (total_of(columns) == 0) throw InputError("their sum is 0");
+  return {std::move(rows), scaled_to(columns, total), model};
+}
+
 }  // namespace
 
 GraphSpace generate_degrees(const DegreeLaw& law, std::uint64_t seed, Model model) {
   if (law.min_degree > law.max_degree) {
     throw InputError("min_degree {} is above max_degree {}", law.min_degree, law.max_degree);
   }
-  if (law.min_degree == law.max_degree) {
-    return GraphSpace(std::vector<Degree>(law.nodes, law.min_degree), model);
-  }
-  constexpr std::size_t kDegreesToTry = 1'000'000;
-  const std::size_t attempts = std::max<std::size_t>(64, kDegreesToTry / law.nodes);
   RandomStream random(seed, 0, Purpose::kGenerator);
-  std::string obstacle = "their sum is odd, or 0";
+  if (law.min_degree == law.max_degree) return draw_degrees(law, model, random);
+  constexpr std::size_t kDegreesToTry = 1'000'000;
+  const std::size_t attempts =
+      std::max<std::size_t>(64, kDegreesToTry / std::max<std::size_t>(law.nodes, 50));
+  std::string obstacle;
   for (std::size_t attempt = 0; attempt < attempts; ++attempt) {
-    std::vector<Degree> degrees = independent_degrees(law, random);
-    const Degree sum = std::accumulate(degrees.begin(), degrees.end(), Degree{0});
-    if (sum == 0 || sum % 2 != 0) continue;
     try {
-      return GraphSpace(std::move(degrees), model);
+      return draw_degrees(law, model, random);
     } catch (const InputError& refusal) {
       obstacle = refusal.what();
     }

@@ -55,7 +55,7 @@ Keys sampling_keys() {
 
 Keys inherited_keys() {
   Keys keys = sampling_keys();
-  keys.insert(keys.end(), {"model", "estimators", "profile"});
+  keys.insert(keys.end(), {"shape", "model", "loops", "estimators", "profile"});
   return keys;
 }
 
@@ -68,13 +68,21 @@ Setting with_defaults(Setting case_table, const Setting& suite_table) {
     if (!inherited || (key == "draws" && own_accuracy)) continue;
     if (!table.find(key)) {
       table.put(*inherited);
-    } else if (key == "accuracy") {
+    } else if (key == "accuracy" && inherited->is_table() && table.at(key).is_table()) {
       Setting accuracy = *inherited;
       for (const Setting& bound : table.at(key).members()) accuracy.put(bound);
       table.put(accuracy);
     }
   }
   return table;
+}
+
+bool asks_to_resolve(const Setting& table) {
+  const auto accuracy = table.find("accuracy");
+  if (!accuracy || !accuracy->is_text()) return false;
+  if (accuracy->text() == "resolve") return true;
+  throw accuracy->error(
+      R"('accuracy' must be "resolve", or a table such as { mean_error = 0.001 })");
 }
 
 runs::SampleOptions read_sampling(const Setting& table, const samplers::Registry& samplers) {
@@ -89,7 +97,11 @@ runs::SampleOptions read_sampling(const Setting& table, const samplers::Registry
       options.sampler = names_in(member, samplers).front();
     }
   }
-  if (const auto accuracy = table.find("accuracy")) {
+  if (asks_to_resolve(table)) {
+    constexpr double kSecondsToResolve = 60;
+    options.accuracy = {0.01, 0.1};
+    options.time_limit = options.time_limit.value_or(kSecondsToResolve);
+  } else if (const auto accuracy = table.find("accuracy")) {
     accuracy->allow({"mean_error", "max_error"});
     for (const Setting& bound : accuracy->members()) {
       Accuracy& asked = options.accuracy;

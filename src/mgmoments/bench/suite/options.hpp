@@ -20,6 +20,7 @@ Keys inherited_keys();
 Setting with_defaults(Setting case_table, const Setting& suite_table);
 
 /// These read a table whose sweeps are resolved.
+bool asks_to_resolve(const Setting& table);
 runs::SampleOptions read_sampling(const Setting& table, const samplers::Registry& samplers);
 std::vector<std::string> read_estimators(const Setting& table, const Contenders& contenders);
 std::optional<ProfileSettings> read_profile(const Setting& table,

@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <nlohmann/json.hpp>
 #include <sstream>
 #include <tuple>
 #include <utility>
@@ -15,6 +16,22 @@ namespace mgmoments::bench {
 namespace {
 
 constexpr std::size_t kMaxSweepPoints = 10'000;
+
+/// TOML's inline values are JSON's, but for the sign between a key and its value.
+std::string toml_value(const nlohmann::ordered_json& json, std::string_view separator = ", ") {
+  if (!json.is_structured()) return json.dump();
+  std::vector<std::string> parts;
+  for (const auto& [key, value] : json.items()) {
+    if (json.is_array()) {
+      parts.push_back(toml_value(value));
+    } else if (!value.is_null()) {
+      parts.push_back(nlohmann::ordered_json(key).dump() + " = " + toml_value(value));
+    }
+  }
+  const std::string text = fmt::to_string(fmt::join(parts, separator));
+  if (separator == "\n") return text;
+  return json.is_array() ? "[" + text + "]" : "{" + text + "}";
+}
 
 }  // namespace
 
@@ -31,6 +48,15 @@ Setting Setting::read(const std::filesystem::path& file) {
   }
 }
 
+Setting Setting::from_json(const nlohmann::ordered_json& json) {
+  if (!json.is_object()) throw InputError("a suite is a table of keys");
+  try {
+    return {std::make_shared<const toml::table>(toml::parse(toml_value(json, "\n"))), ""};
+  } catch (const toml::parse_error& error) {
+    throw InputError("the suite holds a value that no key takes: {}", error.description());
+  }
+}
+
 Setting Setting::child(const toml::node& node, std::string_view key) const {
   return {{node_, &node}, std::string(key)};
 }
@@ -42,7 +68,8 @@ Setting Setting::renamed(std::string key) const {
 }
 
 InputError Setting::error(std::string_view message) const {
-  return InputError("{}, line {}: {}", place_.path ? *place_.path : "", place_.begin.line, message);
+  if (!place_.path) return InputError("{}", message);
+  return InputError("{}, line {}: {}", *place_.path, place_.begin.line, message);
 }
 
 InputError Setting::not_a(std::string_view wanted) const {

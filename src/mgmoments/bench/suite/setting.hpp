@@ -5,6 +5,7 @@
 #include <cstdint>
 #include <filesystem>
 #include <memory>
+#include <nlohmann/json_fwd.hpp>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -23,6 +24,9 @@ class Setting {
  public:
   /// The whole file, as a table.
   static Setting read(const std::filesystem::path& file);
+
+  /// The same from an object, whose errors name no line. A null is no key.
+  static Setting from_json(const nlohmann::ordered_json& json);
 
   const std::string& key() const { return key_; }
   Setting renamed(std::string key) const;
@@ -44,6 +48,7 @@ class Setting {
   double positive_number() const;
   std::uint64_t whole(std::uint64_t least, std::uint64_t most = INT64_MAX) const;
 
+  bool is_text() const { return node_->is_string(); }
   bool is_list() const { return node_->is_array(); }
   /// The elements of a list; anything else is a list of itself.
   std::vector<Setting> elements() const;

@@ -9,6 +9,7 @@
 #include "mgmoments/analysis/planted.hpp"
 #include "mgmoments/bench/scoring/scores.hpp"
 #include "mgmoments/bench/suite/generators.hpp"
+#include "mgmoments/bench/suite/options.hpp"
 #include "mgmoments/io/networks/make_network.hpp"
 #include "mgmoments/io/networks/read.hpp"
 #include "mgmoments/io/results/result_file.hpp"
@@ -16,7 +17,19 @@
 namespace mgmoments::bench {
 namespace {
 
-constexpr std::array<std::string_view, 4> kSourceKinds{"input", "degrees", "generator", "truth"};
+constexpr std::array<std::string_view, 6> kSourceKinds{"input",    "degrees",   "out_degrees",
+                                                       "row_sums", "generator", "truth"};
+
+/// The keys that list the degrees of a shape's rows and of its columns.
+struct MarginKeys {
+  Shape shape;
+  const char* rows;
+  const char* columns;
+};
+
+constexpr std::array<MarginKeys, 3> kMarginKeys{{{Shape::kUndirected, "degrees", "degrees"},
+                                                 {Shape::kDirected, "out_degrees", "in_degrees"},
+                                                 {Shape::kBipartite, "row_sums", "column_sums"}}};
 
 Degree degree_of(const Setting& setting, std::uint64_t least = 0) {
   return static_cast<Degree>(setting.whole(least, kMaxDegree));
@@ -41,6 +54,7 @@ io::ReadOptions reading_of(const Setting& case_table) {
 DegreeLaw law_of(const Setting& generator, const Model& model) {
   const std::string kind = generator.at("kind").text();
   DegreeLaw law{.nodes = generator.at("nodes").whole(2, kMaxNodes)};
+  if (const auto columns = generator.find("columns")) law.columns = columns->whole(1, kMaxNodes);
   if (kind == "regular") {
     law.min_degree = law.max_degree = degree_of(generator.at("degree"), 1);
     return law;
@@ -51,8 +65,10 @@ DegreeLaw law_of(const Setting& generator, const Model& model) {
   }
   const bool bounded = !zipf || generator.find("max_degree");
   const auto nodes = static_cast<Degree>(law.nodes);
+  const Degree partners =
+      model.is_bipartite() && law.columns > 0 ? static_cast<Degree>(law.columns) : nodes - 1;
   const Degree natural =
-      model.is_simple() ? nodes - 1 : std::min(kMaxDegree, law.min_degree * nodes);
+      model.is_simple() ? partners : std::min(kMaxDegree, law.min_degree * nodes);
   law.max_degree = bounded ? degree_of(generator.at("max_degree"), 1) : natural;
   if (zipf) law.exponent = generator.at("exponent").positive_number();
   return law;
@@ -71,6 +87,8 @@ analysis::PlantedOptions planted_of(const Setting& generator, std::uint64_t seed
 }
 
 CaseSource planted(const Setting& generator, std::uint64_t seed, const io::ReadOptions& reading) {
+  if (!reading.asked_model().is_undirected())
+    throw generator.error("a planted network is undirected");
   const analysis::PlantedOptions options = planted_of(generator, seed);
   auto [network, groups] =
       generator.blame("planted", [&] { return analysis::planted_partition(options); });
@@ -84,9 +102,7 @@ CaseSource planted(const Setting& generator, std::uint64_t seed, const io::ReadO
   return {.network = io::make_network(std::move(listing), reading), .planted = std::move(groups)};
 }
 
-Network named_degrees(std::string name, std::vector<Degree> degrees, std::string description,
-                      const io::ReadOptions& reading) {
-  io::Listing listing = io::degree_listing(std::move(degrees), std::move(description));
+Network named_network(std::string name, io::Listing listing, const io::ReadOptions& reading) {
   listing.provenance.name = std::move(name);
   return io::make_network(std::move(listing), reading);
 }
@@ -95,22 +111,37 @@ CaseSource generated(const Setting& generator, std::uint64_t seed, const io::Rea
   if (const auto own_seed = generator.find("seed")) seed = own_seed->whole(0);
   const std::string kind = generator.at("kind").text();
   if (kind == "planted") return planted(generator, seed, reading);
-  const Model model{.law = reading.law.value_or(Law::kMultigraph)};
+  const Model model = generator.blame(kind, [&] { return reading.asked_model(); });
   const DegreeLaw law = law_of(generator, model);
   const GraphSpace space =
       generator.blame(kind, [&] { return generate_degrees(law, seed, model); });
   std::string recipe = fmt::format("generated: {} nodes of degree {}", law.nodes, law.min_degree);
   if (kind != "regular") recipe += fmt::format(" to {}, seed {}", law.max_degree, seed);
   if (kind == "zipf") recipe += fmt::format(", exponent {}", law.exponent);
-  return {named_degrees(kind, space.degrees(), recipe, reading)};
+  return {generator.blame(kind, [&] {
+    return named_network(
+        kind, io::margin_listing(model.shape, space.row_degrees(), space.column_degrees(), recipe),
+        reading);
+  })};
 }
 
-CaseSource listed(const Setting& list, const io::ReadOptions& reading) {
-  if (!list.is_list()) throw list.error("'degrees' must be a list; a file of them is an 'input'");
+std::vector<Degree> degrees_in(const Setting& list) {
+  if (!list.is_list()) {
+    throw list.error(fmt::format("'{}' must be a list; a file of them is an 'input'", list.key()));
+  }
   std::vector<Degree> degrees;
   for (const Setting& element : list.elements()) degrees.push_back(degree_of(element));
-  return {list.blame("degrees", [&] {
-    return named_degrees("degrees", degrees, "listed in the suite", reading);
+  return degrees;
+}
+
+CaseSource listed(const Setting& case_table, const MarginKeys& keys,
+                  const io::ReadOptions& reading) {
+  const Setting list = case_table.at(keys.rows);
+  const std::vector<Degree> rows = degrees_in(list);
+  const std::vector<Degree> columns = degrees_in(case_table.at(keys.columns));
+  return {list.blame(keys.rows, [&] {
+    return named_network(
+        "degrees", io::margin_listing(keys.shape, rows, columns, "listed in the suite"), reading);
   })};
 }
 
@@ -134,17 +165,19 @@ CaseSource published(const Setting& setting, const std::filesystem::path& path,
 
 Keys source_keys() {
   Keys keys(kSourceKinds.begin(), kSourceKinds.end());
+  keys.insert(keys.end(), {"in_degrees", "column_sums"});
+  const Keys inherited = inherited_keys();
   for (const io::ReadOption& option : io::read_options()) {
-    if (option.name != "model") keys.emplace_back(option.name);  // which is inherited
+    if (std::ranges::count(inherited, option.name) == 0) keys.emplace_back(option.name);
   }
   return keys;
 }
 
 Keys generator_keys(const Setting& generator) {
   const std::map<std::string, Keys> kinds{
-      {"regular", {"nodes", "degree"}},
-      {"uniform", {"nodes", "min_degree", "max_degree", "seed"}},
-      {"zipf", {"nodes", "exponent", "min_degree", "max_degree", "seed"}},
+      {"regular", {"nodes", "columns", "degree"}},
+      {"uniform", {"nodes", "columns", "min_degree", "max_degree", "seed"}},
+      {"zipf", {"nodes", "columns", "exponent", "min_degree", "max_degree", "seed"}},
       {"planted", {"nodes", "groups", "mean_degree", "mixing", "spread", "seed"}}};
   const Setting kind = generator.at("kind");
   const auto found = kinds.find(kind.text());
@@ -159,6 +192,9 @@ Keys generator_keys(const Setting& generator) {
 }
 
 Setting source_setting(const Setting& case_table) {
+  for (const MarginKeys& keys : kMarginKeys) {
+    if (case_table.find(keys.columns)) case_table.at(keys.rows);
+  }
   std::optional<Setting> source;
   for (const Setting& member : case_table.members()) {
     if (std::ranges::find(kSourceKinds, member.key()) == kSourceKinds.end()) continue;
@@ -180,7 +216,9 @@ CaseSource read_source(const Setting& case_table, const std::filesystem::path& f
   const io::ReadOptions reading = reading_of(case_table);
   CaseSource source = [&] {
     if (setting.key() == "generator") return generated(setting, seed, reading);
-    if (setting.key() == "degrees") return listed(setting, reading);
+    for (const MarginKeys& keys : kMarginKeys) {
+      if (setting.key() == keys.rows) return listed(case_table, keys, reading);
+    }
     const std::filesystem::path path = folder / setting.text();
     return setting.key() == "input" ? from_file(setting, path, reading)
                                     : published(setting, path, reading);

@@ -14,7 +14,7 @@ Keys source_keys();
 /// The parameters of this `generator` table, each of which may be a list. Refuses any other key.
 Keys generator_keys(const Setting& generator);
 
-/// Which of input, degrees, generator and truth the case has. Refuses none, or several.
+/// The key that gives the case its network. Refuses none, or several.
 Setting source_setting(const Setting& case_table);
 
 /// The network of a case whose sweeps are resolved. Paths start from `folder`.

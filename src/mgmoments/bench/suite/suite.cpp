@@ -1,7 +1,6 @@
 #include "mgmoments/bench/suite/suite.hpp"
 
 #include <fmt/format.h>
-#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <set>
@@ -18,18 +17,30 @@ Keys joined(Keys keys, const Keys& more) {
   return keys;
 }
 
+/// A bipartite graph has no loops, so a sweep over both leaves out that combination.
+bool is_no_model(const SweepPoint& point) {
+  const auto chose = [&](std::string_view key, std::string_view text) {
+    return std::ranges::any_of(point.chosen, [&](const Setting& choice) {
+      return choice.key() == key && choice.text() == text;
+    });
+  };
+  return chose("shape", "bipartite") && chose("loops", "keep");
+}
+
 /// Every combination of a case's lists, its generator's included.
 std::vector<SweepPoint> case_points(const Setting& table) {
   const Setting source = source_setting(table);
   if (source.key() == "truth") return sweep(table, {"truth"});
-  if (source.key() != "generator") return sweep(table, {"input", "model", "seed", "sampler"});
+  const Keys swept{"input", "shape", "model", "loops", "seed", "sampler"};
   std::vector<SweepPoint> points;
-  for (const SweepPoint& generator : sweep(source, generator_keys(source))) {
+  for (const SweepPoint& own : source.key() == "generator"
+                                   ? sweep(source, generator_keys(source))
+                                   : std::vector<SweepPoint>{{source, {}}}) {
     Setting resolved = table;
-    resolved.put(generator.table);
-    for (SweepPoint& point : sweep(resolved, {"model", "seed", "sampler"})) {
-      point.chosen.insert(point.chosen.begin(), generator.chosen.begin(), generator.chosen.end());
-      points.push_back(std::move(point));
+    resolved.put(own.table);
+    for (SweepPoint& point : sweep(resolved, swept)) {
+      point.chosen.insert(point.chosen.begin(), own.chosen.begin(), own.chosen.end());
+      if (!is_no_model(point)) points.push_back(std::move(point));
     }
   }
   return points;
@@ -43,32 +54,17 @@ std::string group_name(const Setting& table) {
   }
   const Setting source = source_setting(table);
   if (source.key() == "generator") return source.at("kind").text();
-  if (source.key() == "degrees") return "degrees";
+  if (source.key() != "input" && source.key() != "truth") return "degrees";
   return source.is_list() ? "" : plain_stem(source.text());
-}
-
-std::string case_name(const std::string& group, const std::vector<Setting>& chosen) {
-  std::vector<std::string> parts;
-  if (!group.empty()) parts.push_back(group);
-  for (const Setting& choice : chosen) {
-    if (choice.key() == "input" || choice.key() == "truth") {
-      parts.push_back(plain_stem(choice.text()));
-    } else if (choice.key() == "sampler" || choice.key() == "model") {
-      parts.push_back(choice.text());
-    } else {
-      parts.push_back(choice.key() + "-" + scalar_text(choice.scalar()));
-    }
-  }
-  return fmt::to_string(fmt::join(parts, "-"));
 }
 
 class SuiteReader {
  public:
-  SuiteReader(const std::filesystem::path& file, const SuiteSelection& selection,
+  SuiteReader(Setting root, const std::filesystem::path& file, const SuiteSelection& selection,
               const Methods& methods, const Monitor& monitor)
       : file_(file),
         folder_(file.has_parent_path() ? file.parent_path() : "."),
-        root_(Setting::read(file)),
+        root_(std::move(root)),
         selection_(selection),
         methods_(methods),
         monitor_(monitor),
@@ -131,7 +127,11 @@ class SuiteReader {
       throw table.at(key).error(fmt::format("'{}' does not apply: a 'truth' is not sampled", key));
     }
     for (const SweepPoint& point : case_points(with_defaults(table, root_))) {
-      const std::string name = case_name(group, point.chosen);
+      Sweep place{group, {}};
+      for (const Setting& choice : point.chosen) {
+        place.parameters.emplace_back(choice.key(), choice.scalar());
+      }
+      const std::string name = case_name(place);
       if (!names_.insert(name).second) {
         throw table.error(fmt::format("two cases are named '{}': give each its own 'name'", name));
       }
@@ -142,11 +142,7 @@ class SuiteReader {
             "{0}: left out, since its file is absent; give it with --input {1}=PATH", name, group));
         continue;
       }
-      Case& added = suite_.cases.emplace_back(read_case(name, point.table));
-      added.sweep.group = group;
-      for (const Setting& choice : point.chosen) {
-        added.sweep.parameters.emplace_back(choice.key(), choice.scalar());
-      }
+      suite_.cases.emplace_back(read_case(name, point.table)).sweep = std::move(place);
       if (monitor_.stop_requested()) throw Interrupted();
     }
   }
@@ -161,10 +157,15 @@ class SuiteReader {
               .estimators = read_estimators(table, suite_.contenders),
               .profile = read_profile(table, methods_.samplers),
               .vignette = read_vignette(table, methods_.estimators),
-              .may_count = !table.find("sampler") && !sampling.draws && !sampling.chains};
+              .may_count = !table.find("sampler") && !sampling.draws && !sampling.chains,
+              .resolves = sampled && !sampling.draws && asks_to_resolve(table)};
     const Network& network = read.source.network;
     if (read.vignette && !network.graph) {
       throw table.at("vignette").error("a vignette needs edges, and this case has only degrees");
+    }
+    if (read.vignette && !network.space.model().is_undirected()) {
+      throw table.at("vignette")
+          .error("a vignette is of an undirected network: `communities` takes any");
     }
     if (read.profile) {
       table.at("profile").blame(
@@ -189,13 +190,15 @@ class SuiteReader {
 
 }  // namespace
 
-std::string plain_stem(const std::filesystem::path& path) {
-  return (path.extension() == ".gz" ? path.stem() : path).stem().string();
-}
-
 Suite read_suite(const std::filesystem::path& file, const SuiteSelection& selection,
                  const Methods& methods, const Monitor& monitor) {
-  return SuiteReader(file, selection, methods, monitor).read();
+  return SuiteReader(Setting::read(file), file, selection, methods, monitor).read();
+}
+
+Suite suite_of_keys(const nlohmann::ordered_json& keys, const std::filesystem::path& file,
+                    const SuiteSelection& selection, const Methods& methods,
+                    const Monitor& monitor) {
+  return SuiteReader(Setting::from_json(keys), file, selection, methods, monitor).read();
 }
 
 }  // namespace mgmoments::bench

@@ -3,6 +3,7 @@
 #include <filesystem>
 #include <functional>
 #include <map>
+#include <nlohmann/json_fwd.hpp>
 #include <optional>
 #include <string>
 #include <utility>
@@ -34,6 +35,7 @@ struct Case {
   std::optional<analysis::VignetteOptions> vignette = {};
   Sweep sweep = {};        ///< without parameters, it is no part of one
   bool may_count = false;  ///< whether an exact count, where that is cheap, is its truth
+  bool resolves = false;   ///< whether sampling goes on until the estimators' errors are resolved
 
   /// Whether its sampling ended before reaching what was asked.
   bool falls_short(const Result& truth) const {
@@ -56,12 +58,15 @@ struct SuiteSelection {
   std::map<std::string, std::filesystem::path> inputs;  ///< the "input" of the cases so named
 };
 
-/// A file's name without its extension, or without both of "x.csv.gz".
-std::string plain_stem(const std::filesystem::path& path);
-
 /// Reads the file of docs/suites.md and every network that it names. Throws InputError, naming the
 /// file and the line, for anything that would keep a case from starting. `methods` must outlive it.
 Suite read_suite(const std::filesystem::path& file, const SuiteSelection& selection,
                  const Methods& methods, const Monitor& monitor = {});
+
+/// The same from an object that has a file's keys. It stands for `file`, which gives the suite its
+/// name and its folder, and need not exist.
+Suite suite_of_keys(const nlohmann::ordered_json& keys, const std::filesystem::path& file,
+                    const SuiteSelection& selection, const Methods& methods,
+                    const Monitor& monitor = {});
 
 }  // namespace mgmoments::bench

@@ -5,16 +5,16 @@ namespace mgmoments::bench::report {
 
 FigureTables profile_tables(const std::optional<Profile>& measured) {
   const Profile profile = measured.value_or(Profile());
-  FigureTable estimators{
-      "profile_estimators",
-      {"estimator", "cpu_seconds", "cpu_min", "cpu_max", "mean_error", "resolved"}};
+  FigureTable estimators{"profile_estimators",
+                         {"estimator", "cpu_seconds", "cpu_min", "cpu_max", "mean_error",
+                          "resolved", "error_or_bound"}};
   for (const auto& [name, outcome] : profile.estimators) {
     const auto* score = std::get_if<RepeatedScore>(&outcome);
     if (score == nullptr) continue;
     const Spread& cpu = score->cpu_seconds;
     const Errors& omega = score->omega.errors;
-    estimators.rows.push_back(
-        {name, cpu.median, cpu.min, cpu.max, omega.mean, omega.mean_resolved});
+    estimators.rows.push_back({name, cpu.median, cpu.min, cpu.max, omega.mean.value,
+                               omega.mean.resolved, omega.mean.shown()});
   }
 
   FigureTable solver{"profile_solver", {"step", "residual"}};

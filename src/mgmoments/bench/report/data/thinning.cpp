@@ -58,8 +58,7 @@ class ScatterGrid {
     } else {
       ScatterPoint& kept = points_[slot];
       const double pairs = kept.pairs + point.pairs;
-      if (std::tie(point.class_b, point.class_a) > std::tie(kept.class_b, kept.class_a))
-        kept = point;
+      if (std::tie(point.a, point.b) > std::tie(kept.a, kept.b)) kept = point;
       kept.pairs = pairs;
     }
   }
@@ -86,6 +85,30 @@ ClassMatrix pair_counts(const DegreeSequence& degrees) {
   return counts;
 }
 
+std::array<Degree, 2> cell_degrees(const DegreeSequence& degrees, std::size_t a, std::size_t b) {
+  const ClassPairs pairs = degrees.pairs();
+  const auto [row, column] = pairs.margins_of(a, b);
+  std::array ends{pairs.margin(row).degree, pairs.margin(column).degree};
+  if (degrees.model().is_undirected()) std::ranges::sort(ends);
+  return ends;
+}
+
+bool is_loop_cell(const DegreeSequence& degrees, std::size_t a) {
+  return a == degrees.pairs().loop_row();
+}
+
+std::size_t Side::class_of(Degree degree) const {
+  const auto& classes = degrees.classes();
+  return static_cast<std::size_t>(
+      std::ranges::lower_bound(classes, degree, {}, &DegreeClass::degree) - classes.begin());
+}
+
+std::vector<Side> sides_of(const DegreeSequence& degrees) {
+  if (degrees.model().is_undirected()) return {{"both", degrees}};
+  return {{"row", DegreeSequence(degrees.row_degrees())},
+          {"column", DegreeSequence(degrees.column_degrees())}};
+}
+
 std::vector<ScatterPoint> thin_scatter(const DegreeSequence& degrees, const ClassMatrix& x,
                                        const ClassMatrix& y) {
   if (x.empty() || y.empty()) return {};
@@ -94,10 +117,9 @@ std::vector<ScatterPoint> thin_scatter(const DegreeSequence& degrees, const Clas
   const Ruler y_ruler(y.cells());
   ScatterGrid finest(x_ruler, y_ruler, kFinestSide);
   const ClassPairs pairs = degrees.pairs();
-  pairs.for_each([&](std::size_t high, std::size_t low) {
-    if (!plottable(x(low, high)) || !plottable(y(low, high))) return;
-    finest.add(
-        {low, high, x(low, high), y(low, high), static_cast<double>(pairs.count(low, high))});
+  pairs.for_each([&](std::size_t a, std::size_t b) {
+    if (!plottable(x(a, b)) || !plottable(y(a, b))) return;
+    finest.add({a, b, x(a, b), y(a, b), static_cast<double>(pairs.count(a, b))});
   });
   std::vector<ScatterPoint> points = finest.points();
   for (std::size_t side = kFinestSide; points.size() > kMaxScatterPoints;) {

@@ -1,7 +1,9 @@
 #pragma once
 
+#include <array>
 #include <cstddef>
 #include <span>
+#include <string>
 #include <vector>
 
 #include "mgmoments/bench/report/data/figure_table.hpp"
@@ -19,10 +21,28 @@ inline constexpr std::size_t kMaxMapBins = 80;
 /// The node pairs in each pair of classes.
 ClassMatrix pair_counts(const DegreeSequence& degrees);
 
+/// The degrees that a cell's edges add to: its row's and its column's, or ascending if undirected.
+std::array<Degree, 2> cell_degrees(const DegreeSequence& degrees, std::size_t a, std::size_t b);
+
+/// Whether the cell holds only loops.
+bool is_loop_cell(const DegreeSequence& degrees, std::size_t a);
+
+/// The rows or the columns of the adjacency matrix, as far as a figure tells them apart.
+struct Side {
+  std::string name;        ///< "both", "row" or "column"
+  DegreeSequence degrees;  ///< of that side alone, as if undirected
+
+  /// The class that has this degree.
+  std::size_t class_of(Degree degree) const;
+};
+
+/// One for an undirected model, and else the rows and then the columns.
+std::vector<Side> sides_of(const DegreeSequence& degrees);
+
 /// One pair of classes in a scatter plot, standing for those that would be drawn on top of it.
 struct ScatterPoint {
-  std::size_t class_a = 0;
-  std::size_t class_b = 0;
+  std::size_t a = 0;  ///< its cell
+  std::size_t b = 0;
   double x = 0;
   double y = 0;
   double pairs = 0;  ///< node pairs that it stands for, its own included

@@ -1,29 +1,45 @@
-// The page: what holds for the whole suite, then one case at a time, chosen by the address.
+// The page: what holds for the whole suite, and one case at a time, chosen by the address.
+
+/** Scrolls to an element, and lets the keyboard go on from there. */
+function jumpTo(node) {
+  node.tabIndex = -1;
+  node.focus({preventScroll: true});
+  node.scrollIntoView();
+}
+
+// Whatever is scrolled to or focused stays clear of the case's bar, which may stick to the top.
+const barWatcher = new ResizeObserver(([{target}]) => {
+  document.documentElement.style.setProperty('--bar', `${target.offsetHeight}px`);
+});
 
 function caseSection(index) {
   const each = results.cases[index];
   const tables = readTables(index + 1);
   // What the user asked for by name comes first.
   const profileFirst = results.suite.startsWith('profile');
-  const node = section(each.name, caseScores(each), each.truth && [
-    profileFirst && profileFigures(each, tables),
+  const node = section(each.name, caseAbout(each), each.truth && [
     vignetteFigures(tables),
+    caseScores(each),
+    profileFirst && profileFigures(each, tables),
     errorMapFigure(each, tables),
     momentsFigure(each, tables),
     !profileFirst && profileFigures(each, tables),
-    convergenceFigures(tables),
+    convergenceFigures(each, tables),
   ]);
   node.id = 'case';
+  const bar = node.firstChild;
   const topics = [...node.querySelectorAll('[data-topic]')];
-  node.firstChild.append(element('nav', {class: 'buttons'},
-      topics.map((topic) => button(topic.dataset.topic, () => topic.scrollIntoView()))));
+  bar.append(element('nav', {class: 'buttons'},
+      topics.map((topic) => button(topic.dataset.topic, () => jumpTo(topic)))));
   if (results.cases.length > 1) {
     const menu = element('select', {'aria-label': 'Case'},
         results.cases.map(({name}) => element('option', {}, name)));
     menu.selectedIndex = index;
     menu.addEventListener('change', () => { location.hash = `case-${menu.selectedIndex + 1}`; });
-    node.firstChild.append(menu);
+    bar.append(menu);
   }
+  barWatcher.disconnect();
+  barWatcher.observe(bar);
   return node;
 }
 
@@ -32,26 +48,39 @@ function showCase() {
   const asked = Number(location.hash.replace('#case-', '')) - 1;
   const named = asked in results.cases;
   const telling = results.cases.findIndex(({truth, classes}) => truth && classes > 1);
-  const index = named ? asked : Math.max(0, telling);
+  const index = named ? asked : Math.max(0, vignetteCase >= 0 ? vignetteCase : telling);
   const shown = document.getElementById('case');
-  const choosing = shown.contains(document.activeElement);
+  const choosing = document.activeElement === shown.querySelector('select');
   const node = caseSection(index);
-  discardFigures(shown);
+  hideTooltip();
+  tellFigures(shown, 'discard');
   shown.replaceWith(node);
   document.querySelectorAll('#summary tbody tr').forEach((row, i) => {
-    row.classList.toggle('selected', i === index);
+    row.classList.toggle('selected', results.summary.replicates[i].cases.includes(index));
   });
+  if (named) jumpTo(node);
   if (choosing) node.querySelector('select').focus({preventScroll: true});
-  if (named) node.scrollIntoView();
 }
 
 const pageTitle = results.title || results.suite;
+const vignetteCase = results.cases.findIndex(({vignette}) => vignette);
+const communitiesFirst = results.cases.every(({vignette}) => vignette);
+const overview = [
+  results.summary.verdict && element('p', {id: 'verdict'}, results.summary.verdict),
+  results.cases.length > 1 && [summarySection(), acrossSection(readTables(0))],
+].filter(Boolean);
 document.title = `${pageTitle} · mgmoments`;
 document.querySelector('main').replaceChildren(element('div', {},
     element('h1', {}, pageTitle),
-    remark('Moments of random graphs with fixed degrees · ', `${modelNames.join(', ')} · `,
+    remark('Moments of random graphs with fixed degrees · ',
+        `${modelNames.length > 3 ? `${modelNames.length} models` : modelNames.join(', ')} · `,
         `mgmoments ${results.program_version} · ${machineText(results.machine)}`),
-    results.cases.length > 1 && [summarySection(), acrossSection(readTables(0))],
-    element('section', {id: 'case'})));
+    !communitiesFirst && overview, element('section', {id: 'case'}), communitiesFirst && overview));
 if (results.cases.length > 0) showCase();
 addEventListener('hashchange', showCase);
+// The address does not change for the case that it names already.
+addEventListener('click', (event) => {
+  if (!location.hash || event.target.closest('a')?.hash !== location.hash) return;
+  event.preventDefault();
+  jumpTo(document.getElementById('case'));
+});

@@ -2,7 +2,23 @@
 
 const DRAWS_AXIS = {title: 'Draws in each chain', log: true, whole: true};
 
-function roundsFigure(tables) {
+/** Whether the ground truth converged, and against what. */
+function convergenceVerdict(each) {
+  const {asked, draws, mean_se: mean, max_se: largest, max_rhat: rhat} = each.truth;
+  const request = !asked ? 'The accuracy asked for is not on record.' :
+      asked.draws ? `Asked for: ${count(asked.draws)} draws in each chain.` :
+      `Asked for: se / ω of at most ${percent(asked.mean_error, false)} in the mean and ` +
+          `${percent(asked.max_error, false)} at the largest` +
+          `${asked.resolve ? ', and then more until the errors are resolved or time is up' : ''}.`;
+  const reached = draws === 0 ? 'It stopped during warm-up.' :
+      mean == null ? 'Some pairs of nodes were never seen joined.' :
+      `Reached: ${percent(mean)} and ${percent(largest)}, with a largest R-hat of ${fixed(rhat, 3)}, ` +
+          `where ${results.most_rhat} is allowed.`;
+  return element('p', {id: 'converged', class: fellShort(each) ? 'warning' : ''},
+      element('strong', {}, fellShort(each) ? 'Not converged.' : 'Converged.'), ` ${request} ${reached}`);
+}
+
+function roundsFigure(each, tables) {
   const rounds = tables.rows('rounds');
   const last = rounds.at(-1);
   const tip = (row) => [
@@ -16,33 +32,46 @@ function roundsFigure(tables) {
   const byRound = (y, style) => linesAndPoints(rounds, {x: 'draws', y, style, tip, size: 24});
   const slope = [rounds[0].draws / 2, last.draws * 2]
       .map((draws) => [draws, last.mean_se * Math.sqrt(last.draws / draws)]);
+  const asked = each.truth.asked?.draws ? null : each.truth.asked;
+  const goals = asked ? [[asked.mean_error, mean], [asked.max_error, largest]] : [];
+  const limitStyle = (label, {colour}) => ({...guideStyle(label), colour});
+  const level = (y, style) => guide([[1e-3, y], [1e12, y]], style);
+  const rhatLimit = limitStyle('limit of R-hat', estimatorStyle('omega0'));
+  const rhatAxis = {title: 'R-hat', include: [1, results.most_rhat]};
+  const slopeStyle = {...guideStyle('1 / √draws'), colour: '#c4c9cf', dashed: false};
   return figure({
+    lead: convergenceVerdict(each),
     name: 'convergence', topic: 'Convergence', title: 'Convergence of the ground truth', tables,
     data: ['rounds', 'rhat'],
     caption: 'Draws are counted from the end of warm-up. Standard errors come from the ' +
         'spread between independent groups of chains, and fall as 1 / √draws once the chains ' +
-        'have mixed. R-hat compares those groups for each entry of ω, and tends to 1.',
+        'have mixed. R-hat compares those groups for each entry of ω, and tends to 1. ' +
+        'Below its limit it says that the chains agree, and nothing of their accuracy.',
     spec: () => panels([
       plot({
-        title: 'Accuracy by round', x: DRAWS_AXIS, y: {title: 'se / ω', log: true, unit: 'percent'},
-        layers: [guide(slope), ...byRound('max_se', largest), ...byRound('mean_se', mean)],
+        title: 'Accuracy by round', x: DRAWS_AXIS,
+        y: {title: 'se / ω', log: true, unit: 'percent', include: column(goals, 0)},
+        layers: [guide(slope, slopeStyle), goals.map(([y, style]) => level(y, limitStyle('', style))),
+          ...byRound('max_se', largest), ...byRound('mean_se', mean)],
         empty: stopped ?? 'The degrees fix ω',
       }),
       plot({
-        title: 'Largest R-hat by round', x: DRAWS_AXIS, y: {title: 'R-hat', include: [1]},
-        layers: byRound('max_rhat', largest), empty: stopped,
+        title: 'Largest R-hat by round', x: DRAWS_AXIS, y: rhatAxis,
+        layers: [level(results.most_rhat, rhatLimit), ...byRound('max_rhat', largest)], empty: stopped,
       }),
       tailPlot({
         title: 'R-hat at the end', rows: tables.rows('rhat'), things: 'Node pairs',
-        x: {title: 'R-hat', include: [1]}, format: (value) => fixed(value, 5),
+        x: rhatAxis, format: (value) => fixed(value, 5),
+        guides: [guide([[results.most_rhat, 1e-15], [results.most_rhat, 1e3]], rhatLimit)],
       }),
-    ], {legend: [mean, largest, guideStyle('1 / √draws')]}),
+    ], {legend: [mean, largest,
+      ...goals.map(([, style]) => limitStyle(`${style.label} asked for`, style)), rhatLimit, slopeStyle]}),
   });
 }
 
-function tracesFigure(tables) {
+function tracesFigure(each, tables) {
   if (!tables.has('traces')) return null;
-  const traces = groupRows(tables.rows('traces'), (row) => `${row.degree_a} ${row.degree_b}`);
+  const traces = groupRows(tables.rows('traces'), (row) => row.trace);
   const tip = (row) => [['Draws in each chain', count(row.draws)], ['ω', number(row.omega, 6)],
     ['Standard error', number(row.omega_se, 2)]];
   const columns = traces.length % 3 === 0 ? 3 : 4;
@@ -52,7 +81,7 @@ function tracesFigure(tables) {
         (row.omega + errors * row.omega_se) / last.omega - 1;
     return plot({
       title: {
-        text: `Degrees ${count(last.degree_a)} and ${count(last.degree_b)}`,
+        text: degreesTip(each, count(last.degree_a), count(last.degree_b), last.loop).join(' '),
         subtitle: `ω = ${withError(last.omega, last.omega_se)}`,
       },
       x: DRAWS_AXIS, y: {title: 'From the final ω', unit: 'percent'},
@@ -72,5 +101,5 @@ function tracesFigure(tables) {
   });
 }
 
-const convergenceFigures = (tables) =>
-  tables.has('rounds') && [roundsFigure(tables), tracesFigure(tables)];
+const convergenceFigures = (each, tables) =>
+  tables.has('rounds') && [roundsFigure(each, tables), tracesFigure(each, tables)];

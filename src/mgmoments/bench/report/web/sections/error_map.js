@@ -4,7 +4,7 @@ const DIVERGING = ['#053061', '#2166ac', '#4393c3', '#92c5de', '#d1e5f0', '#ffff
   '#fddbc7', '#f4a582', '#d6604d', '#b2182b', '#67001f'];
 
 /** Bins as wide as they have nodes, with ticks that give the degree there. */
-function nodeLayout(bins) {
+function nodeLayout(bins, what) {
   const edges = [0];
   for (const bin of bins) edges.push(edges.at(-1) + bin.nodes);
   const nodes = edges.at(-1);
@@ -19,24 +19,36 @@ function nodeLayout(bins) {
   return {
     edges,
     scale: {domain: [0, nodes]},
-    axis: {
-      title: 'Degree, with nodes in ascending order',
-      ...labelledTicks(column(ticks, 0), ticks.map(([, degree]) => count(degree))),
-    },
+    title: `${what}, with nodes in ascending order`,
+    ticks: ticks.map(([place, degree]) => [place, count(degree)]),
+    beyond: (share) => nodes * (1 + share),
   };
 }
 
 /** Bins along a logarithmic axis of degree, which gives the few hubs room. */
-function degreeLayout(bins) {
+function degreeLayout(bins, what) {
   const inner = bins.slice(1).map((bin, i) => Math.sqrt(bins[i].degree_to * bin.degree_from));
   const [low, high] = paddedDomain([bins[0].degree_from, bins.at(-1).degree_to], true);
   const ticks = logTicks([low, high], 5).filter(Number.isInteger);
   return {
     edges: [low, ...inner, high],
     scale: {type: 'log', domain: [low, high]},
-    axis: {title: 'Degree', ...labelledTicks(ticks, ticks.map((tick) => count(tick)))},
+    title: what,
+    ticks: ticks.map((tick) => [tick, count(tick)]),
+    beyond: (share) => high * (high / low) ** share,
   };
 }
+
+/** The same with a strip past its end, for an undirected model's loops. */
+const withLoopStrip = (layout) => ({
+  ...layout,
+  scale: {...layout.scale, domain: [layout.edges[0], layout.beyond(0.1)]},
+  ticks: [...layout.ticks, [layout.beyond(0.065), 'loops']],
+  strip: {y: layout.beyond(0.03), y2: layout.beyond(0.1)},
+});
+
+const mapAxis = ({scale, title, ticks}) =>
+  ({scale, axis: {title, ...labelledTicks(column(ticks, 0), column(ticks, 1))}});
 
 // Colour follows the logarithm of estimate / ω, so that half is as blue as double is red.
 const logRatio = (error) => Math.log1p(Math.max(error, -0.999));
@@ -44,7 +56,7 @@ const logRatio = (error) => Math.log1p(Math.max(error, -0.999));
 /** A round error that 98% of the map's area stays within, so that a few cells do not set it. */
 function colourLimit(cells, logarithmic) {
   const length = (from, to) => logarithmic ? Math.log(to / from) : to - from;
-  const area = ({x, x2, y, y2}) => length(x, x2) * length(y, y2) * (x === y ? 1 : 2);
+  const area = ({x, x2, y, y2}) => length(x, x2) * length(y, y2);
   const ascending = [...cells].sort((a, b) => Math.abs(a.value) - Math.abs(b.value));
   let remaining = 0.98 * ascending.reduce((sum, cell) => sum + area(cell), 0);
   const edge = ascending.find((cell) => (remaining -= area(cell)) <= 0);
@@ -76,40 +88,44 @@ function errorColour(limit, cells, legend) {
 }
 
 function errorMapSpec(each, tables, settings) {
-  const bins = tables.rows('error_map_bins');
-  const rows = tables.rows('error_map');
   const names = tables.suffixes('error_map', 'error_');
   const logarithmic = settings.Axes === 'log degree';
-  const {edges, scale, axis} = (logarithmic ? degreeLayout : nodeLayout)(bins);
-  const degreesOf = (bin) => interval(count, bins[bin].degree_from, bins[bin].degree_to);
+  const undirected = each.shape === 'undirected';
+  const sideNames = SIDE_NAMES[each.shape];
+  const bins = groupRows(tables.rows('error_map_bins'), (bin) => bin.side);
+  const layouts = bins.map((own) =>
+    (logarithmic ? degreeLayout : nodeLayout)(own, sideNames[own[0].side]));
+  const [rows, loops] = [tables.rows('error_map'), tables.rows('error_map_loops')];
+  const [x, y] = [layouts.at(-1), loops.length > 0 ? withLoopStrip(layouts[0]) : layouts[0]];
+  const degreesOf = (bin) => interval(count, bin.degree_from, bin.degree_to);
 
   const maps = names.map((name) => {
-    const tip = (row) => [
-      ['Degrees', `${degreesOf(row.bin_a)} with ${degreesOf(row.bin_b)}`],
-      [`Error of ${name}`, signedPercent(row[`error_${name}`])],
-      ['True ω', number(row.omega)],
-      ['Its se / ω', percent(row.relative_se)],
-    ];
-    return rows.map((row) => ({
-      x: edges[row.bin_a], x2: edges[row.bin_a + 1], y: edges[row.bin_b], y2: edges[row.bin_b + 1],
-      value: logRatio(row[`error_${name}`]), row, tip,
-    }));
+    const cellsOf = (own, loop) => {
+      const tip = (row) => [
+        degreesTip(each, degreesOf(bins[0][row.bin_a]), degreesOf(bins.at(-1)[row.bin_b]), loop),
+        [`Error of ${name}`, signedPercent(row[`error_${name}`])],
+        ['True ω', number(row.omega)],
+        ['Its se / ω', percent(row.relative_se)],
+      ];
+      return own.map((row) => ({
+        x: x.edges[row.bin_b], x2: x.edges[row.bin_b + 1],
+        ...(loop ? y.strip : {y: y.edges[row.bin_a], y2: y.edges[row.bin_a + 1]}),
+        value: logRatio(row[`error_${name}`]), row, tip,
+      }));
+    };
+    return [...(undirected ? mirrored(cellsOf(rows)) : cellsOf(rows)), ...cellsOf(loops, true)];
   });
   const limits = maps.map((cells) => colourLimit(cells, logarithmic));
 
-  const columns = names.length === 4 ? 2 : Math.min(3, names.length);
-  const side = columns === 3 ? 280 : 380;
-  const shared = settings.Scale === 'shared' && errorColour(Math.max(...limits), maps.flat(),
-      {gradientLength: side, titleOrient: 'right', offset: 14});
+  const {columns, side, legend} = heatMapGrid(names.length, 380);
+  const shared = settings.Scale === 'shared' && errorColour(Math.max(...limits), maps.flat(), legend);
   const concat = names.map((name, i) => {
-    const {mean_error: error, resolved} = each.estimators[name];
+    const {mean_error: error, mean_bound: bound, resolved} = each.estimators[name];
+    const subtitle = resolved ? `mean error ${percent(error)}` :
+        `mean error ${errorText(bound)}: may be all noise`;
     return heatMap({
-      title: lettered({
-        text: shortened(name),
-        subtitle: resolved ? `mean error ${percent(error)}` :
-            'not resolved: may be all sampling noise',
-      }, i),
-      side, scale, axis, cells: maps[i], background: '#d9dde2', beside: i % columns > 0,
+      title: lettered({text: name, subtitle}, i, side),
+      side, x: mapAxis(x), y: mapAxis(y), cells: maps[i], background: '#d9dde2', beside: i % columns > 0,
       colour: shared || errorColour(limits[i], maps[i],
           {orient: 'bottom', gradientLength: side, offset: 10}),
     });
@@ -118,17 +134,19 @@ function errorMapSpec(each, tables, settings) {
 }
 
 function errorMapFigure(each, tables) {
-  if (!tables.has('error_map') || tables.suffixes('error_map', 'error_').length === 0) return null;
+  const data = ['error_map', 'error_map_loops'];
+  if (!data.some(tables.has) || tables.suffixes('error_map', 'error_').length === 0) return null;
   const binned = tables.rows('error_map_bins').some((bin) => bin.degree_from < bin.degree_to);
   const byNode = Object.values(each.estimators).some((score) => score.by_node);
   return figure({
     name: 'error-map', topic: 'Errors', title: 'Signed relative error in ω', tables,
-    data: ['error_map', 'error_map_bins'], renderer: 'canvas',
+    data: [...data, 'error_map_bins'], renderer: 'canvas',
     switches: {Scale: ['shared', 'own'], Axes: ['nodes', 'log degree']},
     caption: 'Each estimator’s error for every pair of nodes. Red is too high and blue too low, ' +
         'equally strong at equal ratios; grey has no pair with ω > 0. A panel that is white on ' +
         'the shared scale shows its pattern on its own. ' +
         (binned ? 'Close degrees share a bin, whose colour is the mean over its node pairs. ' : '') +
+        (each.shape === 'directed' ? 'A cell is the mean over its sources’ in-degrees and its targets’ out-degrees. ' : '') +
         (byNode ? 'A matrix given by node is averaged over each pair of degrees. ' : '') +
         'After Figure 1 of the paper.',
     spec: (settings) => errorMapSpec(each, tables, settings),

@@ -14,22 +14,25 @@ function profiledSamplers(tables) {
   };
 }
 
+const sideBySide = () => pageRoom() >= 900;
+
 const cpuTip = (row) => ['CPU time', withSpread(seconds, row.cpu_seconds, row.cpu_min, row.cpu_max)];
 
 function errorByTimePlot(profile, tables, samplers) {
   const curves = tables.rows('profile_curves');
-  const estimators = tables.rows('profile_estimators');
+  const estimators = tables.rows('profile_estimators')
+      .map((row) => ({...row, mean_error: row.error_or_bound ?? row.mean_error}));
   const [early, late] = vega.extent(column([...curves, ...estimators], 'cpu_seconds'));
   const floor = profile.truth.noise_floor;
   const spread = {x: 'cpu_min', x2: 'cpu_max', y: 'mean_error'};
   const at = {x: 'cpu_seconds', y: 'mean_error'};
-  const errorTip = (row) => ['Mean error', errorText(row.mean_error, row.resolved)];
+  const errorTip = (row) => ['Mean error', errorText(row.error_or_bound, row.resolved)];
   const onCurve = {...at, style: samplers.style, tip: (row) => [
     ['Sampler', row.sampler], ['Draws in each chain', row.warming_up ? 'warm-up' : count(row.draws)],
-    cpuTip(row), errorTip(row),
+    cpuTip(row), ['Mean error', `${percent(row.mean_error)}${row.resolved ? '' : ', near the noise floor'}`],
   ]};
   return plot({
-    title: 'Error against time', width: 560, height: 376, x: CPU_AXIS,
+    title: 'Error against time', width: sideBySide() ? pageRoom() - 530 : 560, height: 376, x: CPU_AXIS,
     y: {...MEAN_ERROR_AXIS, include: floor > 0 ? [floor] : []},
     layers: [
       guide([[early / 100, floor], [late * 100, floor]]),
@@ -58,7 +61,7 @@ function timeToBeatPlot(tables, samplers) {
   const include = bounds.map((row) => 4 * row.cpu_seconds);
   return plot({
     title: 'Time for sampling to beat an estimator', width: 300, height: 144,
-    x: {...CPU_AXIS, include}, y: {names},
+    x: {...CPU_AXIS, include}, y: {names, margin: 110},
     layers: [
       points(bounds, {x: 'cpu_seconds', y, style: arrow, size: 70}),
       points(rows, {x: 'cpu_seconds', y, style, size: 70, tip: (row) =>
@@ -84,7 +87,7 @@ function phasePlot(tables, samplers) {
   const named = (phase) => phase.replace('_', '-');
   const y = (row) => phases.indexOf(row.phase) + samplers.offset(row);
   return plot({
-    title: 'Time by phase', x: CPU_AXIS, y: {names: phases.map(named)}, width: 340,
+    title: 'Time by phase', x: CPU_AXIS, y: {names: phases.map(named), margin: 80}, width: 320,
     layers: [
       rules(rows, {x: 'cpu_min', x2: 'cpu_max', y, style: samplers.style}),
       points(rows, {x: 'cpu_seconds', y, style: samplers.style, size: 60,
@@ -112,7 +115,7 @@ function threadPlot(tables, samplers) {
 function memoryPlot(tables, samplers) {
   const y = (shift) => (row) => samplers.names.indexOf(row.sampler) + shift;
   return plot({
-    title: 'Peak memory', width: 220, x: {title: 'MiB', start: 0}, y: {names: samplers.names},
+    title: 'Peak memory', width: 220, x: {title: 'MiB', start: 0}, y: {names: samplers.names, margin: 80},
     layers: [boxes(tables.rows('profile_memory'), {
       x: () => 0, x2: (row) => row.peak_memory_bytes / 2 ** 20, y: y(-0.2), y2: y(0.2),
       style: samplers.style,
@@ -131,19 +134,21 @@ function profileFigures({profile}, tables) {
       .map(([name, {error}]) => ` No curve for ${name}: ${error ?? 'it finished no draw in time'}.`);
 
   function raceSpec() {
-    const [race, ...sides] = panels(
+    const spec = panels(
         [errorByTimePlot(profile, tables, samplers), timeToBeatPlot(tables, samplers),
           solverPlot(tables)],
-        {legend: [...estimatorStyles(tables.rows('profile_estimators')), ...samplers.styles,
-          guideStyle('noise floor')]}).concat;
-    return {hconcat: [race, {vconcat: sides}]};
+        {columns: 1, legend: [...estimatorStyles(tables.rows('profile_estimators')),
+          ...samplers.styles, guideStyle('noise floor')]});
+    const [race, ...sides] = spec.concat;
+    return sideBySide() ? {hconcat: [race, {vconcat: sides}]} : spec;
   }
   return [
     figure({
       name: 'profile', topic: 'Profile', title: 'Solver against samplers', tables, spec: raceSpec,
       data: ['profile_curves', 'profile_estimators', 'profile_to_beat', 'profile_solver'],
       caption: ['Each sampler is a curve, faint during warm-up, and each estimator a point, against ' +
-          'an independent ground truth; hollow marks in (a) are errors that it does not resolve. ' +
+          'an independent ground truth; hollow marks in (a) are errors that it does not resolve, ' +
+          'an estimator’s at its upper bound. ' +
           'In (b) a hollow mark is extrapolated, or with an arrow a lower bound. ', timing, absent],
     }),
     samplers.names.length > 0 && figure({

@@ -41,7 +41,7 @@ function modularitySpec(modularity, agreement, nulls, method) {
     const under = (rows) => rows.filter((row) => row.scored_under === name);
     const tip = (row) => [[`Q under ${name}`, fixed(row.modularity)]];
     return plot({
-      title: `Scored under ${shortened(name, 20)}`, x: GROUPS_AXIS, y,
+      title: `Scored under ${name}`, x: GROUPS_AXIS, y,
       layers: [
         points(under(planted), {x: 'groups', y: 'modularity', style: plantedStyle, size: 220, tip}),
         ...nested(under(scores),
@@ -72,7 +72,7 @@ function modularitySpec(modularity, agreement, nulls, method) {
     ...nulls.map((name) => ({...estimatorStyle(name), label: `found under ${name}`})),
     ...between, ...(planted.length > 0 ? [plantedStyle] : []),
   ];
-  if (plots.length !== 4) return panels(plots, {legend});
+  if (plots.length !== 4 || pageRoom() < 960) return panels(plots, {legend});
   return panels(plots.map((each) => ({...each, width: 196})), {legend, columns: 4});
 }
 
@@ -81,11 +81,11 @@ function adjacencySpec(tables, nulls) {
   const [least, most] = vega.extent(column(blocks, 'mean_weight'));
   const domain = least < most ? [least, most] : [least / 2, most];
   const ticks = logTicks(domain);
-  const side = nulls.length > 2 ? 256 : 400;
+  const {columns, side, legend} = heatMapGrid(nulls.length, 400, true);
   const colour = {
     scale: {type: 'log', domain, scheme: {name: 'yellowgreenblue', extent: [0.05, 1]}},
     legend: {
-      title: 'Mean weight', titleOrient: 'right', gradientLength: side, gradientThickness: 12,
+      title: 'Mean weight', ...legend, gradientThickness: 12,
       ...labelledTicks(ticks, ticks.map((tick) => number(tick))),
     },
   };
@@ -98,18 +98,18 @@ function adjacencySpec(tables, nulls) {
     const own = (rows) => rows.filter((row) => row.found_under === name);
     let nodes = 0;
     const outlines = own(tables.rows('vignette_groups'))
-        .map((group) => ({x: nodes, x2: nodes += group.nodes}));
+        .map((group) => ({x: nodes, y: nodes, x2: nodes += group.nodes, y2: nodes}));
     return heatMap({
-      title: lettered(`Under ${shortened(name, 20)}: ${outlines.length} groups`, i),
+      title: lettered(`Under ${name}: ${outlines.length} groups`, i, side),
       side, colour, outlines, reverse: true, background: 'white',
-      scale: {domain: [0, nodes]}, axis: {title: 'Nodes, sorted by group', tickCount: 5},
-      cells: own(blocks).map((row) => ({
+      x: {scale: {domain: [0, nodes]}, axis: {title: 'Nodes, sorted by group', tickCount: 5}},
+      cells: mirrored(own(blocks).map((row) => ({
         x: row.column_from, x2: row.column_to, y: row.row_from, y2: row.row_to,
         value: row.mean_weight, row, tip,
-      })),
+      }))),
     });
   });
-  return {concat, columns: 3};
+  return {concat, columns};
 }
 
 function vignetteFigures(tables) {

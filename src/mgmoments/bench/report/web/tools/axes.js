@@ -55,13 +55,15 @@ function tickLabels({log, unit}, ticks) {
   return ticks.map((tick) => places > 0 && places < 7 ? fixed(tick, places) : number(tick, 9));
 }
 
-/** Rows of a dot plot, at 0, 1, 2 …, with a line between each two. */
-function categoryAxis(names) {
+/** Rows of a dot plot, at 0, 1, 2 …, with a line between each two and `margin` for their names. */
+function categoryAxis({names, margin}) {
   const borders = indices(names.length - 1).map((i) => i + 0.5);
+  const labels = names.map((name) => wrapped(name, margin));
   return {
     scale: {domain: [-0.5, names.length - 0.5], nice: false, zero: false, reverse: true},
     axis: {
-      ...labelledTicks([...indices(names.length), ...borders], names.map((n) => shortened(n, 16))),
+      ...labelledTicks([...indices(names.length), ...borders], labels),
+      labelOffset: {expr: `-6 * ((${JSON.stringify(labels.map(({length}) => length))}[datum.value] || 1) - 1)`},
       title: null, ticks: false, labelPadding: 6, gridOpacity: byTick(borders, 1, 0),
       gridColor: '#d9dde2',
     },
@@ -72,12 +74,12 @@ const fitsAxis = (axis, value) => value != null && (!axis.log || value > 0);
 
 /**
  * The scale and axis that show `values`, with `room` for so many labels. `axis` has either the
- * `names` of categories, or a title and any of: log; unit, 'percent' or 'seconds'; whole, for
+ * `names` of categories and a `margin`, or a title and any of: log; unit, 'percent' or 'seconds'; whole, for
  * whole ticks only; include, more values to show; start, where the axis begins.
  */
 function fittedAxis(axis, values, room) {
   const {title, log, whole, include = [], start, names} = axis;
-  if (names) return categoryAxis(names);
+  if (names) return categoryAxis(axis);
   const domain = paddedDomain(vega.extent([...values, ...include]), log);
   domain[0] = start ?? domain[0];
   const allowed = (tick) => !whole || Number.isInteger(tick);

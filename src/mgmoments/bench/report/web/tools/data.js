@@ -15,6 +15,8 @@ function readTables(block) {
     suffixes: (name, prefix) => named.get(name).columns
         .filter((column) => column.startsWith(prefix))
         .map((column) => column.slice(prefix.length)),
+    /** The names of the columns, and then the cells of each row. */
+    grid: (name) => [named.get(name).columns, ...named.get(name).rows],
     rows(name) {
       const {columns, rows} = named.get(name);
       return rows.map((row) => Object.fromEntries(columns.map((column, i) => [column, row[i]])));

@@ -14,8 +14,8 @@ function button(label, onClick) {
   return node;
 }
 
-/** Buttons of which one is pressed, at first the first. */
-function choice(label, options, onChange) {
+/** Buttons of which one is pressed, at first `pressed`. */
+function choice(label, options, pressed, onChange) {
   const press = (chosen) => buttons.forEach((node, i) => {
     node.setAttribute('aria-pressed', options[i] === chosen);
   });
@@ -23,7 +23,7 @@ function choice(label, options, onChange) {
     press(option);
     onChange(option);
   }));
-  press(options[0]);
+  press(pressed);
   return element('div', {class: 'buttons'}, element('span', {class: 'muted'}, label), buttons);
 }
 

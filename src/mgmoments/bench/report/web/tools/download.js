@@ -1,4 +1,4 @@
-// Saving a figure as a file.
+// Saving a figure or its data as a file.
 
 const PNG_SCALE = 3;  // over 400 dots an inch, across a page
 
@@ -17,4 +17,15 @@ async function saveSvg(view, name) {
 
 async function savePng(view, name) {
   (await view.toCanvas(PNG_SCALE)).toBlob((blob) => save(blob, `${name}.png`));
+}
+
+function csvField(cell) {
+  if (typeof cell !== 'string') return cell ?? '';
+  const text = /^[\s']*[=+\-@]/.test(cell) ? `'${cell}` : cell;  // or a spreadsheet would run it
+  return /[",\r\n]/.test(text) ? `"${text.replaceAll('"', '""')}"` : text;
+}
+
+function saveCsv(grid, name) {
+  const lines = grid.map((cells) => `${cells.map(csvField).join(',')}\n`);
+  save(new Blob(lines, {type: 'text/csv'}), `${name}.csv`);
 }

@@ -20,20 +20,37 @@ function compileFigure(spec) {
 let drawingQueue = new Promise((resolve) => addEventListener('load', resolve));
 const nextTask = () => new Promise((resolve) => setTimeout(resolve));
 
-function csvLinks(tables, names) {
-  const folder = tables.path.split('/').map(encodeURIComponent).join('/');
-  return names.filter(tables.has).map((name) =>
-    [' ', element('a', {href: `./${folder}/${name}.csv`}, `${name}.csv`)]);
-}
+/** The width that a figure may take. */
+const pageRoom = () => document.querySelector('main').clientWidth;
+
+let roomDrawnFor = pageRoom();
+let resizing;
+addEventListener('resize', () => {
+  clearTimeout(resizing);
+  resizing = setTimeout(() => {
+    if (pageRoom() === roomDrawnFor) return;
+    roomDrawnFor = pageRoom();
+    tellFigures(document, 'redraw');
+  }, 100);
+});
+
+/** Each figure's switches by its name, kept from case to case. */
+const keptSettings = {};
 
 /**
  * `spec(settings)` gives the Vega-Lite specification, where `settings` has the chosen option of
  * each of `switches`. `data` names its tables. `renderer` is 'canvas' for many thousands of marks.
- * `topic` lists it in the case's bar. The element's data-state is waiting, drawn or failed.
+ * `topic` lists it in the case's bar, and `lead` stands above it.
+ * The element's data-state is waiting, drawn or failed.
  */
-function figure({name, topic, title, caption, tables, data, spec, switches = {}, renderer = 'svg'}) {
-  const settings = Object.fromEntries(Object.entries(switches).map(([key, all]) => [key, all[0]]));
-  const area = element('div', {class: 'plot scrolls', role: 'img', 'aria-label': title});
+function figure({name, topic, title, lead, caption, tables, data, spec, switches = {},
+  renderer = 'svg'}) {
+  const settings = keptSettings[name] ??=
+      Object.fromEntries(Object.entries(switches).map(([key, all]) => [key, all[0]]));
+  const area = element('div', {
+    class: 'plot', role: 'application', tabindex: 0,
+    'aria-label': `${title}. The arrow keys move between its marks.`,
+  });
   let view;
 
   async function draw() {
@@ -43,7 +60,7 @@ function figure({name, topic, title, caption, tables, data, spec, switches = {},
       view?.finalize();
       view = new vega.View(compileFigure(spec(settings)), {renderer, container: area});
       view.logger().error = (error) => { throw error; };
-      addTooltips(view);
+      hideTooltip();
       await view.runAsync();
       node.dataset.state = 'drawn';
     } catch (error) {
@@ -57,26 +74,29 @@ function figure({name, topic, title, caption, tables, data, spec, switches = {},
     drawingQueue = drawingQueue.then(draw);
   }
 
-  const fileName = `${tables.path.split('/').at(-1)}-${name}`;
+  const fileName = (ending) => `${tables.path.split('/').at(-1)}-${ending}`;
   const download = (label, saveAs) =>
-    button(label, () => drawingQueue.then(() => saveAs(view, fileName)));
+    button(label, () => drawingQueue.then(() => saveAs(view, fileName(name))));
   const node = element('figure', {'data-name': name, ...(topic && {'data-topic': topic})},
       element('div', {class: 'bar'},
           element('h3', {}, title),
-          Object.entries(switches).map(([key, options]) => choice(key, options, (option) => {
+          Object.entries(switches).map(([key, options]) => choice(key, options, settings[key], (option) => {
             settings[key] = option;
             redraw();
           })),
           element('div', {class: 'buttons'}, element('span', {class: 'muted'}, 'Download'),
               download('SVG', saveSvg), download('PNG', savePng))),
-      area,
-      element('figcaption', {}, caption, element('div', {}, 'Data:', csvLinks(tables, data))));
+      lead, area,
+      element('figcaption', {}, caption, element('div', {}, 'Data:', data.filter(tables.has).map((each) =>
+        [' ', button(`${each}.csv`, () => saveCsv(tables.grid(each), fileName(each)))]))));
+  addTooltips(area, () => node.dataset.state === 'drawn' && view);
+  node.addEventListener('redraw', redraw);
   node.addEventListener('discard', () => view?.finalize());
   redraw();
   return node;
 }
 
-/** Frees the figures under an element that is about to leave the page. */
-function discardFigures(parent) {
-  for (const node of parent.querySelectorAll('figure')) node.dispatchEvent(new Event('discard'));
+/** Has the figures under an element 'redraw', or 'discard' their views before they leave. */
+function tellFigures(parent, what) {
+  for (const node of parent.querySelectorAll('figure')) node.dispatchEvent(new Event(what));
 }

@@ -48,13 +48,34 @@ function withError(value, error) {
   return places >= 0 && places < 8 ? `${fixed(value, places)} ± ${fixed(error, places)}` :
       `${number(value)} ± ${number(error, 2)}`;
 }
-const errorText = (error, resolved) =>
-  resolved ? percent(error) : `not resolved (measured ${percent(error)})`;
+/** An error that is not resolved comes as its upper bound, which is rounded up. */
+function errorText(errorOrBound, resolved) {
+  if (errorOrBound == null) return 'not resolved';
+  if (resolved || errorOrBound === 0) return percent(errorOrBound);
+  const unit = 10 ** (Math.floor(Math.log10(errorOrBound)) - 1);
+  return `< ${decimal(100 * Math.ceil(errorOrBound / unit - 1e-9) * unit, 2, true)}%`;
+}
 
-/** Names are cut inside figures; tables and tooltips give them whole. */
-function shortened(name, limit = 28) {
-  const letters = [...name];
-  return letters.length > limit ? `${letters.slice(0, limit - 1).join('')}…` : name;
+/** What the degrees on each side of a shape's adjacency matrix are called. */
+const SIDE_NAMES = {
+  undirected: {both: 'Degree'},
+  directed: {row: 'Out-degree', column: 'In-degree'},
+  bipartite: {row: 'Row sum', column: 'Column sum'},
+};
+
+/** The label and the text that name a cell of a case by its two degrees. */
+function degreesTip({shape}, first, second, loop) {
+  if (loop) return ['Loops at degree', second];
+  if (shape === 'undirected') return ['Degrees', `${first} with ${second}`];
+  const {row, column} = SIDE_NAMES[shape];
+  return [`${row} and ${column.toLowerCase()}`, `${first} with ${second}`];
+}
+
+/** A text in a figure, as lines about `pixels` wide. None of it is cut, so names stay distinct. */
+function wrapped(text, pixels) {
+  const letters = Math.max(8, Math.floor(pixels / 6.8));
+  const line = new RegExp(`.{1,${letters}}$|.{${letters >> 1},${letters - 1}}[ _,/-]|.{${letters}}`, 'gsu');
+  return (text.match(line) ?? ['']).map((each) => each.trim());
 }
 
 function machineText(machine) {

@@ -52,13 +52,13 @@ function diagonal(rows, field, style) {
 }
 
 /** A layer with no marks, whose scales make the legend. */
-function legendLayer(styles, placement) {
+function legendLayer(styles, placement, pixels = 240) {
   const scaled = (range) => ({
     field: 'series', type: 'nominal',
     scale: {domain: indices(styles.length), range: styles.map(range)},
     legend: {
       title: null, ...placement,
-      labelExpr: `${JSON.stringify(styles.map(({label}) => shortened(label, 40)))}[datum.value]`,
+      labelExpr: `${JSON.stringify(styles.map(({label}) => wrapped(label, pixels)))}[datum.value]`,
     },
   });
   return {
@@ -80,16 +80,22 @@ const emptyPanel = (frame, text) => ({
   layer: [{data: [{}], mark: {type: 'text', text, color: FRAME, fontSize: 12}}],
 });
 
+const AXIS_ROOM = 72;  // beside a panel, for the labels and the title of its y axis
+const PANEL_GAP = 24;
+
 /** `x` and `y` are axes (see axes.js); `legend` lists styles, shown inside the panel's `corner`. */
 function plot({title, x, y, layers, legend, corner = 'top-left', width = 272, height = 220,
   empty = 'Nothing to show for this case'}) {
+  const margin = y.margin ?? AXIS_ROOM;
+  width = Math.min(width, pageRoom() - margin - 36);
   const axes = {x, y};
   const shown = layers.flat().map((each) => ({
     ...each,
     marks: each.marks.filter((mark) => each.channels.every((c) => fitsAxis(axes[c[0]], mark[c]))),
   })).filter(({marks}) => marks.length > 0);
+  const frame = {title, width, height, usermeta: {margin}};
   const measured = shown.filter((each) => !each.guide);
-  if (measured.length === 0) return emptyPanel({title, width, height}, empty);
+  if (measured.length === 0) return emptyPanel(frame, empty);
 
   const along = (name) => measured.flatMap(({marks, channels}) =>
     channels.filter((c) => c[0] === name).flatMap((c) => column(marks, c)));
@@ -104,26 +110,44 @@ function plot({title, x, y, layers, legend, corner = 'top-left', width = 272, he
     return {data: marks, mark, encoding};
   });
   if (legend) specs.push(legendLayer(legend, {orient: corner, offset: 8}));
-  return {title, width, height, layer: specs};
+  return {...frame, layer: specs};
 }
 
-/** Puts (a), (b) … before a title, which is a text or a {text, subtitle}. */
-function lettered(title, index) {
+/** Puts (a), (b) … before a title, which is a text or a {text, subtitle}, and fits it to a width. */
+function lettered(title, index, width) {
   const {text = title, subtitle} = title;
-  return {text: `(${String.fromCharCode(97 + index % 26)}) ${text}`, subtitle};
+  return {
+    text: wrapped(`(${String.fromCharCode(97 + index % 26)}) ${text}`, width + 12),
+    subtitle: subtitle ? wrapped(subtitle, 1.15 * width) : undefined,
+  };
 }
 
-/** Lettered panels in rows. A `legend` here serves them all, from above. */
+/** Lettered panels in rows of as many as fit. A `legend` here serves them all, from above. */
 function panels(specs, {columns = 3, legend} = {}) {
-  const concat = specs.map((spec, index) => ({...spec, title: lettered(spec.title, index)}));
-  if (legend) concat[0].layer.push(legendLayer(legend, {orient: 'top', columns: 7, offset: 12}));
+  const total = (count, size) => indices(count)
+      .map((place) => Math.max(0, ...specs.filter((_, i) => i % count === place).map(size)))
+      .reduce((sum, each) => sum + each);
+  const shrinking = (count) => count === 1 ? 1 : Math.min(1,
+      (pageRoom() + PANEL_GAP - total(count, ({usermeta}) => usermeta.margin + PANEL_GAP - 8)) /
+          total(count, ({width}) => width));
+  while (shrinking(columns) < 0.82) --columns;
+  const concat = specs.map((spec, i) => {
+    const width = Math.floor(spec.width * shrinking(columns));
+    return {...spec, width, title: lettered(spec.title, i, width)};
+  });
+  if (legend) {
+    const room = pageRoom() - specs[0].usermeta.margin;
+    const entry = Math.min(220, 36 + 6.2 * Math.max(...legend.map(({label}) => label.length)));
+    concat[0].layer.push(legendLayer(legend,
+        {orient: 'top', columns: Math.max(1, Math.floor(room / entry)), offset: 12}, 200));
+  }
   const sharing = legend ? 'shared' : 'independent';
   return {concat, columns, resolve: {scale: {fill: sharing, stroke: sharing, shape: sharing}}};
 }
 
 /** A distribution from a table of tails: the share of things with each value or more. */
-function tailPlot({title, rows, x, things, format, log = true}) {
-  const position = {x: 'from', y: 'share_at_least', style: TRUTH_STYLE};
+function tailPlot({title, rows, x, things, format, log = true, style = TRUTH_STYLE, legend, guides = []}) {
+  const position = {x: 'from', y: 'share_at_least', style};
   const tip = (row) => [
     [x.title, interval(format, row.from, row.to)],
     [things, count(row.nodes ?? row.pairs)],
@@ -131,6 +155,7 @@ function tailPlot({title, rows, x, things, format, log = true}) {
   ];
   return plot({
     title, x, y: {title: `Share of ${things.toLowerCase()} with this or more`, log},
-    layers: [steps(rows, position), points(rows, {...position, tip, size: 10})],
+    legend, corner: 'bottom-left',
+    layers: [guides, steps(rows, position), points(rows, {...position, tip, size: 10})],
   });
 }

@@ -1,11 +1,13 @@
-// How figures look. Colours are Okabe and Ito's, which colour-blind readers can tell apart, and
-// each series also has a shape, for print in grey.
+// How figures look. Colours are Okabe and Ito's and then Tol's, which colour-blind readers can
+// tell apart, and each series also has a shape, for print in grey.
 
 const INK = '#1b1f24';
 const GREY = '#8a929b';
 const FRAME = '#5c6570';
-const COLOURS = ['#D55E00', '#0072B2', '#009E73', '#CC79A7', '#E69F00', '#56B4E9'];
-const SHAPES = ['circle', 'square', 'diamond', 'triangle-up', 'cross'];
+const COLOURS = ['#D55E00', '#0072B2', '#009E73', '#CC79A7', '#E69F00', '#56B4E9', '#332288',
+  '#999933', '#882255', '#117733', '#AA4499'];
+const SHAPES = ['circle', 'square', 'diamond', 'triangle-up', 'cross', 'triangle-left',
+  'triangle-right'];
 const DASH = [4, 3];
 
 /** A style is what a legend shows of a series: its label, colour and shape, hollow or dashed. */
@@ -21,7 +23,7 @@ function estimatorStyle(name) {
 }
 
 const TRUTH_STYLE = {label: 'ground truth', colour: INK, shape: 'circle'};
-const UNRESOLVED_STYLE = {label: 'not resolved', colour: FRAME, shape: 'circle', hollow: true};
+const UNRESOLVED_STYLE = {label: 'upper bound', colour: FRAME, shape: 'circle', hollow: true};
 /** For series that are not estimators, such as samplers. */
 const darkStyle = (label, index) => ({
   label,
@@ -40,19 +42,19 @@ const FIGURE_CONFIG = {
   font: '"Helvetica Neue", Helvetica, Arial, sans-serif',
   padding: 6,
   view: {stroke: FRAME, strokeForeground: true},
-  concat: {spacing: 24},
+  concat: {spacing: PANEL_GAP},
   title: {
     anchor: 'start', frame: 'group', offset: 7, color: INK, fontSize: 13, fontWeight: 'bold',
     subtitleColor: FRAME, subtitleFontSize: 12,
   },
   axis: {
-    domain: false, gridColor: '#eceef1', tickColor: FRAME, tickSize: 5, labelColor: INK,
+    labelLimit: 0, domain: false, gridColor: '#eceef1', tickColor: FRAME, tickSize: 5, labelColor: INK,
     labelFontSize: 12, labelFlush: false, titleColor: INK, titleFontSize: 12.5,
     titleFontWeight: 'normal', titlePadding: 6,
   },
   axisY: {labelFlush: 6},  // a label above the frame would lift its panel's title
   legend: {
-    labelColor: INK, labelFontSize: 12, labelLimit: 260, symbolSize: 60, symbolOpacity: 1,
+    labelColor: INK, labelFontSize: 12, labelLimit: 0, rowPadding: 4, symbolSize: 60, symbolOpacity: 1,
     symbolStrokeWidth: 1.5, titleColor: INK, titleFontSize: 12.5, titleFontWeight: 'normal',
     titleLimit: 300, columnPadding: 14, labelOffset: 6, gradientLabelOffset: 4,
   },
