@@ -48,8 +48,6 @@ def test_an_input_reads_as_stated_or_is_refused_for_its_cause(mgmoments, request
     if row["file"].startswith("shared:"):
         path = request.getfixturevalue("shared") / "data/files" / row["file"].partition(":")[2]
     flags, cause = row["flags"].split(), row["or_refusal_names"]
-    if row["shape"] in ("directed", "bipartite"):  # which have no model, nor flags
-        flags, cause = [], cause or row["shape"]
     command = [mgmoments.path, "info", path, "--json", *flags]
     done = subprocess.run(command, capture_output=True, text=True, check=False)
     if done.returncode == 0:

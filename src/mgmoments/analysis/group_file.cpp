@@ -8,7 +8,7 @@
 
 #include "mgmoments/core/error.hpp"
 #include "mgmoments/io/tables/csv_writer.hpp"
-#include "mgmoments/io/text/table.hpp"
+#include "mgmoments/io/text/table_reader.hpp"
 
 namespace mgmoments::analysis {
 namespace {
@@ -104,7 +104,8 @@ NamedGroups read_groups(const std::filesystem::path& path, const Network& networ
 
   std::vector<std::string> group_of_node(labels.size());
   std::vector<std::string_view> strangers;
-  for (const auto& [line, fields] : std::span(rows).subspan(columns.has_header ? 1 : 0)) {
+  for (const auto& [line, fields, written_width] :
+       std::span(rows).subspan(columns.has_header ? 1 : 0)) {
     if (fields.size() > columns.width) {
       throw InputError(
           "{}, line {}: {} fields; give two columns, or a header that names 'label' and 'group'",

@@ -7,38 +7,6 @@
 namespace mgmoments::test {
 namespace {
 
-struct ReadingCase {
-  std::string text;
-  std::string expected;
-  const char* options = "";
-};
-
-Network parse_case(const ReadingCase& each) {
-  return io::parse_network("f", each.text, reading_options(each.options));
-}
-
-void expect_networks(const std::vector<ReadingCase>& cases) {
-  for (const ReadingCase& each : cases) {
-    SCOPED_TRACE(each.text);
-    EXPECT_NO_THROW(EXPECT_EQ(spelled(parse_case(each)), each.expected))
-        << refusal_of([&] { parse_case(each); });
-  }
-}
-
-void expect_refusals(const std::vector<ReadingCase>& cases) {
-  for (const ReadingCase& each : cases) {
-    EXPECT_THAT(refusal_of([&] { parse_case(each); }), testing::HasSubstr(each.expected))
-        << each.text;
-  }
-}
-
-template <typename Row>
-std::string rows_of(int count, Row row) {
-  std::string text;
-  for (int index = 0; index < count; ++index) text += row(index) + "\n";
-  return text;
-}
-
 std::string graphml_of(const std::string& keys, const std::string& direction,
                        const std::string& edges) {
   return "<graphml>" + keys + "<graph edgedefault='" + direction +
@@ -157,10 +125,8 @@ TEST(ReadEdges, SettlesDirections) {
       {"time,from,to\n1,a,b\n1,b,a\n", "a-b:1"},
   });
   expect_refusals({
-      {typed + "b,a,Directed,2\n", "--symmetrize"},
-      {typed + "b,a,Directed,2\n", "--symmetrize", "columns source,target,skip,weight"},
-      {typed, "--symmetrize"},
-      {"% asym unweighted\n1 2\n2 1\n2 3\n", "directed"},
+      {typed + "b,a,Directed,2\n", "--symmetrize",
+       "columns source,target,skip,weight shape undirected"},
       {"a b 3\nb a 2\n", "as between 'a' and 'b'"},
   });
 }
@@ -276,6 +242,14 @@ TEST(ReadEdges, TakesNothingElseForANode) {
       {"Von;Nach\na;b\nb;c\nc;a\n", "--header"},
       {rows_of(10, by_degree), "--format degrees"},
       {",0,1\n" + rows_of(10, indexed), "--format degrees"},
+      {"0 1\n0 1\n1 2\n2 0\n", "--header"},
+      {"0 1\n1 2\n2 3\n3 1\n3 4\n4 1\n", "--header"},
+      {"0 1\na b\nb c\n", "--header"},
+      {"1 2\n2 3\n3 1\n4 2\n", "--format degrees"},
+      {"0 25\n1 17\n2 40\n3 12\n", "--format degrees"},
+      {"1 2\n1 3\n1 4\n2 3\n2 4\n4 5\n", "line 6: the last row"},
+      {"a b\nb c\nc a\n\nEnd a\n", "line 5: the last row"},
+      {"a,b\nb,c\nc,a\nc,d\nd,a\nMade with,Gephi\n", "line 6: the last row"},
       {"(0, 1)\n(1, 2)\n", "brackets"},
       {"\"from\",\"to\"\n\"a\",\"b\"\n\"b\",NA\n", "line 3: the target is missing"},
       {"from,to\na,b\nb,#N/A\n", "line 3: the target is missing"},
@@ -288,26 +262,6 @@ TEST(ReadEdges, TakesNothingElseForANode) {
       {"3 9\n4 9\n5 3\n6 3\n7 3\n8 4\n1 4\n2 9\n",
        "3-9:1 3-5:1 3-6:1 3-7:1 9-4:1 9-2:1 4-8:1 4-1:1", "format edges"},
   });
-}
-
-TEST(ReadNetwork, RefusesBipartiteNetworks) {
-  const std::string lists =
-      rows_of(25, [](int pair) { return fmt::format("p{} e{}", pair / 5, pair % 5); });
-  expect_refusals({
-      {"% bip unweighted\n1 1\n1 2\n", "bipartite"},
-      {lists, "bipartite"},
-      {"userId,movieId,rating\n1,1,4\n1,2,3\n2,1,5\n", "bipartite", "columns source,target"},
-      {"Id,Label\n1,Ann\n2,Bob\n", "joins 'Id' to 'Label'"},
-      {"plant,pollinator,n\np,x,1\np,y,2\nq,y,1\n", "bipartite"},
-      {",x,y\np,1,0\nq,1,1\n", "bipartite"},
-      {",x,y,z\np,1,0,1\nq,1,1,0\n", "bipartite"},
-      {"1 0 1 1 0\n0 1 1 0 1\n", "bipartite"},
-      {"%%MatrixMarket matrix coordinate pattern general\n2 3 1\n1 3\n", "bipartite"},
-      {"*Vertices 3 1\n*Edges\n1 2\n", "bipartite"},
-      {"graph [ node [ id 0 bipartite 0 ] node [ id 1 bipartite 1 ] edge [ source 0 target 1 ] ]",
-       "bipartite"},
-  });
-  EXPECT_EQ(parse_case({lists, "", "one_mode yes"}).space.edge_count(), 25);
 }
 
 TEST(ReadMatrix, FindsTheLabels) {
@@ -334,7 +288,6 @@ TEST(ReadMatrix, FindsTheLabels) {
       {",a,b\na,0,0.5\nb,0.5,0\n", "a-b:1", "weight none"},
   });
   expect_refusals({
-      {",a,b,c\na,0,1,2\nb,5,0,3\nc,2,3,0\n", "--symmetrize"},
       {",a,b,c\na,0,1,2\nb,1,0\nc,2,3,0\n", "line 3: the row has 2 of the 3 cells"},
       {",a,b,c\na,0,1,2\nb,1,0,0.5\nc,2,3,0\n", "line 3: the weight 0.5"},
       {",a,b,c\na,0,NA,2\nb,NA,0,3\nc,2,3,0\n", "line 3: a weight is missing"},
@@ -385,9 +338,6 @@ TEST(ReadDeclaredFormats, RefusesDamageAndExcess) {
        "line 2: the node '2' is not declared"},
       {"graph [ node [ id 1 ] node [ id 1 ] ]", "declared twice"},
       {"graph [ " + rows_of(200, [](int) { return std::string("a ["); }), "nested deeper"},
-      {graphml_of("", "directed",
-                  edge + "<edge source='b' target='a'/><edge source='b' target='c'/>"),
-       "--symmetrize"},
       {graphml_of("", "undirected", "<edge source='a' target='z'/>"), "line 2: the node 'z'"},
       {graphml_of("<key id='k' for='edge' attr.name='calls'/>", "undirected",
                   "<edge source='a' target='b'><data key='k'>4</data></edge>"),
@@ -449,19 +399,6 @@ TEST(ReadDeclaredFormats, DoWhatTheFileSays) {
   });
 }
 
-TEST(ReadNetwork, TwoSidesWithTenCyclesAreNoChance) {
-  const auto ladder = [](int rungs) {
-    return "0 1\n" + rows_of(rungs - 1, [](int at) {
-             return fmt::format("{0} {2}\n{1} {3}\n{2} {3}", 2 * at, 2 * at + 1, 2 * at + 2,
-                                2 * at + 3);
-           });
-  };
-  EXPECT_EQ(parse_case({ladder(10), ""}).space.edge_count(), 28);
-  expect_refusals({{ladder(11), "10 independent cycles"}});
-  EXPECT_EQ(parse_case({ladder(11), "", "shape undirected"}).space.edge_count(), 31);
-  EXPECT_EQ(parse_case({ladder(11) + "19 20\n", ""}).space.edge_count(), 32);
-}
-
 TEST(ReadNetwork, SaysHowItRead) {
   const std::vector<ReadingCase> cases = {
       {"a b 20\nb c 60\n", "all weights share the divisor 20"},
@@ -469,7 +406,7 @@ TEST(ReadNetwork, SaysHowItRead) {
       {"a b 0.4\na b 0.4\nb c 0.2\nc d 2\n",
        "rounding on 2 pairs (1 rounded to 0; a total of 3 became 3); 4 nodes", "weight_unit 1"},
       {"a b 1\nb b 4\n", "4 self-loops dropped"},
-      {"a b\nb a\n", "both directions and counts once"},
+      {"a b\nb a\n", "both directions counts once"},
       {"from,to\nAnn,Bob\nann,Cy\n", "'Ann' and 'ann' are different nodes"},
       {"a b\n# c d\nb c\n", "1 later comment skipped"},
       {"Title\n1,2\n2,3\n", "1 title row skipped"},

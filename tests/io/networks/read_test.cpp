@@ -107,7 +107,7 @@ TEST(ReadOptions, NameTheFlagOfABadValue) {
       {"columns source,target,", "--columns: '' is not one of"},
       {"weight_unit 0", "--weight-unit: '0'"},
       {"weight_unit nan", "--weight-unit: 'nan'"},
-      {"from_time 2021-02-29", "--from-time: '2021-02-29'"},
+      {"from_time 2021-02-29", "--from-time: the time '2021-02-29'"},
       {"colour red", "unknown reading option 'colour'"}};
   for (const auto& entry : messages) {
     EXPECT_THAT(refusal_of([&] { reading_options(entry.first); }), HasSubstr(entry.second));
@@ -123,7 +123,7 @@ TEST(NetworkFromMemory, FollowsTheRulesOfFiles) {
   EXPECT_EQ(spelled(network), "a-b:5 b-c:1 d");
   EXPECT_EQ(network.provenance.loops_dropped, 4);
   edges.directed = true;
-  EXPECT_THAT(refusal_of([&] { io::network_from_edges(edges); }), HasSubstr("--symmetrize"));
+  EXPECT_EQ(spelled(io::network_from_edges(edges)), "0>1:3 1>0:2 1>2:1 3");
   EXPECT_EQ(spelled(io::network_from_edges(edges, {}, reading_options("symmetrize max"))),
             "0-1:3 1-2:1 3");
   edges.node_count = 2;

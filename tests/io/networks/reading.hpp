@@ -1,9 +1,11 @@
 #pragma once
 
 #include <fmt/format.h>
+#include <gmock/gmock.h>
 
 #include <sstream>
 #include <string>
+#include <vector>
 
 #include "mgmoments/core/error.hpp"
 #include "mgmoments/io/networks/read.hpp"
@@ -46,6 +48,38 @@ std::string refusal_of(Work work) {
     return error.what();
   }
   return "nothing was refused";
+}
+
+struct ReadingCase {
+  std::string text;
+  std::string expected;
+  const char* options = "";
+};
+
+inline Network parse_case(const ReadingCase& each) {
+  return io::parse_network("f", each.text, reading_options(each.options));
+}
+
+inline void expect_networks(const std::vector<ReadingCase>& cases) {
+  for (const ReadingCase& each : cases) {
+    SCOPED_TRACE(each.text);
+    EXPECT_NO_THROW(EXPECT_EQ(spelled(parse_case(each)), each.expected))
+        << refusal_of([&] { parse_case(each); });
+  }
+}
+
+inline void expect_refusals(const std::vector<ReadingCase>& cases) {
+  for (const ReadingCase& each : cases) {
+    EXPECT_THAT(refusal_of([&] { parse_case(each); }), testing::HasSubstr(each.expected))
+        << each.text;
+  }
+}
+
+template <typename Row>
+std::string rows_of(int count, Row row) {
+  std::string text;
+  for (int index = 0; index < count; ++index) text += row(index) + "\n";
+  return text;
 }
 
 }  // namespace mgmoments::test

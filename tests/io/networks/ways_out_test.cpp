@@ -14,12 +14,13 @@ struct WayOut {
   std::string offer;
   std::string expected;
   const char* options = nullptr;  ///< where the offer leaves something to fill in
+  const char* given = "";         ///< the options that are refused
 };
 
 void expect_ways_out(const std::vector<WayOut>& ways) {
   for (const WayOut& way : ways) {
     SCOPED_TRACE(way.text + way.offer);
-    EXPECT_THAT(refusal_of([&] { io::parse_network("f", way.text); }),
+    EXPECT_THAT(refusal_of([&] { io::parse_network("f", way.text, reading_options(way.given)); }),
                 testing::HasSubstr(way.offer));
     std::string words = way.options != nullptr ? way.options : way.offer;
     for (std::size_t at = 0; (at = words.find("--")) != std::string::npos;) words.erase(at, 2);
@@ -105,17 +106,46 @@ TEST(WaysOut, OfUnclearRowsAndFormats) {
 
 TEST(WaysOut, OfOtherShapes) {
   const std::string wrote = "a b\nb a\nb c\n";
+  const std::string flows = "a b 3\nb a 2\n";
   const std::string arcs = "*Vertices 3\n*Arcs\n1 2 2\n2 1 3\n2 3 1\n";
+  const std::string hosts = "host,parasite\n1,2\n2,3\n";
+  const std::string half_named = ",a,b,c,d\n0,0,2,0,0\n1,0,0,1,0\n2,0,0,0,1\n3,1,0,0,0\n";
+  const std::string counts = "3 1 2\n1 4 1\n";
   expect_ways_out({
+      {wrote, "--shape directed", "a>b:1 b>a:1 b>c:1"},
       {wrote, "--shape undirected", "a-b:2 b-c:1"},
       {wrote, "--symmetrize max", "a-b:1 b-c:1"},
-      {arcs, "--symmetrize sum", "1-2:5 2-3:1"},
-      {arcs, "--symmetrize max", "1-2:3 2-3:1"},
-      {"# Directed graph: g\n1 2\n2 3\n3 4\n", "--symmetrize sum", "1-2:1 2-3:1 3-4:1"},
-      {",a,b,c\na,0,1,0\nb,0,0,2\nc,0,0,0\n", "--symmetrize max", "a-b:1 b-c:2"},
-      {"host,parasite\n1,2\n2,3\n", "--shape undirected", "1-2:1 2-3:1"},
-      {"#host,parasite\n1,2\n2,3\n", "--shape undirected", "1-2:1 2-3:1"},
-      {"p x\np y\nq y\n", "--one-mode yes", "p-x:1 p-y:1 y-q:1"},
+      {flows, "--shape directed", "a>b:3 b>a:2"},
+      {flows, "--symmetrize sum", "a-b:5"},
+      {arcs, "--symmetrize sum", "1-2:5 2-3:1", nullptr, "shape undirected"},
+      {arcs, "--symmetrize max", "1-2:3 2-3:1", nullptr, "shape undirected"},
+      {hosts, "--shape undirected", "1-2:1 2-3:1"},
+      {hosts, "--shape directed", "1>2:1 2>3:1"},
+      {"#" + hosts, "--shape bipartite", "1|2:1 2|3:1"},
+      {half_named, "--shape bipartite", "0|b:2 1|c:1 2|d:1 3|a:1"},
+      {half_named, "--shape directed", "a>b:2 b>c:1 c>d:1 d>a:1"},
+      {"1 0 1 0\n0 0 0 2\n", "--shape bipartite", "0|0:1 0|2:1 1|3:2 1"},
+      {"%%MatrixMarket matrix coordinate pattern general\n1 2 1\n1 2\n", "--shape bipartite",
+       "1|2:1 1"},
+      {"1 0\n0 1\n1 1\n", "--format matrix --shape bipartite", "0|0:1 1|1:1 2|0:1 2|1:1"},
+      {counts, "--format matrix --shape bipartite", "0|0:3 0|1:1 0|2:2 1|0:1 1|1:4 1|2:1", nullptr,
+       "shape bipartite"},
+      {counts, "--format edges", "3|1:2 1|4:1", "format edges shape bipartite", "shape bipartite"},
+      {"*Vertices 3 1\n*Edges\n1 2\n2 3\n", "--one-mode yes", "1-2:1 2-3:1"},
+  });
+}
+
+TEST(WaysOut, OfLoopsTimesAndUnits) {
+  const std::string doubled = ",a,b\na,2,1\nb,1,0\n";
+  expect_ways_out({
+      {"a a\nb b\n", "--loops keep", "a-a:1 b-b:1"},
+      {doubled, "--model simple", "a-a:1 a-b:1", "loops keep model simple", "loops keep"},
+      {doubled, "--model multigraph", "a-a:2 a-b:1", "loops keep model multigraph", "loops keep"},
+      {"a b 900000000\na b 900000000\n", "--weight-unit", "a-b:18", "weight_unit 1e8"},
+      {"a b 0.2\n", "--weight-unit", "a-b:2", "weight_unit 0.1", "weight_unit 1"},
+      {"a b 1\nb c 2\n", "--columns", "a-b:1", "columns source,target,time to_time 1", "to_time 1"},
+      {"from,to,when\na,b,1\nb,c,2\n", "--columns", "a-b:1",
+       "columns source=from,target=to,time=when to_time 1", "weight none to_time 1"},
   });
 }
 

@@ -8,7 +8,7 @@
 #include "mgmoments/io/text/input.hpp"
 #include "mgmoments/io/text/instant.hpp"
 #include "mgmoments/io/text/matrix.hpp"
-#include "mgmoments/io/text/table.hpp"
+#include "mgmoments/io/text/table_reader.hpp"
 #include "support/fixtures.hpp"
 
 namespace mgmoments::test {

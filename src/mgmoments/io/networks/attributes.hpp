@@ -19,7 +19,13 @@ struct EdgeAttribute {
 
 bool is_weight_name(std::string_view name);
 bool is_time_name(std::string_view name);
-bool is_identifier_name(std::string_view name);
+/// Also "times" and "contact_time", which are times only where a window needs some.
+bool may_be_time_name(std::string_view name);
+
+/// The one of the `names` that is `name`, or else that looks like it. Throws InputError, blaming
+/// the `option`, if there is none or several.
+std::size_t find_name(std::span<const std::string> names, const std::string& name,
+                      std::string_view option);
 
 /// The attribute that counts parallel edges, if any. Numbers that might be weights are never
 /// passed over in silence: it throws InputError unless the name or `--weight` settles it. Under

@@ -16,7 +16,7 @@ namespace mgmoments::io {
 
 Listing listing_from_edges(const EdgeArrays& edges, std::vector<std::string> labels,
                            const ReadOptions& options) {
-  require_unnamed_weights(options, "an array of edges", edges.times.empty() ? "" : kTimeOptions);
+  require_unnamed_weights(options, "an array of edges", edges.times.empty() ? "" : "times");
   const std::size_t count = edges.sources.size();
   const auto fits = [count](auto values) { return values.empty() || values.size() == count; };
   if (edges.targets.size() != count || !fits(edges.weights) || !fits(edges.times)) {

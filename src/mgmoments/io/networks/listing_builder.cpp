@@ -26,7 +26,7 @@ ListingBuilder::ListingBuilder(const ReadOptions& options, Listing::Form form,
 
 Moment ListingBuilder::moment(std::string_view time) {
   if (listing_.timeline) return moment(parse_instant(time));
-  return {std::hash<std::string_view>{}(time) | 1};
+  return {time.empty() ? 0 : std::hash<std::string_view>{}(time) | 1};
 }
 
 Moment ListingBuilder::moment(const Instant& time) {
@@ -43,18 +43,17 @@ double ListingBuilder::weight(std::string_view text, const Moment& when) const {
                    shown(text));
 }
 
-void ListingBuilder::note_presence(NodeId node, const Moment& when) {
+void ListingBuilder::note_presence(NodeId node, NodeId side, const Moment& when) {
   if (when.period == nullptr) return;
-  if (node >= last_periods_.size()) last_periods_.resize(2 * std::size_t{node} + 1);
-  if (std::exchange(last_periods_[node], when.period) != when.period) {
-    when.period->nodes.push_back(node);
-  }
+  const NodeId end = 2 * node + side;
+  if (end >= last_periods_.size()) last_periods_.resize(2 * std::size_t{end} + 1);
+  if (std::exchange(last_periods_[end], when.period) != when.period) when.period->ends.push_back(end);
 }
 
 void ListingBuilder::add_timed(NodeId source, NodeId target, double weight, Direction direction,
                                const Moment& when) {
-  note_presence(source, when);
-  note_presence(target, when);
+  note_presence(source, 0, when);
+  note_presence(target, 1, when);
   if (weight == 0) return;
   if (when.period != nullptr) {
     when.period->pairs.add(source, target, weight, direction != Direction::kUnsaid);
@@ -97,7 +96,8 @@ void ListingBuilder::add_cell(std::size_t row, std::size_t column, double value,
       options_.ignores_weights() && !std::isnan(value) ? 1 : value, direction);
 }
 
-Listing ListingBuilder::finish(std::vector<std::string> labels) {
+Listing ListingBuilder::finish(std::vector<std::string> labels, std::string_view remarks) {
+  listing_.provenance.reading += remarks;
   if (options_.ignores_weights()) listing_.remark("weights ignored");
   if (listing_.form == Listing::Form::kMatrix) {
     listing_.ends.fill(rows_then_columns(labels.size(), 0)[0]);

@@ -60,10 +60,11 @@ class ListingBuilder {
   }
 
   /// Puts a node in a window, though it may have no edge there.
-  void note_presence(NodeId node, const Moment& when);
+  void note_presence(NodeId node, NodeId side, const Moment& when);
 
   Listing& listing() { return listing_; }
-  Listing finish(std::vector<std::string> labels);
+  /// `remarks` are clauses, each after "; ".
+  Listing finish(std::vector<std::string> labels, std::string_view remarks = {});
 
  private:
   void check_weight(double weight) const;
@@ -73,7 +74,7 @@ class ListingBuilder {
   const ReadOptions& options_;
   Listing listing_;
   std::vector<std::uint8_t> roles_;
-  std::vector<const Period*> last_periods_;  ///< by node
+  std::vector<const Period*> last_periods_;  ///< by end
 };
 
 /// What a weight is worth under `--weight none`: 0 for 0 or FALSE, and 1 for anything else.

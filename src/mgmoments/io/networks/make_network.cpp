@@ -171,27 +171,27 @@ class NetworkMaker {
   /// A period has the nodes that appear in it, unless the input declares its nodes.
   void place_nodes(const Period* period) {
     const bool keeps_all = period == nullptr || listing_.form != Listing::Form::kList;
-    const std::size_t count = listing_.labels.size();
-    origins_.clear();
-    for (std::vector<NodeId>& places : places_) places.assign(count, kNowhere);
-    const auto place = [&](NodeId node, std::size_t side) {
-      const bool is_apart = model_.is_bipartite() && shaping_.keeps_directions;
-      if (places_[side][node] != kNowhere) return;
-      places_[side][node] = static_cast<NodeId>(origins_.size());
-      if (!is_apart) places_[1 - side][node] = places_[side][node];
-      origins_.push_back(node);
-    };
-    if (!model_.is_bipartite()) {
-      for (const NodeId node : keeps_all ? all_nodes(count) : period->nodes) place(node, 0);
-      is_reordered_ = !keeps_all;
-      return;
-    }
-    std::vector<bool> appears(count, keeps_all);
-    for (const NodeId node : keeps_all ? origins_ : period->nodes) appears[node] = true;
-    for (const std::size_t side : {0U, 1U}) {
-      row_count_ = origins_.size();
+    const bool is_apart = model_.is_bipartite() && shaping_.keeps_directions;
+    is_reordered_ = !keeps_all || model_.is_bipartite();
+    origins_ = all_nodes(is_reordered_ ? 0 : listing_.labels.size());
+    if (!is_reordered_) return;
+    std::vector<NodeId> all_ends;
+    std::vector<bool> is_column(listing_.labels.size());
+    for (const NodeId side : {0U, 1U}) {
+      places_[side].assign(is_column.size(), kNowhere);
       for (const NodeId node : shaping_.sides[side]) {
-        if (appears[node]) place(node, side);
+        all_ends.push_back(2 * node + side);
+        is_column[node] = side == 1;
+      }
+    }
+    for (const NodeId side : {0U, 1U}) {
+      row_count_ = origins_.size();
+      for (const NodeId end : keeps_all ? all_ends : period->ends) {
+        const NodeId node = end / 2;
+        if ((is_apart ? end % 2 : is_column[node]) != side || places_[side][node] != kNowhere) continue;
+        places_[side][node] = static_cast<NodeId>(origins_.size());
+        if (!is_apart) places_[1 - side][node] = places_[side][node];
+        origins_.push_back(node);
       }
     }
   }
@@ -292,12 +292,15 @@ void for_each_network(Listing listing, const ReadOptions& options,
     return;
   }
   listing.arcs = {};
+  bool is_empty = true;
   for (auto& entry : *named([&] { return &listing.timeline->periods(); })) {
     std::optional<Reading> reading = named([&] { return maker.make(&entry.second); });
     if (!reading) continue;
     reading->window = listing.timeline->name_of(entry.first);
+    is_empty = false;
     visit(std::move(*reading));
   }
+  if (is_empty) named([] { throw InputError("no window has an edge"); });
 }
 
 Network make_network(Listing listing, const ReadOptions& options, const ChangeNote& on_change) {

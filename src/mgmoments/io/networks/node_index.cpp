@@ -5,6 +5,7 @@
 #include <cmath>
 #include <cstring>
 #include <functional>
+#include <unordered_map>
 #include <utility>
 
 #include "mgmoments/core/error.hpp"
@@ -123,21 +124,27 @@ std::optional<std::pair<NodeId, NodeId>> find_lookalikes(const std::vector<std::
   return std::nullopt;
 }
 
-std::vector<std::string> name_nodes(std::vector<std::string> names, std::vector<std::string> ids) {
-  if (std::ranges::all_of(names, &std::string::empty)) return ids;
+void name_nodes(Listing& listing, std::vector<std::string> names, const ReadOptions& options) {
+  if (std::ranges::all_of(names, &std::string::empty)) return;
+  const std::vector<std::string>& ids = listing.labels;
   names.resize(ids.size());
-  NodeIndex index;
-  std::vector<std::size_t> uses(ids.size());
+  std::string side(ids.size(), 'r');
+  if (listing.sides && !options.one_mode &&
+      options.asked_shape().value_or(Shape::kBipartite) == Shape::kBipartite) {
+    for (const NodeId column : listing.sides->nodes[1]) side[column] = 'c';
+  }
+  std::unordered_map<std::string, std::size_t> uses;
   for (std::size_t node = 0; node < ids.size(); ++node) {
     if (names[node].empty()) names[node] = ids[node];
-    ++uses[index(names[node])];
+    ++uses[side[node] + names[node]];
   }
-  if (index.size() == ids.size()) return names;
-  if (2 * index.size() <= ids.size()) return ids;
+  if (2 * uses.size() <= ids.size()) return;
   for (std::size_t node = 0; node < ids.size(); ++node) {
-    if (uses[index(names[node])] > 1) names[node] += " (" + ids[node] + ")";
+    if (uses[side[node] + names[node]] == 1) continue;
+    names[node] += " (" + ids[node] + ")";
+    if (++uses[side[node] + names[node]] > 1) return;
   }
-  return checked_labels(std::move(names), ids.size());
+  listing.labels = std::move(names);
 }
 
 }  // namespace mgmoments::io

@@ -8,7 +8,7 @@
 #include <utility>
 #include <vector>
 
-#include "mgmoments/core/degrees.hpp"
+#include "mgmoments/io/networks/listing.hpp"
 #include "mgmoments/io/text/strings.hpp"
 
 namespace mgmoments::io {
@@ -93,8 +93,8 @@ std::vector<std::string> checked_labels(std::vector<std::string> labels, std::si
 /// Two labels that may be meant as one node, such as Ann and ann, or 7 and 7.0.
 std::optional<std::pair<NodeId, NodeId>> find_lookalikes(const std::vector<std::string>& labels);
 
-/// The names, with a node's id in place of an empty one and after one that is shared. If most
-/// names are shared they are not names at all, and the ids serve.
-std::vector<std::string> name_nodes(std::vector<std::string> names, std::vector<std::string> ids);
+/// Gives the nodes their `names` in place of their ids, which stay where a name is empty, and
+/// follow one that is shared within a side. If most names are shared they are not names at all.
+void name_nodes(Listing& listing, std::vector<std::string> names, const ReadOptions& options);
 
 }  // namespace mgmoments::io

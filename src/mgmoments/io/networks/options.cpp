@@ -10,6 +10,7 @@
 #include "mgmoments/core/error.hpp"
 #include "mgmoments/io/networks/attributes.hpp"
 #include "mgmoments/io/text/fields.hpp"
+#include "mgmoments/io/text/input.hpp"
 #include "mgmoments/io/text/strings.hpp"
 
 namespace mgmoments::io {
@@ -60,74 +61,66 @@ std::vector<ColumnChoice> parse_columns(std::string_view text) {
   return choices;
 }
 
-constexpr std::array kReadOptions = {
-    ReadOption{
-        "model", "multigraph|simple|stubs",
-        "The null model (default: simple for edges of which none are parallel)",
-        [](ReadOptions& options, std::string_view text) { options.law = parse_law(trimmed(text)); },
-        false},
-    ReadOption{"shape", "undirected|directed|bipartite",
-               "The kind of network (default: what the input declares or plainly is)",
-               [](ReadOptions& options, std::string_view text) {
-                 options.shape = parse_shape(trimmed(text));
-               },
-               false},
-    ReadOption{"loops", "drop|keep", "What becomes of self-loops (default: drop)",
-               [](ReadOptions& options, std::string_view text) {
-                 options.loops = parse_loops(trimmed(text));
-               },
-               false},
-    ReadOption{"format", "NAME",
-               "auto, degrees, edges, matrix, mtx, pajek, gml, graphml, gexf, simplices, "
-               "adjacency, sif or ncol",
-               [](ReadOptions& options, std::string_view text) {
-                 options.format = choose_by_name<NetworkFormat>(
-                     text, {"auto", "degrees", "edges", "matrix", "mtx", "pajek", "gml", "graphml",
-                            "gexf", "simplices", "adjacency", "sif", "ncol"});
-               }},
-    ReadOption{
-        "columns", "ROLES",
-        "An edge list's columns, in order, as time,source,target,skip, or by name, as "
-        "source=id1,target=id2",
-        [](ReadOptions& options, std::string_view text) { options.columns = parse_columns(text); }},
-    ReadOption{"header", "yes|no", "Whether a table's first row is a header",
-               [](ReadOptions& options, std::string_view text) {
-                 options.header = parse_yes_or_no(text);
-               }},
-    ReadOption{"weight", "NAME|none", "The column or attribute that counts parallel edges",
-               [](ReadOptions& options, std::string_view text) {
-                 if (trimmed(text).empty()) throw InputError("give a name, or none");
-                 options.weight = trimmed(text);
-               }},
-    ReadOption{"weight_unit", "X", "The weight that one edge is worth; the rest is rounded",
-               [](ReadOptions& options, std::string_view text) {
-                 const double unit = parse_number(trimmed(text)).value_or(0);
-                 if (unit <= 0) throw InputError("{} is not a number above 0", shown(text));
-                 options.weight_unit = unit;
-               }},
-    ReadOption{"symmetrize", "sum|max", "How the two directions of a pair become one weight",
-               [](ReadOptions& options, std::string_view text) {
-                 options.symmetrize = choose_by_name<Symmetrize>(text, {"sum", "max"});
-               }},
-    ReadOption{"from_time", "TIME", "Keep edges from this time on: a number or an ISO date",
-               [](ReadOptions& options, std::string_view text) {
-                 options.from_time = parse_instant(trimmed(text));
-               }},
-    ReadOption{"to_time", "TIME", "Keep edges up to this time, inclusive",
-               [](ReadOptions& options, std::string_view text) {
-                 options.to_time = parse_instant(trimmed(text));
-               }},
-    ReadOption{"one_mode", "yes|no", "Read a network that looks bipartite as one kind of node",
-               [](ReadOptions& options, std::string_view text) {
-                 options.one_mode = parse_yes_or_no(text);
-               }},
-    ReadOption{"credit", "TEXT", "Who collected the data; results and reports keep it",
-               [](ReadOptions& options, std::string_view text) {
-                 require_utf8(text);
-                 options.credit = text;
-               },
-               false},
-};
+NetworkFormat parse_format(std::string_view text) {
+  return choose_by_name<NetworkFormat>(
+      text, {"auto", "degrees", "edges", "matrix", "mtx", "pajek", "gml", "graphml", "gexf",
+             "simplices", "adjacency", "sif", "ncol"});
+}
+
+Symmetrize parse_symmetrize(std::string_view text) {
+  return choose_by_name<Symmetrize>(text, {"sum", "max"});
+}
+
+double parse_unit(std::string_view text) {
+  const double unit = parse_number(text).value_or(0);
+  if (unit <= 0) throw InputError("{} is not a number above 0", shown(text));
+  return unit;
+}
+
+std::string parse_weight_name(std::string_view text) {
+  if (text.empty()) throw InputError("give a name, or none");
+  return std::string(text);
+}
+
+template <auto kMember, auto kParse>
+void set(ReadOptions& options, std::string_view text) {
+  options.*kMember = kParse(trimmed(text));
+}
+
+constexpr auto kReadOptions = std::to_array<ReadOption>({
+    {"model", "multigraph|simple|stubs",
+     "The null model (default: simple for edges of which none are parallel)",
+     set<&ReadOptions::law, parse_law>, false},
+    {"shape", "undirected|directed|bipartite",
+     "The kind of network (default: what the input declares or plainly is)",
+     set<&ReadOptions::shape, parse_shape>, false},
+    {"loops", "drop|keep", "What becomes of self-loops (default: drop)",
+     set<&ReadOptions::loops, parse_loops>, false},
+    {"format", "NAME",
+     "auto, degrees, edges, matrix, mtx, pajek, gml, graphml, gexf, simplices, adjacency, sif or "
+     "ncol",
+     set<&ReadOptions::format, parse_format>},
+    {"columns", "ROLES",
+     "An edge list's columns, in order, as time,source,target,skip, or by name, as "
+     "source=id1,target=id2",
+     set<&ReadOptions::columns, parse_columns>},
+    {"header", "yes|no", "Whether a table's first row is a header",
+     set<&ReadOptions::header, parse_yes_or_no>},
+    {"weight", "NAME|none", "The column or attribute that counts parallel edges",
+     set<&ReadOptions::weight, parse_weight_name>},
+    {"weight_unit", "X", "The weight that one edge is worth; the rest is rounded",
+     set<&ReadOptions::weight_unit, parse_unit>},
+    {"symmetrize", "sum|max", "How the two directions of a pair become one weight",
+     set<&ReadOptions::symmetrize, parse_symmetrize>},
+    {"from_time", "TIME", "Keep edges from this time on: a number or an ISO date",
+     set<&ReadOptions::from_time, parse_instant>},
+    {"to_time", "TIME", "Keep edges up to this time, inclusive",
+     set<&ReadOptions::to_time, parse_instant>},
+    {"one_mode", "yes|no", "Read a network that looks bipartite as one kind of node",
+     set<&ReadOptions::one_mode, parse_yes_or_no>},
+    {"credit", "TEXT", "Who collected the data; results and reports keep it",
+     set<&ReadOptions::credit, require_utf8>, false},
+});
 
 }  // namespace
 
@@ -166,27 +159,25 @@ const ReadOption* find_read_option(std::string_view name) {
 void set_read_option(ReadOptions& options, std::string_view name, std::string_view text) {
   const ReadOption* option = find_read_option(name);
   if (option == nullptr) throw InputError("unknown reading option {}", shown(name));
-  try {
-    option->set(options, text);
-  } catch (const InputError& error) {
-    throw InputError("{}: {}", option->flag(), error.what());
-  }
+  naming_errors(option->flag(), [&] { option->set(options, text); });
 }
 
 void require_options_among(const ReadOptions& options, std::string_view names,
                            std::string_view input) {
-  const auto check = [&](bool given, std::string_view name) {
-    if (given && !is_one_of(name, names))
-      throw InputError("--{} does not apply to {}", name, input);
+  const auto check = [&](bool given, std::string_view flag, std::string_view name = {}) {
+    if (!given || is_one_of(name.empty() ? flag : name, names)) return;
+    throw InputError("--{} does not apply to {}", flag, input);
   };
   check(!options.columns.empty(), "columns");
   check(options.header.has_value(), "header");
   check(!options.weight.empty(), "weight");
   check(options.weight_unit.has_value(), "weight-unit");
   check(options.symmetrize.has_value(), "symmetrize");
-  check(options.from_time.has_value(), "from-time");
-  check(options.to_time.has_value(), "to-time");
-  check(options.window.has_value(), "window");
+  check(options.has_window(),
+        options.from_time ? "from-time"
+        : options.to_time ? "to-time"
+                          : "window",
+        "times");
 }
 
 }  // namespace mgmoments::io

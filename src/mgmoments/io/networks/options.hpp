@@ -63,6 +63,7 @@ struct ReadOptions {
   std::string credit;
 
   bool ignores_weights() const { return weight == "none"; }
+  bool names_weight() const { return !weight.empty() && !ignores_weights(); }
   bool has_window() const { return from_time || to_time || window; }
   std::optional<Shape> asked_shape() const { return brought ? brought->model.shape : shape; }
   /// The brought model, or else the options' with the paper's for the rest.
@@ -91,10 +92,9 @@ const ReadOption* find_read_option(std::string_view name);
 /// as "true" or "false". Throws InputError on an unknown name or a bad value.
 void set_read_option(ReadOptions& options, std::string_view name, std::string_view text);
 
-inline constexpr std::string_view kTimeOptions = "from-time to-time window";
-
 /// Throws InputError if an option is set whose flag is not among the `names`, such as
-/// "weight symmetrize". Every input takes format, one-mode, credit and those of the model.
+/// "weight symmetrize"; "times" stands for those of a window. Every input takes format, one-mode,
+/// credit and those of the model.
 void require_options_among(const ReadOptions& options, std::string_view names,
                            std::string_view input);
 

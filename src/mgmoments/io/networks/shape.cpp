@@ -93,7 +93,9 @@ class ShapeChooser {
         "one "
         "kind, --shape undirected or --shape directed",
         sides.evidence,
-        listing_.form == Listing::Form::kMatrix ? " with only the block of rows by columns" : "");
+        listing_.form == Listing::Form::kMatrix && !listing_.sides
+            ? " with only the block of rows by columns"
+            : "");
   }
 
   void take_sides() {

@@ -106,7 +106,8 @@ std::optional<Sides> apparent_sides(const Listing& listing) {
   if (unmixed && !has_only_stars(listing)) {
     return Sides{Sides::Basis::kMarked, "no source is a target", std::move(*unmixed)};
   }
-  if (listing.sides) return listing.sides;
+  // A symmetric matrix is no table of rows by columns, whatever its labels.
+  if (listing.sides && listing.form != Listing::Form::kMatrix) return listing.sides;
   auto colouring = colour_in_two(listing);
   if (!colouring || colouring->cycles < kCyclesBeyondChance) return std::nullopt;
   return Sides{Sides::Basis::kPossible,

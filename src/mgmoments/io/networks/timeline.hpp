@@ -13,7 +13,7 @@ namespace mgmoments::io {
 /// What one window of time holds.
 struct Period {
   PairTally pairs;
-  std::vector<NodeId> nodes;  ///< as they appear, some more than once
+  std::vector<NodeId> ends;  ///< 2 * node, and 1 more for a target; in order, some repeated
   std::uint64_t records = 0;
 };
 

@@ -92,7 +92,7 @@ char detect_delimiter(const TextLines& lines, bool is_ragged = false) {
 
 }  // namespace
 
-Dialect detect_dialect(std::string_view text, bool is_ragged) {
+Dialect detect_dialect(std::string_view text, bool is_ragged, char delimiter) {
   TextLines lines;
   TextLines hashed;
   while (!text.empty() && lines.size() < kDialectLines) {
@@ -100,17 +100,16 @@ Dialect detect_dialect(std::string_view text, bool is_ragged) {
     const std::string_view line(text.begin(), end);
     text.remove_prefix(std::min(text.size(), line.size() + 1));
     const std::string_view content = trimmed(line);
-    if (content.size() == 5 && content.starts_with("sep=")) return {content.back(), false};
+    if (content.size() == 5 && content.starts_with("sep=")) delimiter = content.back();
     if (is_hash_word(content)) hashed.push_back(line);
     if (!content.empty() && !Dialect{}.is_comment(content)) lines.push_back(line);
   }
 
   // A table in which every row but a header starts with a hashtag.
-  if (lines.size() <= 1 && hashed.size() >= 3) {
-    const char delimiter = detect_delimiter(hashed);
-    if (delimiter != ' ' && has_one_width(hashed, delimiter)) return {delimiter, true};
-  }
-  const char delimiter = detect_delimiter(lines, is_ragged);
+  const bool is_all_hashed = lines.size() <= 1 && hashed.size() >= 3 &&
+                             detect_delimiter(hashed) != ' ' &&
+                             has_one_width(hashed, detect_delimiter(hashed));
+  if (delimiter == 0) delimiter = detect_delimiter(is_all_hashed ? hashed : lines, is_ragged);
   const std::size_t hash_targets =
       count_split_lines(lines, delimiter, [&](const LineFields& fields) {
         const bool may_be_remark = delimiter == ' ' && !fields.empty() && parse_number(fields[0]);
@@ -123,7 +122,7 @@ Dialect detect_dialect(std::string_view text, bool is_ragged) {
   const bool quotes_text =
       !lines.empty() && lines[0].find(std::string{'"', delimiter, '"'}) != std::string_view::npos &&
       trimmed(lines[0]).starts_with('"') && trimmed(lines[0]).ends_with('"');
-  return {delimiter, hash_targets > 0 || hash_pairs > 1, quotes_text};
+  return {delimiter, is_all_hashed || hash_targets > 0 || hash_pairs > 1, quotes_text, is_ragged};
 }
 
 }  // namespace mgmoments::io

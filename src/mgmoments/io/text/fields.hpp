@@ -17,8 +17,8 @@ struct Dialect {
   bool is_comment(std::string_view line) const;
 };
 
-/// From the first lines of a table.
-Dialect detect_dialect(std::string_view text, bool is_ragged);
+/// From the first lines of a table, and its `delimiter` unless that is 0.
+Dialect detect_dialect(std::string_view text, bool is_ragged, char delimiter);
 
 /// Splits lines into fields, trimmed unless they are quoted text. Quotes are those of RFC 4180 and
 /// R. From the third field on, a Python dictionary is one field. A comment at the end of a line is

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 #include <openssl/evp.h>
+#include <unistd.h>
 
 #include <array>
 #include <boost/iostreams/concepts.hpp>
@@ -22,63 +23,52 @@ namespace {
 constexpr std::size_t kReadBlockBytes = std::size_t{1} << 19;
 constexpr std::string_view kByteOrderMark = "\xEF\xBB\xBF";
 
+using Digest = std::array<unsigned char, 32>;
+
+std::string checksum_text(const Digest& digest) {
+  return fmt::format("sha256:{:02x}", fmt::join(digest, ""));
+}
+
 }  // namespace
-
-class Sha256Digest {
- public:
-  Sha256Digest() {
-    if (!context_ || EVP_DigestInit_ex(context_.get(), EVP_sha256(), nullptr) != 1) {
-      throw std::bad_alloc();
-    }
-  }
-
-  void add(std::string_view bytes) { EVP_DigestUpdate(context_.get(), bytes.data(), bytes.size()); }
-
-  std::string finish() {
-    std::array<unsigned char, 32> digest{};
-    EVP_DigestFinal_ex(context_.get(), digest.data(), nullptr);
-    return fmt::format("sha256:{:02x}", fmt::join(digest, ""));
-  }
-
- private:
-  std::unique_ptr<EVP_MD_CTX, void (*)(EVP_MD_CTX*)> context_{EVP_MD_CTX_new(), EVP_MD_CTX_free};
-};
-
-struct InputFileCloser {
-  void operator()(std::FILE* file) const {
-    if (file != stdin) std::fclose(file);
-  }
-};
 
 /// The stored bytes, digested as they pass, and gunzipped if they need it.
 class TextInput::Bytes : public boost::iostreams::source {
  public:
-  Bytes(std::FILE* file, std::string held) : file_(file), held_(std::move(held)) {}
+  /// Without a `path`, the file is `held`.
+  Bytes(const char* path, std::string held) : held_(std::move(held)) {
+    file_.reset(path == nullptr                 ? fmemopen(held_.data(), held_.size(), "rb")
+                : std::string_view(path) == "-" ? fdopen(dup(STDIN_FILENO), "rb")
+                                                : std::fopen(path, "rb"));
+    if (!file_) throw InputError("cannot be opened: {}", std::generic_category().message(errno));
+    if (!digest_ || EVP_DigestInit_ex(digest_.get(), EVP_sha256(), nullptr) != 1) {
+      throw std::bad_alloc();
+    }
+  }
 
   /// The stored bytes, for Boost's filter: -1 at the end.
   std::streamsize read(char* into, std::streamsize size) {
-    if (held_next_ == held_.size() && !load()) return -1;
-    const std::size_t count = held_.copy(into, static_cast<std::size_t>(size), held_next_);
-    held_next_ += count;
+    const std::size_t count = std::fread(into, 1, static_cast<std::size_t>(size), file_.get());
+    if (std::ferror(file_.get()) != 0) {
+      throw InputError("cannot be read: {}", std::generic_category().message(errno));
+    }
     passed_ += count;
-    digest_.add({into, count});
-    return static_cast<std::streamsize>(count);
+    EVP_DigestUpdate(digest_.get(), into, count);
+    return count == 0 ? -1 : static_cast<std::streamsize>(count);
   }
 
   /// Appends a block of text. False at the end.
-  bool append_to(std::string& text) {
-    if (!std::exchange(opened_, true)) {
-      if (held_.empty()) load();
-      if (held_.starts_with("\x1F\x8B")) gunzip_.emplace();
-    }
+  bool append_to(std::string& text) try {
     if (ended_) return false;
+    if (passed_ == 0 && std::ungetc(std::getc(file_.get()), file_.get()) == 0x1F) gunzip_.emplace();
     const std::size_t before = text.size();
-    const std::size_t block = gunzip_ || file_ ? kReadBlockBytes : held_.size() + 1;
-    text.resize(before + block);
-    const std::streamsize count = decode(&text[before], static_cast<std::streamsize>(block));
+    text.resize(before + kReadBlockBytes);
+    const std::streamsize count = gunzip_ ? gunzip_->read(*this, &text[before], kReadBlockBytes)
+                                          : read(&text[before], kReadBlockBytes);
     ended_ = count <= 0;
     text.resize(before + (ended_ ? 0 : static_cast<std::size_t>(count)));
     return !ended_;
+  } catch (const std::ios_base::failure&) {
+    throw InputError("the gzip data are damaged or cut short");
   }
 
   /// How many of the stored bytes have been read.
@@ -86,49 +76,27 @@ class TextInput::Bytes : public boost::iostreams::source {
 
   std::string checksum() {
     for (std::string unused; append_to(unused);) unused.clear();
-    return digest_.finish();
+    Digest digest{};
+    EVP_DigestFinal_ex(digest_.get(), digest.data(), nullptr);
+    return checksum_text(digest);
   }
 
  private:
-  std::streamsize decode(char* into, std::streamsize size) {
-    try {
-      return gunzip_ ? gunzip_->read(*this, into, size) : read(into, size);
-    } catch (const std::ios_base::failure&) {
-      throw InputError("the gzip data are damaged or cut short");
-    }
-  }
-
-  bool load() {
-    if (!file_) return false;
-    held_.resize(kReadBlockBytes);
-    held_.resize(std::fread(held_.data(), 1, held_.size(), file_.get()));
-    held_next_ = 0;
-    if (std::ferror(file_.get()) != 0) {
-      throw InputError("cannot be read: {}", std::generic_category().message(errno));
-    }
-    return !held_.empty();
-  }
-
-  std::unique_ptr<std::FILE, InputFileCloser> file_;
   std::string held_;
-  std::size_t held_next_ = 0;
-  std::size_t passed_ = 0;
-  Sha256Digest digest_;
+  std::unique_ptr<std::FILE, int (*)(std::FILE*)> file_{nullptr, std::fclose};
+  std::unique_ptr<EVP_MD_CTX, void (*)(EVP_MD_CTX*)> digest_{EVP_MD_CTX_new(), EVP_MD_CTX_free};
   std::optional<boost::iostreams::gzip_decompressor> gunzip_;
-  bool opened_ = false;
+  std::size_t passed_ = 0;
   bool ended_ = false;
 };
 
 TextInput::TextInput(const std::filesystem::path& path, Monitor monitor)
-    : name_(path == "-" ? "standard input" : path.string()), monitor_(std::move(monitor)) {
-  std::FILE* file = path == "-" ? stdin : std::fopen(path.c_str(), "rb");
-  if (file == nullptr) {
-    throw InputError("{}: cannot be opened: {}", name_, std::generic_category().message(errno));
-  }
-  bytes_ = std::make_unique<Bytes>(file, "");
+    : name_(path == "-" ? "standard input" : path.string()),
+      bytes_(naming_errors(name_, [&] { return std::make_unique<Bytes>(path.c_str(), ""); })),
+      monitor_(std::move(monitor)) {
   std::error_code unknown;
   const std::uintmax_t size = std::filesystem::file_size(path, unknown);
-  if (file != stdin && !unknown) file_size_ = static_cast<double>(size);
+  if (path != "-" && !unknown) file_size_ = static_cast<double>(size);
 }
 
 TextInput::TextInput(std::string name, std::string bytes)
@@ -136,15 +104,11 @@ TextInput::TextInput(std::string name, std::string bytes)
 
 TextInput::~TextInput() = default;
 
-void TextInput::report_progress() const {
+bool TextInput::refill() {
   if (monitor_.stop_requested()) throw Interrupted();
   const auto passed = static_cast<double>(bytes_->passed());
   monitor_.progress(
       {"reading", {}, file_size_ > 0 ? std::optional(passed / file_size_) : std::nullopt, {}});
-}
-
-bool TextInput::refill() {
-  report_progress();
   buffer_.erase(0, std::exchange(next_, 0));
   const std::size_t before = buffer_.size();
   if (!bytes_->append_to(buffer_)) return false;
@@ -204,9 +168,9 @@ std::string TextInput::checksum() {
 }
 
 std::string checksum_of(std::string_view bytes) {
-  Sha256Digest digest;
-  digest.add(bytes);
-  return digest.finish();
+  Digest digest{};
+  EVP_Digest(bytes.data(), bytes.size(), digest.data(), nullptr, EVP_sha256(), nullptr);
+  return checksum_text(digest);
 }
 
 std::string read_text(const std::filesystem::path& path) {

@@ -73,7 +73,6 @@ class TextInput {
  private:
   class Bytes;
   bool refill();
-  void report_progress() const;
 
   std::string name_;
   std::unique_ptr<Bytes> bytes_;

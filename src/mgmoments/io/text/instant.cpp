@@ -2,7 +2,8 @@
 
 #include <fmt/chrono.h>
 
-#include <chrono>
+#include <charconv>
+#include <ctime>
 #include <map>
 
 #include "mgmoments/core/error.hpp"
@@ -11,52 +12,30 @@
 namespace mgmoments::io {
 namespace {
 
-/// Takes `digits` digits of at most `most` off the front, after one of the `marks`, if any.
-std::optional<unsigned> take_date_part(std::string_view& text, std::string_view marks,
-                                       std::size_t digits, unsigned most) {
-  const std::size_t start = marks.empty() ? 0 : 1;
-  if (text.size() < start + digits) return std::nullopt;
-  if (start == 1 && marks.find(text.front()) == std::string_view::npos) return std::nullopt;
-  const auto value = parse_digits(text.substr(start, digits));
-  if (!value || *value > most) return std::nullopt;
-  text.remove_prefix(start + digits);
-  return static_cast<unsigned>(*value);
+/// Takes what fits strptime's `format` off the front.
+bool take_time(const char*& text, const char* format, std::tm& time) {
+  const char* rest = strptime(text, format, &time);
+  if (rest != nullptr) text = rest;
+  return rest != nullptr;
 }
 
-/// "T11:42:02.5+01:00" as seconds past midnight in UTC.
-std::optional<double> parse_time_of_day(std::string_view text) {
-  const auto hour = take_date_part(text, "T ", 2, 24);
-  const auto minute = take_date_part(text, ":", 2, 59);
-  if (!hour || !minute) return std::nullopt;
-  double seconds = *hour * 3600.0 + *minute * 60.0 + take_date_part(text, ":", 2, 60).value_or(0);
-  if (text.starts_with('.')) {
-    const std::string_view fraction = text.substr(0, text.find_first_not_of("0123456789", 1));
-    seconds += parse_number(fraction).value_or(0);
-    text.remove_prefix(fraction.size());
-  }
-  text = trimmed(text);
-  if (text.empty() || text == "Z" || text == "UTC") return seconds;
-  const double sign = text.front() == '-' ? -1 : 1;
-  const auto zone_hours = take_date_part(text, "+-", 2, 23);
-  const auto zone_minutes = take_date_part(text, text.starts_with(':') ? ":" : "", 2, 59);
-  if (!zone_hours || !text.empty()) return std::nullopt;
-  return seconds - sign * (*zone_hours * 3600.0 + zone_minutes.value_or(0) * 60.0);
-}
-
-std::optional<Instant> parse_date(std::string_view text) {
-  const auto year = take_date_part(text, "", 4, 9999);
-  const auto month = take_date_part(text, "-/", 2, 12);
-  const auto day = take_date_part(text, "-/", 2, 31);
-  if (!year || !month || !day) return std::nullopt;
-  const std::chrono::year_month_day date(std::chrono::year(static_cast<int>(*year)),
-                                         std::chrono::month(*month), std::chrono::day(*day));
-  if (!date.ok()) return std::nullopt;
-  const auto days = std::chrono::sys_days(date).time_since_epoch().count();
-  const double midnight = kSecondsInDay * static_cast<double>(days);
-  if (text.empty()) return Instant{midnight, Instant::Kind::kDay};
-  const auto seconds = parse_time_of_day(text);
-  if (!seconds) return std::nullopt;
-  return Instant{midnight + *seconds, Instant::Kind::kDateTime};
+std::optional<Instant> parse_date(const std::string& text) {
+  std::tm time{};
+  const char* rest = text.c_str();
+  if (!parse_digits(text.substr(0, 4)) ||
+      (!take_time(rest, "%Y-%m-%d", time) && !take_time(rest, "%Y/%m/%d", time)))
+    return {};
+  const bool has_time = take_time(rest, "T%H:%M", time) || take_time(rest, " %H:%M", time);
+  double seconds = 0;
+  if (has_time && *rest == ':')
+    rest = std::from_chars(rest + 1, text.data() + text.size(), seconds).ptr;
+  if (has_time && !take_time(rest, " UTC", time)) take_time(rest, " %z", time);
+  const int day = time.tm_mday;
+  const auto offset = static_cast<double>(time.tm_gmtoff);
+  const auto start = static_cast<double>(timegm(&time));  // which turns 30 February into March
+  if (*rest != '\0' || time.tm_mday != day || !(seconds >= 0 && seconds < 61)) return {};
+  return Instant{start + seconds - offset,
+                 has_time ? Instant::Kind::kDateTime : Instant::Kind::kDay};
 }
 
 }  // namespace
@@ -69,7 +48,7 @@ std::string Instant::text() const {
 
 Instant parse_instant(std::string_view text) {
   if (const auto number = parse_number(text)) return {*number};
-  if (const auto date = parse_date(text)) return *date;
+  if (const auto date = parse_date(std::string(text))) return *date;
   throw InputError("the time {} is no number, nor a date such as 2013-12-06", shown(text));
 }
 
@@ -77,7 +56,7 @@ Duration parse_duration(std::string_view text) {
   const std::map<std::string_view, double> units{{"", 1},
                                                  {"s", 1},
                                                  {"min", 60},
-                                                 {"m", 60},
+
                                                  {"h", 3600},
                                                  {"d", kSecondsInDay},
                                                  {"w", 7 * kSecondsInDay}};

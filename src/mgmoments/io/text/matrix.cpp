@@ -12,17 +12,6 @@ namespace {
 
 using AxisLabels = std::span<const std::string>;
 
-/// The labels that programs give by default: 0, 1, ... or 1, 2, ..., perhaps after V or X.
-bool are_serial(AxisLabels labels) {
-  const auto count_from = [&](std::size_t number) {
-    return std::ranges::all_of(labels, [&](std::string_view label) {
-      if (label.starts_with('V') || label.starts_with('X')) label.remove_prefix(1);
-      return parse_digits(label) == number++;
-    });
-  };
-  return count_from(0) || count_from(1);
-}
-
 /// R rewrites the column "East Asia" as East.Asia, and "7" as X7.
 bool is_same_but_for_r(const std::string& row, const std::string& column) {
   return folded(row) == folded(column) || folded("X" + row) == folded(column);
@@ -51,6 +40,16 @@ bool has_numeric_header(const TableReader& table) {
 }
 
 }  // namespace
+
+bool are_serial(AxisLabels labels) {
+  const auto count_from = [&](std::size_t number) {
+    return std::ranges::all_of(labels, [&](std::string_view label) {
+      if (label.starts_with('V') || label.starts_with('X')) label.remove_prefix(1);
+      return parse_digits(label) == number++;
+    });
+  };
+  return count_from(0) || count_from(1);
+}
 
 std::vector<std::size_t> match_axes(MatrixAxes& axes) {
   auto& [rows, columns, row_labels, column_labels] = axes;
@@ -97,7 +96,9 @@ MatrixFrame detect_frame(const TableReader& table, std::optional<bool> header) {
 MatrixAxes scan_matrix(TableReader& table, MatrixFrame frame, const CellVisitor& visit) {
   std::vector<std::string> column_labels;
   std::vector<std::string> row_labels;
+  std::size_t header_width = 0;
   if (frame.has_header && table.next()) {
+    header_width = table.written_width();
     std::ranges::for_each(table.fields(), require_utf8);
     column_labels.assign(table.fields().begin(), table.fields().end());
   }
@@ -118,7 +119,10 @@ MatrixAxes scan_matrix(TableReader& table, MatrixFrame frame, const CellVisitor&
     }
   }
   if (axes.rows == 0) throw InputError("holds no matrix");
-  // A lower triangle leaves its last column empty.
+  // The last columns may be empty, as that of a lower triangle is.
+  if (header_width == least_width + first_cell && !column_labels.empty()) {
+    axes.columns = std::max(axes.columns, column_labels.size() - first_cell);
+  }
   const bool header_fits = !frame.has_header || column_labels.size() >= axes.rows;
   if (axes.columns < axes.rows && least_width >= axes.rows && header_fits &&
       (frame.has_header || axes.columns + 1 == axes.rows)) {

@@ -32,6 +32,9 @@ using CellVisitor = std::function<void(std::size_t row, std::size_t column, std:
 /// Visits each cell that is not empty, by its place in the file.
 MatrixAxes scan_matrix(TableReader& table, MatrixFrame frame, const CellVisitor& visit);
 
+/// The labels that programs give by default: 0, 1, ... or 1, 2, ..., perhaps after V or X.
+bool are_serial(std::span<const std::string> labels);
+
 /// For each column, the row of the same node, whose label is then among `row_labels`. Empty if the
 /// axes hold different nodes. Throws InputError if most labels match, but not all.
 std::vector<std::size_t> match_axes(MatrixAxes& axes);

@@ -51,7 +51,7 @@ std::string shown(std::string_view text) {
   return result + "'";
 }
 
-void require_utf8(std::string_view text) {
+std::string_view require_utf8(std::string_view text) {
   const char* end = text.data() + text.size();
   for (const char* next = text.data(); next != end;) {
     if (!skip_utf8_character(next, end)) {
@@ -61,6 +61,7 @@ void require_utf8(std::string_view text) {
           shown(text));
     }
   }
+  return text;
 }
 
 std::optional<double> parse_number(std::string_view text) {

@@ -36,8 +36,8 @@ bool is_one_of(std::string_view word, std::string_view words);
 /// A user's text in a message: quoted, printable and cut short.
 std::string shown(std::string_view text);
 
-/// Throws InputError unless the text is UTF-8.
-void require_utf8(std::string_view text);
+/// Returns the text. Throws InputError unless it is UTF-8.
+std::string_view require_utf8(std::string_view text);
 
 /// Up to 18 digits and nothing else.
 constexpr std::optional<std::uint64_t> parse_digits(std::string_view text) {

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <map>
+#include <unordered_set>
 
 #include "mgmoments/io/text/strings.hpp"
 
@@ -29,22 +30,14 @@ std::size_t erase_empty_columns(std::vector<Field>& row, const std::vector<bool>
   return erased;
 }
 
-Dialect dialect_of(std::string_view text, const TableTidying& tidying) {
-  Dialect dialect = detect_dialect(text, tidying.is_ragged);
-  dialect.is_ragged = tidying.is_ragged;
-  if (tidying.delimiter != 0) dialect.delimiter = tidying.delimiter;
-  return dialect;
-}
-
 }  // namespace
 
 TableReader::TableReader(TextInput& input, TableTidying tidying)
-    : input_(input), splitter_(dialect_of(input.peek(), tidying)) {
+    : input_(input), splitter_(detect_dialect(input.peek(), tidying.is_ragged, tidying.delimiter)) {
   for (std::size_t held = 0; held < kSampleFields || sample_.size() < 4; held += fields().size()) {
     sample_is_whole_ = !read_row();
     if (sample_is_whole_) break;
-    sample_.push_back({input_.line(), {fields().begin(), fields().end()}});
-    sample_widths_.push_back(written_width_);
+    sample_.push_back({input_.line(), {fields().begin(), fields().end()}, written_width_});
   }
   input_.blame_line(0);
   if (tidying.empty_columns) find_empty_columns();
@@ -73,9 +66,8 @@ void TableReader::find_empty_columns() {
   }
   if (std::ranges::none_of(last, &std::string::empty)) return;
   for (const std::string& field : last) is_empty_column_.push_back(field.empty());
-  for (std::size_t row = 0; row < sample_.size(); ++row) {
-    sample_widths_[row] -= erase_empty_columns(sample_[row].fields, is_empty_column_);
-  }
+  for (TableRow& row : sample_)
+    row.written_width -= erase_empty_columns(row.fields, is_empty_column_);
 }
 
 void TableReader::survey_columns() {
@@ -119,6 +111,12 @@ bool TableReader::recurs(std::size_t index) const {
   });
 }
 
+std::size_t TableReader::count_distinct(std::size_t column, std::size_t first_row) const {
+  std::unordered_set<std::string_view> seen;
+  for (const TableRow& row : sample().subspan(first_row)) seen.insert(row[column]);
+  return seen.size();
+}
+
 bool TableReader::starts_with_title() const {
   if (sample().size() < 2) return false;
   const TableRow& row = sample().front();
@@ -132,7 +130,7 @@ bool TableReader::starts_with_title() const {
   if (is_heading(below) && size != below.fields.size()) return is_numeric(0) || !recurs(0);
   // R leaves its row names without a heading, and a delimited table's last columns may be empty.
   if (size == width_ || size + 1 == width_) return false;
-  return is_numeric(0) && (dialect().is_spaced() || size > sample_widths_[next_sample_ + 1]);
+  return is_numeric(0) && (dialect().is_spaced() || size > below.written_width);
 }
 
 void TableReader::skip_titles(std::size_t rows) {
@@ -140,19 +138,18 @@ void TableReader::skip_titles(std::size_t rows) {
   title_rows_ += rows;
 }
 
-std::vector<std::string> TableReader::remarks() const {
-  std::vector<std::string> remarks;
-  if (title_rows_ > 0) remarks.push_back(count_of(title_rows_, "title row") + " skipped");
-  if (inner_comments_ > 0)
-    remarks.push_back(count_of(inner_comments_, "later comment") + " skipped");
-  return remarks;
+std::string TableReader::remarks() const {
+  const auto skipped = [](std::size_t count, std::string_view noun) {
+    return count == 0 ? "" : "; " + count_of(count, noun) + " skipped";
+  };
+  return skipped(title_rows_, "title row") + skipped(inner_comments_, "later comment");
 }
 
 bool TableReader::next() {
   if (next_sample_ == sample_.size()) return read_row();
-  const TableRow& row = sample_[next_sample_];
+  const TableRow& row = sample_[next_sample_++];
   splitter_.fields().assign(row.fields.begin(), row.fields.end());
-  written_width_ = sample_widths_[next_sample_++];
+  written_width_ = row.written_width;
   input_.blame_line(row.line);
   return true;
 }
@@ -215,7 +212,7 @@ void TableReader::pass_comment(std::string_view comment) {
   if (sample_.empty()) {
     last_comment_ = std::move(as_row);
   } else {
-    require_plain_comment(as_row, sample_widths_.back());
+    require_plain_comment(as_row, sample_.back().written_width);
     ++inner_comments_;
   }
   if (width_ > 0 || sample_.size() > kMaxTitleRows || comments_.size() == kMaxKeptComments) return;

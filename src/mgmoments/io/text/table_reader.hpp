@@ -8,9 +8,24 @@
 
 #include "mgmoments/io/text/fields.hpp"
 #include "mgmoments/io/text/input.hpp"
-#include "mgmoments/io/text/table.hpp"
 
 namespace mgmoments::io {
+
+struct TableRow {
+  std::size_t line = 0;  ///< in the file, from 1
+  std::vector<std::string> fields;
+  std::size_t written_width = 0;  ///< with the empty trailing fields
+
+  /// Empty past the end.
+  std::string_view operator[](std::size_t column) const {
+    return column < fields.size() ? fields[column] : std::string_view();
+  }
+};
+
+/// The rows of a small table, such as `label,group`, separated by commas, semicolons, tabs, bars
+/// or spaces. Fields are unquoted or trimmed. Comments, empty rows, a title and empty trailing
+/// fields are dropped; a header, if there is one, is the first row. Throws InputError.
+std::vector<TableRow> read_table(const std::filesystem::path& path);
 
 /// What to leave out of a table, beside its comments and empty rows.
 struct TableTidying {
@@ -30,8 +45,8 @@ class TableReader {
   const Dialect& dialect() const { return splitter_.dialect(); }
   /// The comments above the first row that is no title, without their marks.
   const std::vector<std::string>& comments() const { return comments_; }
-  /// Says how many titles, and comments among the rows, have been skipped so far.
-  std::vector<std::string> remarks() const;
+  /// Clauses on the titles, and the comments among the rows, that have been skipped so far.
+  std::string remarks() const;
   std::size_t title_rows() const { return title_rows_; }
 
   /// The first of the rows that are left.
@@ -39,14 +54,13 @@ class TableReader {
   bool sample_is_whole() const { return sample_is_whole_; }
   /// The commonest number of fields in the sample.
   std::size_t width() const { return width_; }
-  /// The first row's, with its empty trailing fields.
-  std::size_t first_width() const { return sample_widths_[next_sample_]; }
   /// Whether most of a column's values in the sample, past any heading, are numbers.
   bool is_numeric(std::size_t column) const { return column < numeric_.size() && numeric_[column]; }
   /// Whether the row has words, and no number, in the numeric columns.
   bool is_heading(const TableRow& row) const;
   /// Whether the sample's row `index` starts with a field that starts a later row too.
   bool recurs(std::size_t index) const;
+  std::size_t count_distinct(std::size_t column, std::size_t first_row = 0) const;
   /// Drops rows from the front of the sample.
   void skip_titles(std::size_t rows);
 
@@ -72,7 +86,6 @@ class TableReader {
   std::vector<std::string> comments_;
   std::vector<std::size_t> comment_lines_;
   std::vector<TableRow> sample_;
-  std::vector<std::size_t> sample_widths_;
   std::vector<bool> numeric_;
   std::vector<bool> is_empty_column_;
   std::size_t next_sample_ = 0;

@@ -1,135 +1,104 @@
 #include "mgmoments/io/networks/formats/attributed_graph.hpp"
 
-#include <algorithm>
-
 #include "mgmoments/io/networks/attributes.hpp"
 #include "mgmoments/io/networks/sides.hpp"
 #include "mgmoments/io/text/strings.hpp"
 
 namespace mgmoments::io {
+namespace {
 
 /// networkx marks the sides with "bipartite", and igraph with "type".
-constexpr std::string_view kSideMarks = "bipartite type mode";
-
-std::optional<std::string_view> AttributedGraph::Column::take(std::size_t link) {
-  while (next < values.size() && values[next].link < link) ++next;
-  if (next < values.size() && values[next].link == link) return values[next].text;
-  return fallback;
+bool may_mark_sides(std::string_view name) {
+  return is_one_of(folded(name), "bipartite type mode");
 }
 
-NodeId AttributedGraph::node(std::string_view id) {
-  const NodeId index = ids_(id);
-  if (index == declared_.size()) {
-    declared_.push_back(false);
-    names_.emplace_back();
-  }
-  return index;
-}
+}  // namespace
 
-AttributedGraph::Column& AttributedGraph::column(std::string_view name) {
-  const std::size_t index = column_names_(name);
-  if (index == columns_.size()) columns_.emplace_back();
-  return columns_[index];
-}
-
-void AttributedGraph::add_node(std::string_view id) {
+void AttributedGraph::add_node(std::string_view id, std::string_view name,
+                               const Attributes& attributes) {
   if (id.empty()) throw InputError("a node has no id");
-  last_node_ = node(id);
-  if (declared_[last_node_]) throw InputError("the node {} is declared twice", shown(id));
-  declared_[last_node_] = true;
-}
-
-void AttributedGraph::set_node_attribute(std::string_view name, std::string_view value) {
-  const std::string key = folded(name);
-  if (key == "name" || (key == "label" && names_[last_node_].empty())) {
-    require_utf8(value);
-    names_[last_node_] = value;
+  const NodeId node = ids_(id);
+  declared_.resize(ids_.size());
+  names_.resize(ids_.size());
+  if (declared_[node]) throw InputError("the node {} is declared twice", shown(id));
+  declared_[node] = true;
+  for (const auto& [key, value] : attributes) {
+    if (folded(key) == "name" || (folded(key) == "label" && names_[node].empty()))
+      names_[node] = require_utf8(value);
+    if (key != options_.node_attribute && !may_mark_sides(key)) continue;
+    node_values_[key].resize(ids_.size());
+    node_values_[key][node] = trimmed(require_utf8(value));
   }
-  const bool is_asked = name == options_.node_attribute;
-  if (!is_asked && !is_one_of(key, kSideMarks)) return;
-  for (const std::string& kept : {is_asked ? std::string() : key, key}) {
-    node_values_[kept].resize(ids_.size());
-    node_values_[kept][last_node_] = trimmed(value);
-  }
+  if (!name.empty()) names_[node] = require_utf8(name);
 }
 
 void AttributedGraph::add_edge(std::string_view source, std::string_view target,
-                               std::optional<Direction> direction) {
+                               std::optional<Direction> direction, const Attributes& attributes) {
   if (source.empty() || target.empty()) throw InputError("an edge needs a source and a target");
-  links_.push_back({node(source), node(target), input_.line(), direction});
-}
-
-void AttributedGraph::set_edge_attribute(std::string_view name, std::string_view value) {
-  Column& into = column(name);
-  value = trimmed(value);
-  const std::size_t link = links_.size() - 1;
-  into.repeats = into.repeats || (!into.values.empty() && into.values.back().link == link);
-  into.numeric = into.numeric || parse_number(value);
-  into.values.push_back({link, std::string(value)});
-}
-
-void AttributedGraph::set_edge_default(std::string_view name, std::string_view value) {
-  column(name).fallback = trimmed(value);
+  links_.push_back({{ids_(source), ids_(target)}, input_.line(), direction});
+  for (const auto& [name, value] : attributes) {
+    Column& column = columns_[name];
+    column.numeric = column.numeric || parse_number(trimmed(value));
+    // The many attributes that count for nothing take no memory.
+    if (!is_weight_name(name) && !may_be_time_name(name) && folded(name) != folded(options_.weight))
+      continue;
+    column.repeats |= column.values.size() == links_.size();
+    column.values.resize(links_.size());
+    column.values.back() = trimmed(value);
+  }
 }
 
 Listing AttributedGraph::finish(std::string_view format, bool directed) {
   input_.blame_line(0);
-  require_options_among(options_, "weight weight-unit symmetrize from-time to-time window", format);
-  std::vector<EdgeAttribute> attributes;
-  std::vector<Column*> candidates;
-  for (std::size_t index = 0; index < columns_.size(); ++index) {
-    const std::string& name = column_names_.labels()[index];
-    // Gephi keeps a copy of "weight" as "Weight".
-    bool is_copy = false;
-    if (folded(name) == "weight" && (options_.weight.empty() || options_.ignores_weights())) {
-      for (std::size_t other = 0; other < attributes.size(); ++other) {
-        is_copy = is_copy || (folded(attributes[other].name) == "weight" &&
-                              candidates[other]->values == columns_[index].values);
-      }
-    }
-    if (is_copy) continue;
-    attributes.push_back({name, columns_[index].numeric});
-    candidates.push_back(&columns_[index]);
+  require_options_among(options_, "weight weight-unit symmetrize times", format);
+  if (columns_.contains("weight") && columns_.contains("Weight") &&
+      columns_["Weight"].values == columns_["weight"].values) {
+    columns_.erase("Weight");  // Gephi's copy
   }
+  std::vector<EdgeAttribute> attributes;
+  for (const auto& [name, column] : columns_) attributes.push_back({name, column.numeric});
+  const auto column_at = [&](std::optional<std::size_t> place) {
+    Column column = place ? columns_[attributes[*place].name] : Column{};
+    column.values.resize(links_.size());
+    return column;
+  };
   const auto weight = choose_weight(attributes, options_);
-  const auto time = choose_time(attributes, options_);
-  const bool has_weights = weight && !options_.ignores_weights();
-  if (has_weights && candidates[*weight]->repeats) {
+  const Column weights = column_at(weight);
+  const Column times = column_at(choose_time(attributes, options_));
+  const std::string name =
+      weight && !options_.ignores_weights() ? shown(attributes[*weight].name) : "";
+  if (weights.repeats && !name.empty()) {
     throw InputError(
         "an edge has several values of {}; choose another with --weight NAME, or --weight none",
-        shown(attributes[*weight].name));
+        name);
   }
 
   ListingBuilder builder(
       options_, Listing::Form::kGraph,
-      fmt::format("{}, {}", format,
-                  has_weights ? "weights in " + shown(attributes[*weight].name) : "no weights"));
+      fmt::format("{}, {}", format, name.empty() ? "no weights" : "weights in " + name));
+  declared_.resize(ids_.size());
   for (std::size_t index = 0; index < links_.size(); ++index) {
-    const Link& link = links_[index];
-    input_.blame_line(link.line);
-    for (const NodeId end : {link.source, link.target}) {
+    const auto& [ends, line, direction] = links_[index];
+    input_.blame_line(line);
+    for (const NodeId end : ends) {
       if (!declared_[end])
         throw InputError("the node {} is not declared", shown(ids_.labels()[end]));
     }
-    const auto when = time ? candidates[*time]->take(index) : std::nullopt;
-    const Moment moment =
-        when || options_.has_window() ? builder.moment(when.value_or("")) : Moment{};
-    const bool is_weighed = weight && !candidates[*weight]->repeats;
-    const std::string_view count =
-        is_weighed ? candidates[*weight]->take(index).value_or("1") : "1";
-    builder.add(link.source, link.target, builder.weight(count, moment),
-                link.direction.value_or(directed ? Direction::kOneWay : Direction::kUnsaid),
-                moment);
+    const Moment when = builder.moment(times.values[index].value_or(""));
+    const double count =
+        weights.repeats ? 1 : builder.weight(weights.values[index].value_or("1"), when);
+    builder.add(ends[0], ends[1], count,
+                direction.value_or(directed ? Direction::kOneWay : Direction::kUnsaid), when);
   }
   input_.blame_line(0);
-  Listing listing = builder.finish(name_nodes(std::move(names_), std::move(ids_).take_labels()));
+  Listing listing = builder.finish(std::move(ids_).take_labels());
   listing.declares_undirected = true;
   for (auto& [key, values] : node_values_) {
     values.resize(listing.labels.size());
-    if (key.empty()) listing.node_values = values;
-    if (!listing.sides && is_one_of(key, kSideMarks))
-      listing.sides = marked_sides(listing.arcs, values);
+    if (key == options_.node_attribute) listing.node_values = values;
+    if (!listing.sides && may_mark_sides(key)) listing.sides = marked_sides(listing.arcs, values);
   }
+  name_nodes(listing, std::move(names_), options_);
   return listing;
 }
 

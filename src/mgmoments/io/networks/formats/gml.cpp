@@ -64,8 +64,6 @@ class GmlReader {
   }
 
  private:
-  using Entries = std::vector<std::pair<std::string, std::string>>;
-
   /// Moves to the next token. False at the end.
   bool advance() {
     for (rest_ = trimmed(rest_); rest_.empty() || rest_.front() == '#'; rest_ = trimmed(rest_)) {
@@ -135,26 +133,23 @@ class GmlReader {
     }
   }
 
-  /// Reads a list, less the lists within it, and blames the line on which it starts.
-  void read_entries() {
+  /// A node or an edge, less the lists within it. Errors blame the line on which it starts.
+  void read_element(bool is_node) {
     const std::size_t first_line = input_.line();
-    entries_.clear();
+    Attributes entries;
     for (require_token(); !is_bracket(']'); require_token()) {
       std::string key = take_key();
-      if (!is_bracket('[')) entries_.emplace_back(std::move(key), token_);
+      if (!is_bracket('[')) entries.emplace(std::move(key), token_);
       skip_value();
     }
-    last_line_ = input_.line();
+    const auto take = [&](const char* key) {
+      const auto entry = entries.extract(key);
+      return entry ? entry.mapped() : "";
+    };
+    const std::string first = take(is_node ? "id" : "source");
+    const std::string target = is_node ? "" : take("target");
     input_.blame_line(first_line);
-  }
-
-  /// Removes an entry, and returns its value.
-  std::string take_entry(std::string_view key) {
-    const auto found = std::ranges::find(entries_, key, &Entries::value_type::first);
-    if (found == entries_.end()) return {};
-    std::string value = std::move(found->second);
-    entries_.erase(found);
-    return value;
+    is_node ? graph_.add_node(first, "", entries) : graph_.add_edge(first, target, {}, entries);
   }
 
   void read_graph() {
@@ -162,20 +157,7 @@ class GmlReader {
       const std::string key = take_key();
       if (key == "directed") directed_ = token_ != "0";
       if (key == "multigraph") is_multigraph_ = token_ != "0";
-      if (!is_bracket('[') || (key != "node" && key != "edge")) {
-        skip_value();
-        continue;
-      }
-      read_entries();
-      if (key == "node") {
-        graph_.add_node(take_entry("id"));
-        for (const auto& [name, value] : entries_) graph_.set_node_attribute(name, value);
-      } else {
-        const std::string source = take_entry("source");
-        graph_.add_edge(source, take_entry("target"), std::nullopt);
-        for (const auto& [name, value] : entries_) graph_.set_edge_attribute(name, value);
-      }
-      input_.blame_line(last_line_);
+      is_bracket('[') && is_one_of(key, "node edge") ? read_element(key == "node") : skip_value();
     }
   }
 
@@ -186,8 +168,6 @@ class GmlReader {
   bool quoted_ = false;
   bool directed_ = false;
   bool is_multigraph_ = false;
-  Entries entries_;
-  std::size_t last_line_ = 0;
 };
 
 }  // namespace

@@ -48,7 +48,21 @@ class GraphXmlReader {
   }
 
  private:
-  using AttributeNames = std::map<std::string_view, std::string_view>;
+  /// The declared attributes of nodes, or of edges.
+  struct Keys {
+    std::map<std::string_view, std::string_view> names;  ///< by id
+    Attributes defaults;
+
+    std::string_view name(std::string_view id) const {
+      return names.contains(id) ? names.at(id) : id;
+    }
+    Attributes with_defaults(Attributes given) const {
+      for (const auto& entry : defaults) {
+        if (!given.contains(entry.first)) given.insert(entry);
+      }
+      return given;
+    }
+  };
 
   /// Elements are met in the order of the file, so the lines are counted once.
   void blame_offset(std::ptrdiff_t offset) {
@@ -61,29 +75,22 @@ class GraphXmlReader {
   }
   void blame(pugi::xml_node element) { blame_offset(element.offset_debug()); }
 
-  static std::string_view name_in(const AttributeNames& names, std::string_view id) {
-    const auto found = names.find(id);
-    return found == names.end() || found->second.empty() ? id : found->second;
-  }
-
   /// The name of the attribute that an edge gives a value for, which could be the weight.
   std::string_view edge_attribute(std::string_view id) const {
-    if (!edge_names_.contains(id) && !is_one_of(id, "weight label")) {
+    if (!edge_keys_.names.contains(id) && !is_one_of(id, "weight label")) {
       throw InputError("the key {} is not declared for edges", shown(id));
     }
-    return name_in(edge_names_, id);
+    return edge_keys_.name(id);
   }
 
   void declare_attribute(pugi::xml_node key, std::string_view name, std::string_view owner) {
     const std::string_view id = xml_text(key, "id");
-    const pugi::xml_node fallback = key.child("default");
-    if (owner.empty() || is_one_of(owner, "node all")) {
-      node_names_[id] = name;
-      if (fallback) node_defaults_[id] = fallback.text().get();
-    }
-    if (owner.empty() || is_one_of(owner, "edge all")) {
-      edge_names_[id] = name;
-      if (fallback) graph_.set_edge_default(name_in(edge_names_, id), fallback.text().get());
+    if (name.empty()) name = id;
+    for (Keys* keys : {&node_keys_, &edge_keys_}) {
+      if (!is_one_of(owner, keys == &node_keys_ ? " all node" : " all edge")) continue;
+      keys->names[id] = name;
+      if (const auto fallback = key.child("default"))
+        keys->defaults.emplace(name, fallback.text().get());
     }
   }
 
@@ -96,22 +103,18 @@ class GraphXmlReader {
     }
   }
 
-  /// Its attributes that the file gives, by key, override the defaults.
-  void add_node(pugi::xml_node node, AttributeNames values) {
+  void add_node(pugi::xml_node node, Attributes values) {
     require_flat(node);
-    graph_.add_node(xml_text(node, "id"));
-    values.insert(node_defaults_.begin(), node_defaults_.end());
-    const auto label = node.attribute("label");
-    if (label) graph_.set_node_attribute("label", label.value());
-    for (const auto& [id, value] : values) {
-      const std::string_view name = name_in(node_names_, id);
-      if (!label || folded(name) != "name") graph_.set_node_attribute(name, value);
-    }
+    graph_.add_node(xml_text(node, "id"), xml_text(node, "label"),
+                    node_keys_.with_defaults(std::move(values)));
   }
 
-  void add_edge(pugi::xml_node edge, std::optional<Direction> direction) {
-    require_flat(edge);
-    graph_.add_edge(xml_text(edge, "source"), xml_text(edge, "target"), direction);
+  void add_edge(pugi::xml_node edge, std::optional<Direction> direction, Attributes values) {
+    // A weight that changes in time overrides the static one.
+    if (edge.attribute("weight") && !values.contains("weight"))
+      values.emplace("weight", xml_text(edge, "weight"));
+    graph_.add_edge(xml_text(edge, "source"), xml_text(edge, "target"), direction,
+                    edge_keys_.with_defaults(std::move(values)));
   }
 
   void read_graphml(pugi::xml_node root, pugi::xml_node graph) {
@@ -121,29 +124,25 @@ class GraphXmlReader {
     require_flat(graph);
     for (const pugi::xml_node element : graph.children()) {
       const std::string_view kind = element.name();
-      if (kind == "node") {
-        AttributeNames values;
-        for (const pugi::xml_node data : element.children("data")) {
-          // yEd keeps a node's label in its drawing.
-          const pugi::xml_node label = data.first_child().child("y:NodeLabel");
-          values[label ? "label" : xml_text(data, "key")] =
-              label ? trimmed(label.text().get()) : data.text().get();
-        }
-        add_node(element, std::move(values));
-      } else if (kind == "edge") {
-        const auto directed = element.attribute("directed");
-        add_edge(element, directed ? std::optional(directed.as_bool() ? Direction::kOneWay
-                                                                      : Direction::kUnsaid)
-                                   : std::nullopt);
-        if (const auto weight = element.attribute("weight"))
-          graph_.set_edge_attribute("weight", weight.value());
-        for (const pugi::xml_node data : element.children("data")) {
-          graph_.set_edge_attribute(edge_attribute(xml_text(data, "key")), data.text().get());
-        }
-      } else if (kind == "hyperedge") {
-        blame(element);
+      if (!is_one_of(kind, "node edge hyperedge")) continue;
+      require_flat(element);
+      if (kind == "hyperedge")
         throw InputError("hyperedges are not read; list them one a line, with --format simplices");
+      Attributes values;
+      for (const pugi::xml_node data : element.children("data")) {
+        const std::string_view key = xml_text(data, "key");
+        // yEd keeps a node's label in its drawing.
+        const pugi::xml_node label = data.first_child().child("y:NodeLabel");
+        values.emplace(kind == "edge" ? edge_attribute(key)
+                       : label        ? "label"
+                                      : node_keys_.name(key),
+                       label ? trimmed(label.text().get()) : data.text().get());
       }
+      const auto directed = element.attribute("directed");
+      const Direction direction = directed.as_bool() ? Direction::kOneWay : Direction::kUnsaid;
+      kind == "node" ? add_node(element, std::move(values))
+                     : add_edge(element, directed ? std::optional(direction) : std::nullopt,
+                                std::move(values));
     }
   }
 
@@ -163,22 +162,19 @@ class GraphXmlReader {
   }
 
   void read_gexf_edge(pugi::xml_node edge, const char* usual_type) {
-    const std::string_view type = edge.attribute("type").as_string(usual_type);
-    add_edge(edge, direction_named(type));
+    require_flat(edge);
     require_no_interval(edge);
+    Attributes values;
     for (const char* time : {"start", "timestamp"}) {
-      if (const auto given = edge.attribute(time)) graph_.set_edge_attribute(time, given.value());
+      if (const auto given = edge.attribute(time)) values.emplace(time, given.value());
     }
-    pugi::xml_attribute weight = edge.attribute("weight");
     for (const pugi::xml_node value : edge.child("attvalues").children("attvalue")) {
       const std::string_view name = edge_attribute(gexf_key(value));
-      if (name == "weight") {
-        require_no_interval(value);
-        weight = pugi::xml_attribute();  // the static weight gives way
-      }
-      graph_.set_edge_attribute(name, xml_text(value, "value"));
+      if (name == "weight") require_no_interval(value);
+      values.emplace(name, xml_text(value, "value"));
     }
-    if (weight) graph_.set_edge_attribute("weight", weight.value());
+    add_edge(edge, direction_named(edge.attribute("type").as_string(usual_type)),
+             std::move(values));
   }
 
   void read_gexf(pugi::xml_node graph) {
@@ -201,9 +197,9 @@ class GraphXmlReader {
         read_gexf_edge(edge, graph.attribute("defaultedgetype").value());
       }
       for (const pugi::xml_node node : group.children("node")) {
-        AttributeNames values;
+        Attributes values;
         for (const pugi::xml_node value : node.child("attvalues").children("attvalue")) {
-          values[gexf_key(value)] = xml_text(value, "value");
+          values.emplace(node_keys_.name(gexf_key(value)), xml_text(value, "value"));
         }
         add_node(node, std::move(values));
       }
@@ -214,9 +210,8 @@ class GraphXmlReader {
   const ReadOptions& options_;
   std::string text_;
   AttributedGraph graph_;
-  AttributeNames node_names_;
-  AttributeNames node_defaults_;
-  AttributeNames edge_names_;
+  Keys node_keys_;
+  Keys edge_keys_;
   std::ptrdiff_t text_offset_ = 0;
   std::size_t counted_ = 0;
   std::size_t line_ = 1;

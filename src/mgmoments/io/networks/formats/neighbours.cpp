@@ -5,7 +5,7 @@
 #include "mgmoments/io/networks/formats/formats.hpp"
 #include "mgmoments/io/networks/listing_builder.hpp"
 #include "mgmoments/io/networks/node_index.hpp"
-#include "mgmoments/io/networks/tables/header.hpp"
+#include "mgmoments/io/networks/tables/doubts.hpp"
 
 namespace mgmoments::io {
 
@@ -48,8 +48,7 @@ Listing read_neighbours(TextInput& input, const ReadOptions& options) {
     }
     if (in_first_row == 0) in_first_row = nodes.size();
   }
-  for (const std::string& remark : table.remarks()) builder.listing().remark(remark);
-  Listing listing = builder.finish(std::move(nodes).take_labels());
+  Listing listing = builder.finish(std::move(nodes).take_labels(), table.remarks());
   if (!options.header) require_joined_first_row(table, first_row, in_first_row, listing);
   return listing;
 }

@@ -14,28 +14,22 @@ namespace {
 class PajekReader {
  public:
   PajekReader(TextInput& input, const ReadOptions& options)
-      : lines_(input), builder_(options, Listing::Form::kGraph, "Pajek") {}
+      : lines_(input), options_(options), builder_(options, Listing::Form::kGraph, "Pajek") {}
 
   Listing read() {
-    while (lines_.next()) {
-      if (lines_.fields().front().starts_with('*')) {
-        open_section();
-      } else {
-        read_line();
-      }
-    }
+    while (lines_.next()) lines_.fields().front().starts_with('*') ? open_section() : read_line();
     close_section();
     if (!node_count_) throw InputError("the *Vertices line is missing");
     if (relations_ > 1) builder_.listing().remark(count_of(relations_, "relation") + " summed");
-    std::vector<std::string> names(names_.empty() ? 0 : *node_count_);
-    for (auto& [node, name] : names_) names[node] = std::move(name);
-    Listing listing =
-        builder_.finish(name_nodes(std::move(names), checked_labels({}, *node_count_, 0, 1)));
+    Listing listing = builder_.finish(checked_labels({}, *node_count_, 0, 1));
     listing.declares_undirected = true;
     if (first_mode_ > 0) {
       listing.sides = {Sides::Basis::kMarked, "*Vertices declares two modes",
                        rows_then_columns(first_mode_, matrix_columns())};
     }
+    std::vector<std::string> names(names_.empty() ? 0 : *node_count_);
+    for (auto& [node, name] : names_) names[node] = std::move(name);
+    name_nodes(listing, std::move(names), options_);
     return listing;
   }
 
@@ -130,6 +124,7 @@ class PajekReader {
   }
 
   NumberedLines lines_;
+  const ReadOptions& options_;
   ListingBuilder builder_;
   Section section_ = Section::kNone;
   Direction direction_ = Direction::kUnsaid;

@@ -21,7 +21,7 @@ void require_simplex_size(std::size_t size) {
 }
 
 void add_simplex(std::vector<NodeId>& members, ListingBuilder& builder, const Moment& when = {}) {
-  for (const NodeId member : members) builder.note_presence(member, when);
+  for (const NodeId member : members) builder.note_presence(member, 0, when);
   std::ranges::sort(members);
   members.erase(std::ranges::unique(members).begin(), members.end());
   for (std::size_t high = 0; high < members.size(); ++high) {
@@ -139,8 +139,7 @@ std::optional<SimplexFiles> find_simplex_files(const std::filesystem::path& path
 
 Listing read_simplex_files(const SimplexFiles& files, const ReadOptions& options,
                            const Monitor& monitor) {
-  require_options_among(options,
-                        files.times ? "weight-unit from-time to-time window" : "weight-unit",
+  require_options_among(options, files.times ? "weight-unit times" : "weight-unit",
                         files.times ? "simplices" : "simplices without a file of times");
   ListingBuilder builder(options, Listing::Form::kList, std::string(kSimplexRule));
   builder.listing().declares_undirected = true;

@@ -30,9 +30,24 @@ bool ends_with_totals(const std::vector<AdjacencyCell>& cells,
   return std::abs(sums[0] - sums[1]) < 1e-3 * sums[0];
 }
 
+/// Without labels on both axes, nothing says which of these it is.
+[[noreturn]] void refuse_oblong_table(std::string_view rows, std::size_t columns) {
+  throw InputError(
+      "{} of {} numbers make no adjacency matrix; for a table of rows by columns, pass --shape "
+      "bipartite; for an edge list, name the columns with --columns; and for a node and its "
+      "neighbours a row, pass --format adjacency",
+      rows, columns);
+}
+
 }  // namespace
 
 Listing read_adjacency_matrix(TableReader& table, const ReadOptions& options) {
+  const bool is_asked = options.asked_shape() == Shape::kBipartite;
+  const MatrixFrame frame = detect_frame(table, options.header);
+  if (!is_asked && !frame.has_header && table.sample().size() > 2 * table.width() &&
+      !table.sample_is_whole()) {
+    refuse_oblong_table(fmt::format("over {} rows", table.sample().size()), table.width());
+  }
   std::vector<AdjacencyCell> cells;
   std::vector<std::size_t> line_of_row;
   // NA may fill the diagonal and one triangle.
@@ -55,18 +70,14 @@ Listing read_adjacency_matrix(TableReader& table, const ReadOptions& options) {
     cells.push_back({static_cast<NodeId>(row), static_cast<NodeId>(column), *value});
     line_of_row.resize(row + 1, table.input().line());
   };
-  const bool is_asked = options.asked_shape() == Shape::kBipartite;
-  MatrixAxes axes = scan_matrix(table, detect_frame(table, options.header), keep);
+  MatrixAxes axes = scan_matrix(table, frame, keep);
+  const bool is_labelled = !axes.row_labels.empty() && !axes.column_labels.empty();
+  const bool is_half_numbered =
+      is_labelled && are_serial(axes.row_labels) != are_serial(axes.column_labels);
   const auto row_of_column = is_asked ? std::vector<std::size_t>() : match_axes(axes);
   const bool has_sides = row_of_column.empty();
-  const bool is_labelled = !axes.row_labels.empty() && !axes.column_labels.empty();
-  if (has_sides && !is_labelled && !is_asked) {
-    throw InputError(
-        "{} of {} numbers make no adjacency matrix; for a table of rows by columns, pass --shape "
-        "bipartite; for an edge list, name the columns with --columns; and for a node and its "
-        "neighbours a row, pass --format adjacency",
-        count_of(axes.rows, "row"), axes.columns);
-  }
+  if (has_sides && !is_labelled && !is_asked)
+    refuse_oblong_table(count_of(axes.rows, "row"), axes.columns);
   require_unnamed_weights(options, "a matrix", "header");
   if (has_sides && has_gaps[2]) throw InputError("a weight is missing; write 0 for no edge");
   if (ends_with_totals(cells, axes.row_labels, &AdjacencyCell::row) ||
@@ -86,15 +97,16 @@ Listing read_adjacency_matrix(TableReader& table, const ReadOptions& options) {
     builder.add_cell(cell.row, has_sides ? axes.rows + cell.column : row_of_column[cell.column],
                      cell.value, direction);
   }
-  for (const std::string& remark : table.remarks()) builder.listing().remark(remark);
   table.input().blame_line(0);
   std::vector<std::string> labels = checked_labels(std::move(axes.row_labels), axes.rows);
   if (has_sides) {
     std::ranges::move(checked_labels(std::move(axes.column_labels), axes.columns),
                       std::back_inserter(labels));
     builder.listing().sides = matrix_sides(axes.rows, axes.columns, is_labelled);
+  } else if (is_half_numbered) {
+    builder.listing().sides = {Sides::Basis::kPossible, "only one axis has names"};
   }
-  return builder.finish(std::move(labels));
+  return builder.finish(std::move(labels), table.remarks());
 }
 
 }  // namespace mgmoments::io

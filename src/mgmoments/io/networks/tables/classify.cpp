@@ -1,10 +1,9 @@
 #include <algorithm>
 
-#include "mgmoments/io/networks/listing_builder.hpp"
+#include "mgmoments/io/networks/attributes.hpp"
+#include "mgmoments/io/networks/tables/doubts.hpp"
 #include "mgmoments/io/networks/tables/header.hpp"
-#include "mgmoments/io/networks/tables/konect.hpp"
 #include "mgmoments/io/networks/tables/tables.hpp"
-#include "mgmoments/io/networks/tables/values.hpp"
 #include "mgmoments/io/text/matrix.hpp"
 #include "mgmoments/io/text/strings.hpp"
 
@@ -26,16 +25,14 @@ struct MatrixGuess {
   }
 
   std::string_view cell(std::size_t row, std::size_t column) const {
-    const std::vector<std::string>& fields = rows[row].fields;
-    column += frame.has_row_labels;
-    return column < fields.size() ? std::string_view(fields[column]) : std::string_view();
+    return rows[row][column + frame.has_row_labels];
   }
 
   bool is_triangle() const { return rows.size() > 1 && cell(0, 0).empty() && cell(1, 1).empty(); }
 
   bool is_numeric() const {
     const auto has_numbers = [&](const TableRow& row) {
-      return std::ranges::none_of(std::span(row.fields).subspan(frame.has_row_labels), is_word);
+      return std::ranges::all_of(std::span(row.fields).subspan(frame.has_row_labels), [](const std::string& text) { return !is_word(text) || (text.size() > 1 && parse_truth(text)); });
     };
     return 2 * std::ranges::count_if(rows, has_numbers) > std::ssize(rows);
   }
@@ -77,10 +74,12 @@ bool is_unlabelled_matrix(const MatrixGuess& guess, const ReadOptions& options) 
   if (!options.header && may_have_numeric_labels(guess)) {
     throw InputError("the first row and column could be labels; say with --header yes or no");
   }
-  if (side > 4) return true;
+  if (side > 4 || (side == 4 && options.asked_shape())) return true;
   const bool is_plausible = guess.has_empty_diagonal() || (side > 2 && guess.is_symmetric());
   if (side == 4 && is_plausible) return true;
-  if (side == 4 || is_plausible || options.symmetrize) refuse_list_or_matrix(side);
+  if (side == 4 || is_plausible || options.symmetrize ||
+      (side == 3 && !options.asked_model().is_undirected()))
+    refuse_list_or_matrix(side);
   return false;
 }
 
@@ -92,7 +91,12 @@ bool is_matrix(const TableReader& table, const ReadOptions& options) {
   const bool has_named_rows = guess.frame.has_row_labels && is_word(guess.rows.back().fields[0]);
   const auto ends = guess.frame.has_header ? find_ends(first) : std::nullopt;
   if (ends && ends->certain && !(has_named_rows && table.recurs(0))) return false;
-  if (guess.frame.has_header && has_named_rows) return true;
+  if (guess.frame.has_header && has_named_rows) {
+    // A list names a node in several rows, or has a column of weights.
+    return first[0].empty() ||
+           (table.count_distinct(0, 1) == guess.rows.size() &&
+            (guess.columns > 2 || !is_weight_name(first.back()) || first.back().size() == 1));
+  }
 
   const bool is_square = table.sample_is_whole() ? guess.rows.size() == guess.columns
                                                  : guess.rows.size() <= guess.columns;
@@ -127,7 +131,9 @@ bool is_degree_list(const TableReader& table) {
   if (rows.size() == 1) {
     if (first[0].starts_with('[') && first.back().ends_with(']')) return true;
     if (std::ranges::any_of(first, is_word)) return false;
-    if (first.size() == 3 && could_be_degrees(first)) {
+    std::vector<double> values;
+    for (const std::string& text : first) values.push_back(parse_cell(text).value_or(-1));
+    if (first.size() == 3 && could_be_degrees(values)) {
       throw InputError(
           "one row of 3 numbers could be degrees or a weighted edge; choose with --format degrees "
           "or --format edges");
@@ -147,12 +153,12 @@ NetworkFormat classify_table(TableReader& table, const ReadOptions& options) {
   }
   if (is_degree_list(table)) return NetworkFormat::kDegrees;
   if (is_matrix(table, options)) return NetworkFormat::kMatrix;
-  if (could_be_labelled_degrees(table)) {
+  if (options.asked_model().is_undirected() && could_be_labelled_degrees(table)) {
     throw InputError(
         "the two columns could be an edge list, or nodes and their degrees; choose with --format "
         "edges or --format degrees");
   }
-  if (could_be_incidence(table)) {
+  if (could_be_incidence(table, options.asked_shape() == Shape::kBipartite)) {
     throw InputError(
         "the table could be a bipartite network's matrix or an edge list; choose with --format "
         "matrix --shape bipartite, or --format edges");

@@ -130,7 +130,7 @@ Listing read_degree_list(TableReader& table, const ReadOptions& options) {
                                           : Shape::kUndirected;
   Listing listing = margin_listing(shape, degrees[0], degrees[shape == Shape::kUndirected ? 0 : 1],
                                    "degree sequence", std::move(labels));
-  for (const std::string& remark : table.remarks()) listing.remark(remark);
+  listing.provenance.reading += table.remarks();
   return listing;
 }
 

@@ -1,12 +1,12 @@
 #include "mgmoments/io/networks/tables/edge_columns.hpp"
 
 #include <algorithm>
+#include <set>
 
 #include "mgmoments/io/networks/attributes.hpp"
 #include "mgmoments/io/networks/listing_builder.hpp"
-#include "mgmoments/io/networks/tables/dictionary.hpp"
+#include "mgmoments/io/networks/tables/doubts.hpp"
 #include "mgmoments/io/networks/tables/header.hpp"
-#include "mgmoments/io/networks/tables/values.hpp"
 #include "mgmoments/io/text/strings.hpp"
 
 namespace mgmoments::io {
@@ -20,9 +20,9 @@ EdgeAttribute describe_attribute(const TableReader& table, const std::string& na
   bool has_zeros = false;
   bool holds_truths = true;
   for (const TableRow& row : table.sample()) {
-    if (column >= row.fields.size() || is_missing(row.fields[column])) continue;
-    has_zeros = has_zeros || parse_presence(row.fields[column]) == 0;
-    holds_truths = holds_truths && parse_truth(row.fields[column]);
+    if (is_missing(row[column])) continue;
+    has_zeros = has_zeros || parse_presence(row[column]) == 0;
+    holds_truths = holds_truths && parse_truth(row[column]);
   }
   return {name, table.is_numeric(column) || (holds_truths && has_zeros), has_zeros};
 }
@@ -43,8 +43,7 @@ void choose_named_columns(const TableReader& table, ColumnNames names, const Rea
     attributes.push_back(attribute);
     places.push_back(column);
   }
-  const bool names_weight = !options.weight.empty() && !options.ignores_weights();
-  if (names_weight ? !names.empty() || !columns.weight : takes_rest && !columns.weight) {
+  if (options.names_weight() ? !names.empty() || !columns.weight : takes_rest && !columns.weight) {
     const auto weight = choose_weight(attributes, options);
     if (weight && columns.weight && columns.weight != places[*weight]) {
       throw InputError("--columns and --weight name different columns");
@@ -55,55 +54,14 @@ void choose_named_columns(const TableReader& table, ColumnNames names, const Rea
   if (const auto time = choose_time(attributes, options)) columns.time = places[*time];
 }
 
-/// The ends, if no other two columns could be them.
-std::optional<EndColumns> find_sole_ends(const TableReader& table, ColumnNames names,
-                                         const ReadOptions& options) {
-  std::vector<std::size_t> others;
-  for (std::size_t column = 0; column < names.size(); ++column) {
-    const std::string name = folded(names[column]);
-    const bool is_known = is_one_of(name, " x index unnamed0") || is_weight_name(name) ||
-                          is_time_name(name) || name == folded(options.weight);
-    if (!is_known || names.size() == 2) others.push_back(column);
-  }
-  const std::vector<EndColumns> pairs = find_end_pairs(names);
-  if (pairs.empty())
-    return others.size() == 2 ? std::optional(EndColumns{others[0], others[1]}) : std::nullopt;
-
-  const EndColumns ends = pairs.front();
-  const std::string source = folded(names[ends.source]);
-  for (const EndColumns& pair : pairs) {
-    // Such as node1_sex beside node1, which says something of that end.
-    const std::string name = folded(names[pair.source]);
-    if (pair.source == ends.source && pair.target != ends.target) return std::nullopt;
-    if (!name.starts_with(source) && !name.ends_with(source)) return std::nullopt;
-    std::erase_if(others, [&](std::size_t at) { return at == pair.source || at == pair.target; });
-  }
-  if (source == "source") return ends;
-  // Attributes follow the ends, are no third of their kind, and have fewer values than they do.
-  const std::size_t variety = std::max(count_distinct(table.sample(), ends.source),
-                                       count_distinct(table.sample(), ends.target));
-  std::size_t doubts = 0;
-  for (const std::size_t column : others) {
-    const bool is_third =
-        source.ends_with('1') && folded(names[column]) == source.substr(0, source.size() - 1) + '3';
-    if (column < ends.source || is_third) {
-      doubts += ends.certain ? 1 : 2;
-    } else if (count_distinct(table.sample(), column) > variety &&
-               !(ends.certain && table.is_numeric(column))) {
-      ++doubts;
-    }
-  }
-  return doubts < 2 ? std::optional(ends) : std::nullopt;
-}
-
 void assign_by_names(const TableReader& table, ColumnNames names, const ReadOptions& options,
                      EdgeColumns& columns) {
-  const auto ends = find_sole_ends(table, names, options);
+  const auto ends = choose_ends(names, options.weight, &table);
   if (!ends) {
     throw InputError(
         "the header does not say which two columns are the ends of an edge; name them with "
-        "--columns "
-        "source=NAME,target=NAME, or, for a node and its neighbours a row, pass --format adjacency "
+        "--columns source=NAME,target=NAME, or, for a node and its neighbours a row, pass --format "
+        "adjacency "
         "--header yes");
   }
   columns.source = ends->source;
@@ -111,25 +69,13 @@ void assign_by_names(const TableReader& table, ColumnNames names, const ReadOpti
   choose_named_columns(table, names, options, true, columns);
 }
 
-std::size_t find_column(ColumnNames names, const std::string& name) {
-  const auto key =
-      std::ranges::count(names, name) > 0 ? std::optional<std::string>() : folded(name);
-  const auto matches = [&](const std::string& heading) {
-    return key ? folded(heading) == *key : heading == name;
-  };
-  const auto count = std::ranges::count_if(names, matches);
-  if (count == 1) return std::ranges::find_if(names, matches) - names.begin();
-  if (const std::uint64_t position = parse_digits(name).value_or(0); position > 0)
-    return position - 1;
-  throw InputError("--columns: {} is no role, and heads {}", shown(name),
-                   count_of(count, "column"));
-}
-
 void assign_by_roles(const TableReader& table, ColumnNames names, const ReadOptions& options,
                      EdgeColumns& columns) {
   for (std::size_t place = 0; place < options.columns.size(); ++place) {
     const auto& [role, name] = options.columns[place];
-    const std::size_t column = name.empty() ? place : find_column(names, name);
+    const std::size_t position = name.empty() ? place + 1 : parse_digits(name).value_or(0);
+    const bool is_heading = position == 0 || (!name.empty() && std::ranges::count(names, name) > 0);
+    const std::size_t column = is_heading ? find_name(names, name, "--columns") : position - 1;
     if (role == ColumnRole::kSource) columns.source = column;
     if (role == ColumnRole::kTarget) columns.target = column;
     if (role == ColumnRole::kWeight) columns.weight = column;
@@ -146,24 +92,21 @@ void assign_dictionary(const TableReader& table, const ReadOptions& options, Edg
   std::vector<EdgeAttribute> attributes;
   for (const TableRow& row : table.sample()) {
     if (row.fields.size() != 3 || attributes.size() > 100) continue;
-    for (DictionaryReader entries(row.fields.back()); entries.next();) {
-      auto known = std::ranges::find(attributes, entries.key(), &EdgeAttribute::name);
-      if (known == attributes.end()) known = attributes.insert(known, {std::string(entries.key())});
-      known->numeric = known->numeric || parse_number(entries.value());
-    }
+    for_each_in_dictionary(row[2], [&](std::string_view key, std::string_view value) {
+      auto known = std::ranges::find(attributes, key, &EdgeAttribute::name);
+      if (known == attributes.end()) known = attributes.insert(known, {std::string(key)});
+      known->numeric = known->numeric || parse_number(value);
+    });
   }
   columns.dictionary = 2;
-  if (const auto weight = choose_weight(attributes, options)) {
-    columns.weight_key = attributes[*weight].name;
-  } else {
-    columns.weight_key = "weight";
-  }
+  const auto weight = choose_weight(attributes, options);
+  columns.weight_key = weight ? attributes[*weight].name : "weight";
   if (const auto time = choose_time(attributes, options)) columns.time_key = attributes[*time].name;
 }
 
 void assign_unnamed(TableReader& table, std::size_t first, const ReadOptions& options,
                     EdgeColumns& columns) {
-  require_unnamed_weights(options, "a list without a header", "header from-time to-time window");
+  require_unnamed_weights(options, "a list without a header", "header times");
   const std::size_t count = table.width() - std::min(first, table.width());
   columns.source = first;
   columns.target = first + 1;
@@ -183,15 +126,11 @@ void assign_unnamed(TableReader& table, std::size_t first, const ReadOptions& op
   const auto is_whole = [&](const TableRow& row) { return row.fields.size() == table.width(); };
   if (!std::ranges::all_of(rows, is_whole)) return;  // which is refused at its line
   const bool has_word_between = table.is_numeric(first) && !table.is_numeric(first + 1);
+  std::set<std::string_view> nodes;
+  for (const TableRow& row : rows) nodes.insert({row[first], row[first + 1]});
+  const auto ends_in_node = [&](const TableRow& row) { return nodes.contains(row[first + 2]); };
   const bool is_third_a_node =
-      !table.is_numeric(first + 2) &&
-      std::ranges::any_of(rows.first(std::min<std::size_t>(rows.size(), 50)),
-                          [&](const TableRow& row) {
-                            return std::ranges::any_of(rows, [&](const TableRow& other) {
-                              return row.fields[first + 2] == other.fields[first] ||
-                                     row.fields[first + 2] == other.fields[first + 1];
-                            });
-                          });
+      !table.is_numeric(first + 2) && std::ranges::any_of(rows, ends_in_node);
   if (count > 3 || is_third_a_node || (!table.is_numeric(first + 2) && options.weight.empty()) ||
       (has_word_between && options.weight != "weight")) {
     throw InputError(
@@ -219,9 +158,8 @@ void assign_unnamed(TableReader& table, std::size_t first, const ReadOptions& op
 void require_sound_ends(const TableReader& table, const EdgeColumns& columns) {
   // As pandas does after an NA.
   const auto differs = [&](const TableRow& row) {
-    if (std::max(columns.source, columns.target) >= row.fields.size()) return false;
-    const std::string& source = row.fields[columns.source];
-    const std::string& target = row.fields[columns.target];
+    const std::string_view source = row[columns.source];
+    const std::string_view target = row[columns.target];
     return parse_digits(source) ? target.ends_with(".0")
                                 : parse_digits(target) && source.ends_with(".0");
   };
@@ -247,10 +185,7 @@ std::vector<std::string> take_names(TableReader& table, const ReadOptions& optio
   };
   if (!options.header.value_or(has_header_row(table) ||
                                std::ranges::any_of(options.columns, is_named_there))) {
-    std::size_t column = 0;
-    const auto is_next = [&](const std::string& field) { return parse_digits(field) == column++; };
-    if (!options.header && !table.dialect().is_spaced() && table.comments().empty() &&
-        table.sample().size() > 1 && std::ranges::all_of(first.fields, is_next)) {
+    if (!options.header && could_be_numbered_header(table)) {
       refuse_first_row(table, first, "the numbers that pandas gives to columns");
     }
     return columns.konect ? std::vector<std::string>()
@@ -262,8 +197,7 @@ std::vector<std::string> take_names(TableReader& table, const ReadOptions& optio
   if (std::ranges::none_of(names, is_word) && !names.front().empty()) return {};
   columns.header = names;
   // R's write.table leaves its column of row names without a heading.
-  if (names.size() + 1 == table.width() &&
-      count_distinct(table.sample(), 0) == table.sample().size()) {
+  if (names.size() + 1 == table.width() && table.count_distinct(0) == table.sample().size()) {
     // Under a title of that length, the first nodes would pass for row names.
     if (!find_ends(names) && options.columns.empty()) {
       throw InputError("the header is one name short of the {} columns; {}", table.width(),
@@ -313,7 +247,7 @@ EdgeColumns find_edge_columns(TableReader& table, const ReadOptions& options) {
   } else if (!options.columns.empty()) {
     assign_by_roles(table, names, options, columns);
   } else if (are_default_names(std::span(names).subspan(first)) &&
-             (names.empty() || options.weight.empty() || options.ignores_weights())) {
+             (names.empty() || !options.names_weight())) {
     assign_unnamed(table, first, options, columns);
   } else {
     assign_by_names(table, names, options, columns);
@@ -330,7 +264,8 @@ EdgeColumns find_edge_columns(TableReader& table, const ReadOptions& options) {
   const std::size_t needed =
       1 + std::max({columns.source, columns.target, columns.weight.value_or(0),
                     columns.time.value_or(0), columns.dictionary.value_or(0)});
-  const std::size_t unnamed = options.columns.empty() ? table.width() : table.first_width();
+  const std::size_t unnamed =
+      options.columns.empty() ? table.width() : table.sample()[0].written_width;
   columns.most_width = std::max(needed, columns.konect  ? 4
                                         : names.empty() ? unnamed
                                                         : names.size());

@@ -1,13 +1,13 @@
 #pragma once
 
 #include <cstddef>
+#include <functional>
 #include <optional>
 #include <string>
 #include <vector>
 
-#include "mgmoments/io/networks/listing.hpp"
 #include "mgmoments/io/networks/options.hpp"
-#include "mgmoments/io/networks/tables/konect.hpp"
+#include "mgmoments/io/networks/tables/header.hpp"
 #include "mgmoments/io/text/table_reader.hpp"
 
 namespace mgmoments::io {
@@ -18,7 +18,7 @@ struct EdgeColumns {
   std::size_t target = 1;
   std::optional<std::size_t> weight;
   std::optional<std::size_t> time;
-  std::optional<std::size_t> direction;   ///< Gephi's Type: Directed or Undirected
+  std::optional<std::size_t> direction;   ///< Gephi's Type, or our own with "bipartite"
   std::optional<std::size_t> dictionary;  ///< networkx's {'weight': 3}
   std::string weight_key;                 ///< in that dictionary; empty for none
   std::string time_key;
@@ -35,5 +35,9 @@ struct EdgeColumns {
 
 /// Takes the header row off the table. Throws InputError where the columns are ambiguous.
 EdgeColumns find_edge_columns(TableReader& table, const ReadOptions& options);
+
+/// Visits the keys and values of networkx's {'weight': 3}. Throws InputError on any other text.
+void for_each_in_dictionary(std::string_view text,
+                            const std::function<void(std::string_view, std::string_view)>& visit);
 
 }  // namespace mgmoments::io

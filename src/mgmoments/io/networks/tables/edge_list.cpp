@@ -2,7 +2,8 @@
 #include <array>
 
 #include "mgmoments/io/networks/listing_builder.hpp"
-#include "mgmoments/io/networks/tables/dictionary.hpp"
+#include "mgmoments/io/networks/node_index.hpp"
+#include "mgmoments/io/networks/tables/doubts.hpp"
 #include "mgmoments/io/networks/tables/edge_columns.hpp"
 #include "mgmoments/io/networks/tables/header.hpp"
 #include "mgmoments/io/networks/tables/tables.hpp"
@@ -26,9 +27,8 @@ class EdgeListReader {
       if (held_ == batch_.size()) add_batch();
     }
     add_batch();
-    if (options_.format == NetworkFormat::kAuto) require_no_footer();
+    if (options_.format == NetworkFormat::kAuto) require_no_footer(first_row);
     table_.input().blame_line(0);
-    for (const std::string& remark : table_.remarks()) builder_.listing().remark(remark);
     if (const auto alike = find_lookalikes(nodes_.labels())) {
       builder_.listing().remark(fmt::format("{} and {} are different nodes",
                                             shown(nodes_.labels()[alike->first]),
@@ -38,11 +38,12 @@ class EdgeListReader {
     if (is_first_row_unsure && could_count_the_rest(first_row)) {
       refuse_first_row(table_, first_row, "the numbers of nodes and edges");
     }
-    if (columns_.konect) columns_.konect->complete(rows_, nodes_, builder_);
-    Listing listing = builder_.finish(std::move(nodes_).take_labels());
+    if (columns_.konect) follow_konect(*columns_.konect);
+    Listing listing = builder_.finish(std::move(nodes_).take_labels(), table_.remarks());
     if (is_first_row_unsure) require_joined_first_row(table_, first_row, 2, listing);
     if (!columns_.numeric_end_names.empty())
       listing.sides = named_sides(columns_.numeric_end_names, listing.ends);
+    if (is_bipartite_) listing.sides = {Sides::Basis::kDeclared, "it says so", listing.ends};
     return listing;
   }
 
@@ -68,21 +69,59 @@ class EdgeListReader {
     });
   }
 
-  /// A last row must not bring in a total, or the only caption, word or number among the labels.
-  void require_no_footer() {
+  /// A last row must not bring in a total, the only caption, word or number among the labels, or
+  /// any label at all after the only gap. Nor may it count the nodes and edges, or stand apart.
+  void require_no_footer(const TableRow& first) {
     const auto earlier = std::span(nodes_.labels()).first(nodes_before_row_);
+    const auto added = std::span(nodes_.labels()).subspan(nodes_before_row_);
+    if (earlier.size() < 3 || added.empty()) return;
     const auto kind = [](const std::string& label) {
       return std::pair(is_word(label), label.ends_with(':') || label.find(": ") != label.npos);
     };
-    for (const std::string& label : std::span(nodes_.labels()).subspan(nodes_before_row_)) {
-      const bool has_like = std::ranges::find(earlier, kind(label), kind) != earlier.end();
-      if (earlier.size() < 3 || (has_like && !is_total_name(label))) continue;
-      table_.input().blame_line(last_line_);
+    const auto is_odd = [&](const std::string& label) {
+      return is_total_name(label) || std::ranges::find(earlier, kind(label), kind) == earlier.end();
+    };
+    const auto is_name = [](const std::string& label) {
+      return label.size() > 2 && std::ranges::none_of(label, is_digit);
+    };
+    const bool follows_gap = lines_[0] + 2 == first.line + rows_ && lines_[1] > lines_[0] + 1;
+    const bool counts = parse_digits(added.back()) == rows_ - 1 &&
+                        parse_digits(nodes_.labels()[last_source_]) == earlier.size();
+    const bool is_apart =
+        added.size() == 2 && rows_ > earlier.size() + 1 && std::ranges::all_of(added, is_name);
+    if (!follows_gap && !counts && !is_apart && std::ranges::none_of(added, is_odd)) return;
+    table_.input().blame_line(lines_[1]);
+    throw InputError(
+        "the last row, with {}, could be a footer; remove it, or pass --format edges if it is an "
+        "edge",
+        shown(added.front()));
+  }
+
+  /// Checks the lines that the file declares, and adds its isolated nodes.
+  void follow_konect(const KonectHeader& header) {
+    const std::vector<std::string>& counts = header.counts;
+    if (!counts.empty() && parse_digits(counts[0]) != rows_) {
       throw InputError(
-          "the last row, with {}, could be a footer; remove it, or pass --format edges if it is an "
-          "edge",
-          shown(label));
+          "the file declares {} lines of edges and has {}; if it was cut on purpose, remove that "
+          "line of counts",
+          counts[0], rows_);
     }
+    Listing& listing = builder_.listing();
+    for (std::size_t side = 0; side < 2 && counts.size() == 3; ++side) {
+      const std::size_t count = parse_node_count(counts[1 + side]);
+      for (const NodeId node : listing.ends[side]) {
+        if (parse_digits(nodes_.labels()[node]).value_or(0) - 1 < count) continue;
+        throw InputError("the node {} is not among the {} declared, which count from 1",
+                         shown(nodes_.labels()[node]), count);
+      }
+      for (std::size_t node = 1; node <= count; ++node)
+        builder_.note_end(nodes_(std::to_string(node)), side);
+    }
+    listing.declares_multigraph =
+        header.weights == "positive" || header.weights.starts_with("multi");
+    listing.declares_simple = !listing.declares_multigraph;
+    listing.declares_undirected = header.shape == "sym";
+    is_bipartite_ = header.shape == "bip";
   }
 
   std::string_view field(std::size_t column) {
@@ -92,8 +131,12 @@ class EdgeListReader {
   std::optional<std::string_view> value(std::optional<std::size_t> column, const std::string& key) {
     if (column && columns_.may_end_early && *column >= table_.fields().size()) return std::nullopt;
     if (column) return field(*column);
-    if (key.empty()) return std::nullopt;
-    return dictionary_value(field(*columns_.dictionary), key);
+    std::optional<std::string_view> found;
+    if (key.empty()) return found;
+    for_each_in_dictionary(field(*columns_.dictionary), [&](auto name, auto text) {
+      if (name == key) found = text;
+    });
+    return found;
   }
 
   std::string_view end_label(std::size_t column) {
@@ -136,9 +179,11 @@ class EdgeListReader {
     if (columns_.direction) {
       const std::string type = folded(field(*columns_.direction));
       row.direction = direction_named(type);
+      is_bipartite_ |= type == "bipartite";
       builder_.listing().declares_undirected |= is_one_of(type, "undirected false");
     }
-    row.line = last_line_ = table_.input().line();
+    row.line = table_.input().line();
+    lines_ = {lines_[1], row.line};
     ++held_;
   }
 
@@ -146,9 +191,8 @@ class EdgeListReader {
     for (const Row& row : std::span(batch_).first(std::exchange(held_, 0))) {
       table_.input().blame_line(row.line);
       nodes_before_row_ = nodes_.size();
-      const NodeId from = nodes_.find(row.source);
-      const NodeId to = nodes_.find(row.target);
-      builder_.add(from, to, row.weight, row.direction, row.when);
+      last_source_ = nodes_.find(row.source);
+      builder_.add(last_source_, nodes_.find(row.target), row.weight, row.direction, row.when);
     }
   }
 
@@ -161,7 +205,9 @@ class EdgeListReader {
   std::size_t held_ = 0;
   std::size_t rows_ = 0;
   std::size_t nodes_before_row_ = 0;
-  std::size_t last_line_ = 0;
+  NodeId last_source_ = 0;
+  std::array<std::size_t, 2> lines_{};  ///< of the last two rows
+  bool is_bipartite_ = false;
 };
 
 }  // namespace

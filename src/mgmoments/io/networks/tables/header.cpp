@@ -1,7 +1,7 @@
 #include "mgmoments/io/networks/tables/header.hpp"
 
 #include <algorithm>
-#include <array>
+#include <tuple>
 
 #include "mgmoments/io/networks/attributes.hpp"
 #include "mgmoments/io/text/strings.hpp"
@@ -9,41 +9,19 @@
 namespace mgmoments::io {
 namespace {
 
-using EndWords = std::array<std::string_view, 2>;
-
-constexpr std::size_t kCertainEndWords = 18;
-constexpr auto kEndWords = std::to_array<std::string_view>({"source target",
-                                                            "from to",
-                                                            "src dst",
-                                                            "src dest",
-                                                            "src tgt",
-                                                            "src trg",
-                                                            "src target",
-                                                            "source destination",
-                                                            "source dest",
-                                                            "origin destination",
-                                                            "origin dest",
-                                                            "sender receiver",
-                                                            "sender recipient",
-                                                            "ego alter",
-                                                            "citing cited",
-                                                            "winner loser",
-                                                            "actor recipient",
-                                                            "sources targets",
-                                                            "tail head",
-                                                            "i j",
-                                                            "u v",
-                                                            "1 2",
-                                                            "a b",
-                                                            "x y",
-                                                            "start end",
-                                                            "parent child"});
+/// The words of a source and a target, in turn. No two nodes would be called by the first kind.
+constexpr std::string_view kCertainEndWords =
+    "source target from to src dst src dest src tgt src trg src target source destination source "
+    "dest origin destination origin dest sender receiver sender recipient ego alter citing cited "
+    "winner loser actor recipient sources targets";
+constexpr std::string_view kLikelyEndWords = "tail head i j u v 1 2 a b x y start end parent child";
 
 constexpr std::size_t kMaxNamedColumns = 200;
 
 /// Whether two folded names differ only by the words, as user1id and user2id do. Times such as
 /// start and end, or fromdate and todate, are no ends.
-bool pair_up(std::string_view source, std::string_view target, const EndWords& words) {
+bool pair_up(std::string_view source, std::string_view target,
+             std::span<const std::string_view> words) {
   if (source.size() + words[1].size() != target.size() + words[0].size()) return false;
   for (std::size_t at = source.find(words[0]); at != source.npos;
        at = source.find(words[0], at + 1)) {
@@ -58,15 +36,39 @@ bool pair_up(std::string_view source, std::string_view target, const EndWords& w
   return false;
 }
 
+/// Every pair of names that pair up, from the left.
+std::vector<EndColumns> find_end_pairs(ColumnNames names) {
+  std::vector<EndColumns> pairs;
+  if (names.size() > kMaxNamedColumns) return pairs;
+  std::vector<std::string> keys;
+  for (const std::string& name : names) keys.push_back(folded(name));
+  FieldSplitter splitter;
+  for (const bool certain : {true, false}) {
+    splitter.split(certain ? kCertainEndWords : kLikelyEndWords);
+    for (std::span<const std::string_view> words = splitter.fields(); !words.empty();
+         words = words.subspan(2)) {
+      for (std::size_t source = 0; source < keys.size(); ++source) {
+        for (std::size_t target = 0; target < keys.size(); ++target) {
+          if (pair_up(keys[source], keys[target], words))
+            pairs.push_back({source, target, certain});
+        }
+      }
+    }
+  }
+  std::ranges::sort(pairs, {}, [](const EndColumns& pair) {
+    return std::tuple(pair.source, pair.target, !pair.certain);
+  });
+  return pairs;
+}
+
 /// Whether the rows below hold labels like the first row's, as n3 is like n1.
 bool has_kin_below(const TableReader& table, const EndColumns& ends) {
-  const std::string& name = table.sample().front().fields[ends.source];
-  const std::string family = label_family(name);
+  const std::string family = label_family(table.sample().front()[ends.source]);
+  const auto is_kin = [&](std::string_view label) {
+    return is_word(label) && label_family(label) == family;
+  };
   return std::ranges::any_of(table.sample().subspan(1), [&](const TableRow& row) {
-    return std::ranges::any_of(std::array{ends.source, ends.target}, [&](std::size_t column) {
-      return column < row.fields.size() && is_word(row.fields[column]) &&
-             label_family(row.fields[column]) == family;
-    });
+    return is_kin(row[ends.source]) || is_kin(row[ends.target]);
   });
 }
 
@@ -79,32 +81,53 @@ std::string label_family(std::string_view label) {
   return name;
 }
 
-std::vector<EndColumns> find_end_pairs(ColumnNames names) {
-  std::vector<EndColumns> pairs;
-  if (names.size() > kMaxNamedColumns) return pairs;
-  std::vector<std::string> keys;
-  for (const std::string& name : names) keys.push_back(folded(name));
-  for (std::size_t source = 0; source < keys.size(); ++source) {
-    for (std::size_t target = 0; target < keys.size(); ++target) {
-      const auto words = std::ranges::find_if(kEndWords, [&](std::string_view both) {
-        const std::size_t gap = both.find(' ');
-        return pair_up(keys[source], keys[target], {both.substr(0, gap), both.substr(gap + 1)});
-      });
-      if (words == kEndWords.end()) continue;
-      pairs.push_back({source, target, words < kEndWords.begin() + kCertainEndWords});
-    }
-  }
-  return pairs;
-}
-
 std::optional<EndColumns> find_ends(ColumnNames names) {
   const std::vector<EndColumns> pairs = find_end_pairs(names);
   if (pairs.empty()) return std::nullopt;
   return *std::ranges::max_element(pairs, {}, &EndColumns::certain);
 }
 
+std::optional<EndColumns> choose_ends(ColumnNames names, std::string_view weight,
+                                      const TableReader* table) {
+  std::vector<std::size_t> others;
+  for (std::size_t column = 0; column < names.size(); ++column) {
+    const std::string name = folded(names[column]);
+    const bool is_known = is_one_of(name, " x index unnamed0") || is_weight_name(name) ||
+                          is_time_name(name) || name == folded(weight);
+    if (!is_known || names.size() == 2) others.push_back(column);
+  }
+  const std::vector<EndColumns> pairs = find_end_pairs(names);
+  if (pairs.empty())
+    return others.size() == 2 ? std::optional(EndColumns{others[0], others[1]}) : std::nullopt;
+  const EndColumns ends = pairs.front();
+  const std::string source = folded(names[ends.source]);
+  for (const EndColumns& pair : pairs) {
+    // Such as node1_sex beside node1, which says something of that end.
+    const std::string name = folded(names[pair.source]);
+    if (pair.source == ends.source && pair.target != ends.target) return std::nullopt;
+    if (!name.starts_with(source) && !name.ends_with(source)) return std::nullopt;
+    std::erase_if(others, [&](std::size_t at) { return at == pair.source || at == pair.target; });
+  }
+  if (source == "source") return ends;
+  // Attributes follow the ends, are no third of their kind, and have fewer values than they do.
+  const auto variety = [&](std::size_t column) {
+    return table != nullptr ? table->count_distinct(column) : 0;
+  };
+  const std::size_t of_ends = std::max(variety(ends.source), variety(ends.target));
+  const std::string third = source.ends_with('1') ? source.substr(0, source.size() - 1) + '3' : "-";
+  std::size_t doubts = 0;
+  for (const std::size_t column : others) {
+    if (column < ends.source || folded(names[column]) == third) {
+      doubts += ends.certain ? 1 : 2;
+    } else if (variety(column) > of_ends && !(ends.certain && table->is_numeric(column))) {
+      ++doubts;
+    }
+  }
+  return doubts < 2 ? std::optional(ends) : std::nullopt;
+}
+
 std::optional<std::size_t> find_degree_column(ColumnNames names) {
-  return find_named(names, "degree degrees deg outdegree outdegrees");
+  return find_named(names, "degree degrees deg outdegree outdegrees indegree indegrees");
 }
 
 std::optional<std::size_t> find_named(ColumnNames names, std::string_view words) {
@@ -180,7 +203,8 @@ std::optional<std::vector<std::string>> commented_header(const TableReader& tabl
     if (!splitter.split(text)) continue;
     std::vector<std::string> names(splitter.fields().begin(), splitter.fields().end());
     const bool is_delimited = delimiter != ' ' && delimiter == table.dialect().delimiter;
-    if (names.size() != table.width() && (!is_delimited || names.size() != table.first_width()))
+    if (names.size() != table.width() &&
+        (!is_delimited || names.size() != table.sample()[0].written_width))
       continue;
     const auto ends = find_ends(names);
     if (ends ? ends->certain && ends->source + 1 == ends->target
@@ -203,26 +227,21 @@ std::optional<std::vector<std::string>> commented_header(const TableReader& tabl
   return std::nullopt;
 }
 
-void require_joined_first_row(TableReader& table, const TableRow& first, std::size_t count,
-                              const Listing& listing) {
-  const auto is_name = [](const std::string& field) { return field.size() > 2 && is_word(field); };
-  const auto has_digit = [&](std::size_t node) {
-    return std::ranges::any_of(listing.labels[node], is_digit);
-  };
-  if (count < 2 || listing.labels.size() <= count || !std::ranges::all_of(first.fields, is_name) ||
-      (has_digit(0) && has_digit(count))) {
-    return;
+std::optional<KonectHeader> konect_header(const TableReader& table) {
+  FieldSplitter splitter;
+  const std::vector<std::string_view>& words = splitter.fields();
+  if (!table.comments().empty()) splitter.split(table.comments().front());
+  if (words.empty() || words.size() > 3 || !is_one_of(words[0], "sym asym bip")) return {};
+  KonectHeader header{
+      std::string(words[0]), std::string(words.size() > 1 ? words[1] : "unweighted"), {}};
+  if (header.has_counts() &&
+      !is_one_of(header.weights, "unweighted positive posweighted multiposweighted")) {
+    throw InputError("KONECT's kind {} is not read; list the edges that exist at one time",
+                     shown(header.weights));
   }
-  const auto keeps_it_apart = [&](const PairSums& pair) {
-    return pair.low >= count || (pair.high < count && pair.edges[0] + pair.edges[1] == 1);
-  };
-  if (listing.arcs.pairs.all_of(keeps_it_apart)) refuse_first_row(table, first, "a header");
-}
-
-void refuse_first_row(TableReader& table, const TableRow& first, std::string_view reading) {
-  table.input().blame_line(first.line);
-  throw InputError("the first row could be an edge or {}; choose with --header no or --header yes",
-                   reading);
+  splitter.split(table.comments().size() > 1 ? std::string_view(table.comments()[1]) : "");
+  if (std::ranges::none_of(words, is_word)) header.counts.assign(words.begin(), words.end());
+  return header;
 }
 
 }  // namespace mgmoments::io

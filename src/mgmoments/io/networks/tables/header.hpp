@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "mgmoments/io/networks/listing.hpp"
+#include "mgmoments/io/text/strings.hpp"
 #include "mgmoments/io/text/table_reader.hpp"
 
 namespace mgmoments::io {
@@ -20,11 +21,13 @@ struct EndColumns {
   bool certain = false;  ///< no nodes would be called so
 };
 
-/// Every such pair, from the left.
-std::vector<EndColumns> find_end_pairs(ColumnNames names);
-
-/// The first that is certain, or else the first.
+/// The first such pair that is certain, or else the first.
 std::optional<EndColumns> find_ends(ColumnNames names);
+
+/// The ends of an edge list, if no other two columns could be them. `weight` names a column that is
+/// none. The values of a `table` can show that more columns could be.
+std::optional<EndColumns> choose_ends(ColumnNames names, std::string_view weight = {},
+                                      const TableReader* table = nullptr);
 
 /// The first name that is one of the `words`, once folded.
 std::optional<std::size_t> find_named(ColumnNames names, std::string_view words);
@@ -55,12 +58,19 @@ bool has_header_row(const TableReader& table);
 /// The names in a last comment such as "# source, target, weight" or "# node degree".
 std::optional<std::vector<std::string>> commented_header(const TableReader& table);
 
-/// Throws InputError if the first row, whose `count` labels are the first nodes, could be a header:
-/// no other row has any of them.
-void require_joined_first_row(TableReader& table, const TableRow& first, std::size_t count,
-                              const Listing& listing);
+/// The first comments of a KONECT file: "% sym positive", and perhaps "% LINES NODES NODES".
+struct KonectHeader {
+  std::string shape;  ///< sym, asym or bip
+  std::string weights;
+  std::vector<std::string> counts;
 
-[[noreturn]] void refuse_first_row(TableReader& table, const TableRow& first,
-                                   std::string_view reading);
+  /// Signs and ratings are no counts, and their 0 is an edge like any other.
+  bool has_counts() const {
+    return !is_one_of(weights, "signed multisigned weighted multiweighted");
+  }
+};
+
+/// Throws InputError for a kind of weights that is not read.
+std::optional<KonectHeader> konect_header(const TableReader& table);
 
 }  // namespace mgmoments::io
