@@ -42,6 +42,15 @@ Network with_hubs_and_leaves(Model model) {
       GraphSpace({1, 1, 2, 2, 2, 3, 3, 3, 4, 6}, {1, 1, 1, 2, 3, 2, 3, 3, 6, 5}, model));
 }
 
+/// A directed graph with loops is sampled as a bipartite one.
+std::vector<test::Claim> distinct_claims() {
+  std::vector<test::Claim> claims = test::claims_of(samplers::builtin_samplers());
+  std::erase_if(claims, [](const test::Claim& claim) {
+    return claim.model.is_directed() && claim.model.has_loops();
+  });
+  return claims;
+}
+
 class ErrorBars : public ::testing::TestWithParam<test::Claim> {};
 
 TEST_P(ErrorBars, HoldOverManySeedsSlow) {
@@ -107,7 +116,7 @@ TEST(GroundTruth, HoldsFromAnExtremeStartSlow) {
 }
 
 INSTANTIATE_TEST_SUITE_P(Samplers, ErrorBars,
-                         ::testing::ValuesIn(test::claims_of(samplers::builtin_samplers())),
+                         ::testing::ValuesIn(distinct_claims()),
                          [](const auto& instance) { return instance.param.name(); });
 
 TEST(GroundTruth, OfThePapersDataMeetsTheReferenceSlow) {

@@ -30,7 +30,9 @@ std::vector<std::uint32_t> bands_by_rank(const DegreeSequence& degrees) {
 }  // namespace
 
 Partition::Partition(std::vector<std::uint32_t> parts)
-    : part_of_(std::move(parts)), firsts_(std::ranges::max(part_of_) + 1), ends_(firsts_.size()) {
+    : part_of_(std::move(parts)),
+      firsts_(std::ranges::max(part_of_) + 2, node_count()),
+      ends_(firsts_.size() - 1) {
   for (NodeId node = 0; node < node_count(); ++node) {
     if (std::exchange(ends_[part_of_[node]], node + 1) == 0) firsts_[part_of_[node]] = node;
   }

@@ -15,8 +15,9 @@ class Partition {
   /// Of each node: a part's nodes are consecutive, and no part is empty.
   explicit Partition(std::vector<std::uint32_t> parts);
 
-  std::size_t size() const { return firsts_.size(); }
+  std::size_t size() const { return ends_.size(); }
   NodeId node_count() const { return static_cast<NodeId>(part_of_.size()); }
+  /// node_count() for the part past the last.
   NodeId first(std::size_t part) const { return firsts_[part]; }
   NodeId end(std::size_t part) const { return ends_[part]; }
   std::size_t part_of(NodeId node) const { return part_of_[node]; }

@@ -57,7 +57,11 @@ MeanWithError CellReader::chi() {
   if (range_ <= 1) return excess_;
   const double step = 1U << terms_.level;
   load(kPresence, terms_.presence, terms_.presence_gain * terms_.presence / step, others_);
-  MeanWithError chi = estimate(others_, terms_.presence, terms_.level > 0 ? 1 : response_.to_event);
+  // A control cancels an edge that is seldom there better than one that is seldom missing.
+  const double event = terms_.level > 0 ? 1
+                                        : std::max(response_.to_event,
+                                                   space_.model().is_stubs() ? terms_.presence : 0);
+  MeanWithError chi = estimate(others_, terms_.presence, event);
   chi.mean = std::clamp(chi.mean, 0.0, std::min(1.0, excess_.mean));
   return chi;
 }
@@ -65,9 +69,10 @@ MeanWithError CellReader::chi() {
 MeanWithError CellReader::find_variance() {
   const double mean = excess_.mean;
   if (range_ == 1) {
-    // The second term is the curvature's, which is all that is left at a half.
+    // The second term is the curvature's, which is all that is left at a half. It grows with the
+    // square of the error, so it is scaled to hold at four standard errors.
     const double slope = 1 - 2 * mean;
-    return {mean * (1 - mean), (slope * slope + 2 * excess_.variance) * excess_.variance};
+    return {mean * (1 - mean), (slope * slope + 16 * excess_.variance) * excess_.variance};
   }
   // The mean of (V - mean)^2, whose error is the variance's to first order.
   const double fitted = terms_.weight;
