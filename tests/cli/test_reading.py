@@ -138,6 +138,29 @@ def test_files_written_by_other_libraries(mgmoments, tmp_path, name):
     assert sizes(mgmoments.json("info", name)) == [25, 300, 0, largest]
 
 
+def directed_graph():
+    graph = nx.relabel_nodes(nx.gnm_random_graph(12, 40, seed=1, directed=True), str)
+    graph.add_edge("3", "3")
+    nx.set_edge_attributes(graph, 2, "weight")
+    return graph
+
+
+@pytest.mark.parametrize("name", [n for n in WRITERS if not n.startswith("igraph")])
+def test_directions_and_loops_written_by_other_libraries(mgmoments, tmp_path, name):
+    WRITERS[name](directed_graph(), str(tmp_path / name))
+    is_bare_list = name in ("networkx.edgelist", "networkx.txt")
+    flags = ["--shape", "directed"] if is_bare_list else []
+    summary = mgmoments.json("info", name, "--loops", "keep", *flags)
+    assert [summary[key] for key in ("shape", "nodes", "edges")] == ["directed", 12, 82]
+
+
+@pytest.mark.parametrize("kind", ["gml", "graphml", "pajek", "edgelist"])
+@pytest.mark.filterwarnings("ignore:The boolean vertex attribute")
+def test_two_sides_written_by_igraph(mgmoments, tmp_path, kind):
+    igraph.Graph.Full_Bipartite(3, 4).write(str(tmp_path / "g"), format=kind)
+    assert "7 nodes (3 by 4), 12 edges" in mgmoments.json("info", "g")["input_reading"]
+
+
 # A child's peak starts at its parent's, so a small process must start the program.
 PEAK_MEMORY = """
 import resource, subprocess, sys

@@ -9,9 +9,9 @@ find_package(pugixml REQUIRED)
 
 set(code ${PROJECT_SOURCE_DIR}/../../src/mgmoments)
 file(GLOB_RECURSE readers CONFIGURE_DEPENDS ${code}/io/networks/*.cpp ${code}/io/text/*.cpp)
-add_executable(fuzz_read fuzz_read.cpp ${readers} ${code}/io/tables/csv_writer.cpp
-               ${code}/core/degrees.cpp ${code}/core/graph_space.cpp ${code}/core/model.cpp
-               ${code}/core/multigraph.cpp ${code}/core/network.cpp ${code}/core/large_vector.cpp)
+file(GLOB core CONFIGURE_DEPENDS ${code}/core/*.cpp)
+list(FILTER core EXCLUDE REGEX "parallel|version|machine")
+add_executable(fuzz_read fuzz_read.cpp ${readers} ${core} ${code}/io/tables/csv_writer.cpp)
 set_target_properties(fuzz_read PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
 target_compile_features(fuzz_read PRIVATE cxx_std_20)
 target_compile_definitions(fuzz_read PRIVATE _GLIBCXX_ASSERTIONS)

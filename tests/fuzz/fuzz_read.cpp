@@ -4,6 +4,7 @@
 #include <cstdlib>
 #include <set>
 #include <string>
+#include <utility>
 
 #include "mgmoments/core/error.hpp"
 #include "mgmoments/io/networks/read.hpp"
@@ -22,8 +23,12 @@ void check_reading(const std::string& text, const mgmoments::io::ReadOptions& op
   std::string line;
   try {
     const mgmoments::Network network = mgmoments::io::parse_network("f", text, options);
-    const std::set<std::string> labels(network.labels.begin(), network.labels.end());
-    if (labels.size() != network.space.node_count()) std::abort();
+    const mgmoments::GraphSpace& space = network.space;
+    std::set<std::pair<bool, std::string>> labels;  // with their sides
+    for (std::size_t node = 0; node < network.labels.size(); ++node) {
+      labels.emplace(node < space.row_count(), network.labels[node]);
+    }
+    if (labels.size() != space.node_count()) std::abort();
     line = network.provenance.reading;
     if (line.find('\n') != std::string::npos) std::abort();
     for (const std::string& label : labels) line += label;
@@ -53,6 +58,8 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
   if (size % 13 == 0) io::set_read_option(options, "weight", size % 4 < 2 ? "none" : "w");
   if (size % 17 == 0) io::set_read_option(options, "to_time", size % 4 < 2 ? "9" : "2020-01-01");
   if (size % 19 == 0) io::set_read_option(options, "model", "simple");
+  if (size % 9 < 3) options.shape = mgmoments::kShapes[size % 9];
+  if (size % 10 == 3) options.loops = mgmoments::Loops::kKeep;
   check_reading(text, options);
   return 0;
 }

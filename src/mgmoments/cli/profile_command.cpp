@@ -3,6 +3,7 @@
 #include <memory>
 #include <nlohmann/json.hpp>
 
+#include "mgmoments/analysis/brought_model.hpp"
 #include "mgmoments/bench/profile.hpp"
 #include "mgmoments/cli/bench_options.hpp"
 #include "mgmoments/cli/commands.hpp"

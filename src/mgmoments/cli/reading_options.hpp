@@ -6,7 +6,6 @@
 #include <span>
 #include <string>
 
-#include "mgmoments/analysis/brought_model.hpp"
 #include "mgmoments/cli/commands.hpp"
 #include "mgmoments/io/networks/make_network.hpp"
 #include "mgmoments/io/networks/read.hpp"
@@ -57,13 +56,6 @@ struct NetworkInput {
     }
     if (!laws.empty()) each.law = laws.back();
     io::for_each_network(std::move(listing), each, announce);
-  }
-
-  /// Like read(), under the model of `null`, where that names a result file.
-  Network read_against(std::string_view null, const Context& context) const {
-    NetworkInput held = *this;
-    held.options.brought = analysis::model_of_null(null, estimators::builtin_estimators());
-    return held.read(context);
   }
 };
 

@@ -56,6 +56,12 @@ TEST(ReadShape, IsBipartiteWhereTheInputSaysSo) {
       {"0 1 0 1\n1 0 1 0\n0 1 0 1\n1 0 1 0\n", "0|1:1 0|3:1 1|0:1 1|2:1 2|1:1 2|3:1 3|0:1 3|2:1",
        "shape bipartite"},
       {"*Vertices 3 1\n1 x\n2 x\n3 y\n*Edges\n2 1\n1 3 2\n", "x|x:1 x|y:2"},
+      {",2001,2005\np,1,0\nq,1,3\n", "p|2001:1 q|2001:1 q|2005:3"},
+      {"site,w,x,y,z\n1,1,0,0,0\n2,0,1,0,0\n3,0,0,1,0\n4,0,0,0,1\n5,1,0,0,0\n",
+       "1|w:1 2|x:1 3|y:1 4|z:1 5|w:1"},
+      {"w,x,y,z\n5,0,0,0\n3,1,0,0\n9,0,1,1\n", "0|w:5 1|w:3 1|x:1 2|w:9 2|y:1 2|z:1",
+       "format matrix shape bipartite header yes"},
+      {"2 1 1 0\n", "0|0:2 0|1:1 0|2:1 3", "shape bipartite"},
       {"*Vertices 3 1\n*Matrix\n4 5\n", "1|2:4 1|3:5"},
       {"%%MatrixMarket matrix coordinate pattern general\n% kind: bipartite graph\n2 2 1\n1 1\n",
        "1|1:1 2 2"},
@@ -77,6 +83,12 @@ TEST(ReadShape, IsBipartiteWhereTheInputSaysSo) {
       {"*Vertices 5\n*Edges\n1 2\n2 3\n4 5\n", "each of the 2 components", "shape bipartite"},
       {"a b\n", "rules out", "shape bipartite one_mode yes"},
   });
+}
+
+TEST(ReadShape, TwoNamesOverManyCodesAreAHeader) {
+  const std::string rows =
+      rows_of(25, [](int pair) { return fmt::format("s{},b{}", pair / 5, pair % 5); });
+  EXPECT_EQ(spelled(parse_case({"senator,bill\n" + rows, ""})), spelled(parse_case({rows, ""})));
 }
 
 TEST(ReadShape, TwoSidesWithTenCyclesAreNoChance) {
@@ -101,7 +113,9 @@ TEST(ReadLoops, CountOnceEachInEveryFormat) {
         "%%MatrixMarket matrix coordinate integer symmetric\n2 2 2\n1 1 3\n2 1 1\n",
         "graph [ node [ id 1 ] node [ id 2 ] edge [ source 1 target 1 weight 3 ] edge [ source 1 "
         "target 2 ] ]"}) {
-    const std::string header = text[0] == '1' ? " header no format edges" : text[0] == ',' ? " format matrix" : "";
+    const std::string header = text[0] == '1'   ? " header no format edges"
+                               : text[0] == ',' ? " format matrix"
+                                                : "";
     const Network network = parse_case({text, "", ("loops keep" + header).c_str()});
     EXPECT_EQ(spelled(network), "1-1:3 1-2:1") << text;
     EXPECT_THAT(network.space.degrees(), ElementsAre(7, 1));

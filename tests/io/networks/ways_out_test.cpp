@@ -110,6 +110,7 @@ TEST(WaysOut, OfOtherShapes) {
   const std::string arcs = "*Vertices 3\n*Arcs\n1 2 2\n2 1 3\n2 3 1\n";
   const std::string hosts = "host,parasite\n1,2\n2,3\n";
   const std::string half_named = ",a,b,c,d\n0,0,2,0,0\n1,0,0,1,0\n2,0,0,0,1\n3,1,0,0,0\n";
+  const std::string years = "year,2001,2002,2003,2004\np,1,0,0,2\nq,0,1,1,0\n";
   const std::string counts = "3 1 2\n1 4 1\n";
   expect_ways_out({
       {wrote, "--shape directed", "a>b:1 b>a:1 b>c:1"},
@@ -131,6 +132,14 @@ TEST(WaysOut, OfOtherShapes) {
       {counts, "--format matrix --shape bipartite", "0|0:3 0|1:1 0|2:2 1|0:1 1|1:4 1|2:1", nullptr,
        "shape bipartite"},
       {counts, "--format edges", "3|1:2 1|4:1", "format edges shape bipartite", "shape bipartite"},
+      {"e,f,g,h\n1,0,0,0\n1,1,1,2\n", "--format matrix --shape bipartite",
+       "0|e:1 1|e:1 1|f:1 1|g:1 1|h:2"},
+      {years, "--header yes", "p|2001:1 p|2004:2 q|2002:1 q|2003:1"},
+      {years, "--header no",
+       "year|0:2001 year|1:2002 year|2:2003 year|3:2004 p|0:1 p|3:2 q|1:1 q|2:1",
+       "header no shape bipartite"},
+      {"70 1 0 0\n90 0 1 1\n", "--header no", "0|0:70 0|1:1 1|0:90 1|2:1 1|3:1",
+       "header no shape bipartite", "shape bipartite"},
       {"*Vertices 3 1\n*Edges\n1 2\n2 3\n", "--one-mode yes", "1-2:1 2-3:1"},
   });
 }

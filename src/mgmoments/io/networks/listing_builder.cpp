@@ -47,7 +47,8 @@ void ListingBuilder::note_presence(NodeId node, NodeId side, const Moment& when)
   if (when.period == nullptr) return;
   const NodeId end = 2 * node + side;
   if (end >= last_periods_.size()) last_periods_.resize(2 * std::size_t{end} + 1);
-  if (std::exchange(last_periods_[end], when.period) != when.period) when.period->ends.push_back(end);
+  if (std::exchange(last_periods_[end], when.period) != when.period)
+    when.period->ends.push_back(end);
 }
 
 void ListingBuilder::add_timed(NodeId source, NodeId target, double weight, Direction direction,

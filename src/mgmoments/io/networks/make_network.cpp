@@ -188,7 +188,8 @@ class NetworkMaker {
       row_count_ = origins_.size();
       for (const NodeId end : keeps_all ? all_ends : period->ends) {
         const NodeId node = end / 2;
-        if ((is_apart ? end % 2 : is_column[node]) != side || places_[side][node] != kNowhere) continue;
+        if ((is_apart ? end % 2 : is_column[node]) != side || places_[side][node] != kNowhere)
+          continue;
         places_[side][node] = static_cast<NodeId>(origins_.size());
         if (!is_apart) places_[1 - side][node] = places_[side][node];
         origins_.push_back(node);

@@ -34,9 +34,9 @@ bool has_numeric_header(const TableReader& table) {
   if (is_missing(first.front()) && second.size() > 1 && is_missing(second[1])) {
     return second.size() > 2 && is_missing(second[2]) && is_word(second[0]);
   }
-  const bool names_second_row = std::ranges::find(first.subspan(1), second[0]) != first.end();
+  if (first.front().empty()) return true;
   if (is_word(first.front()) && is_word(second[0])) return false;
-  return are_serial(first.subspan(1)) || names_second_row;
+  return are_serial(first.subspan(1)) || std::ranges::count(first.subspan(1), second[0]) > 0;
 }
 
 }  // namespace
@@ -84,10 +84,16 @@ MatrixFrame detect_frame(const TableReader& table, std::optional<bool> header) {
       header.value_or(std::ranges::any_of(first.subspan(1), is_word) || has_numeric_header(table));
   frame.has_row_labels = is_word(rows.back().fields.front());
   if (frame.has_header && !frame.has_row_labels) {
-    const bool has_corner =
-        table.sample_is_whole()
-            ? rows.size() == first.size()
-            : is_word(first.front()) && (!is_word(first.back()) || is_word(rows[1].fields[0]));
+    std::vector<std::string> starts;
+    for (const TableRow& row : rows.subspan(1)) starts.push_back(row.fields[0]);
+    const auto heads_a_column = [&](const std::string& name) {
+      return is_same_but_for_r(starts[0], name);
+    };
+    const bool may_be_square = !table.sample_is_whole() || rows.size() == first.size();
+    const bool is_cornered =
+        (may_be_square && std::ranges::any_of(first.subspan(1), heads_a_column)) ||
+        ((may_be_square || rows.size() > 4) && are_serial(starts));
+    const bool has_corner = is_cornered && (is_word(first[0]) || rows.size() == first.size());
     frame.has_row_labels = first.front().empty() || first.size() < table.width() || has_corner;
   }
   return frame;

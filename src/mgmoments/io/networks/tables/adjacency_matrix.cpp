@@ -2,6 +2,7 @@
 #include <array>
 #include <cmath>
 #include <iterator>
+#include <set>
 
 #include "mgmoments/io/networks/attributes.hpp"
 #include "mgmoments/io/networks/listing_builder.hpp"
@@ -28,6 +29,23 @@ bool ends_with_totals(const std::vector<AdjacencyCell>& cells,
   std::array<double, 2> sums{};
   for (const AdjacencyCell& cell : cells) sums[cell.*axis + 1 == labels.size()] += cell.value;
   return std::abs(sums[0] - sums[1]) < 1e-3 * sums[0];
+}
+
+/// Whether the first row or column could hold numbers that are labels, such as years: they ascend,
+/// or in a table of rows by columns they tower over the other cells.
+bool could_be_labels(const std::vector<AdjacencyCell>& cells, NodeId AdjacencyCell::* axis,
+                     std::size_t length, bool has_sides) {
+  std::vector<double> line;
+  double most = 0;
+  for (const AdjacencyCell& cell : cells) {
+    if (cell.*axis == 0) line.push_back(cell.value);
+    if (cell.row > 0 && cell.column > 0) most = std::max(most, cell.value);
+  }
+  const std::set<double> distinct(line.begin(), line.end());
+  if (distinct.size() < std::max<std::size_t>(2, line.size()) || line.size() + 1 < length)
+    return false;
+  return (line.size() > 4 && std::ranges::is_sorted(line)) ||
+         (has_sides && most > 0 && *distinct.begin() > 2 * most);
 }
 
 /// Without labels on both axes, nothing says which of these it is.
@@ -74,10 +92,26 @@ Listing read_adjacency_matrix(TableReader& table, const ReadOptions& options) {
   const bool is_labelled = !axes.row_labels.empty() && !axes.column_labels.empty();
   const bool is_half_numbered =
       is_labelled && are_serial(axes.row_labels) != are_serial(axes.column_labels);
+  // Numbered rows of larger numbers could as well be those of an edge list.
+  const bool is_plain =
+      is_labelled && (is_word(axes.row_labels.back()) ||
+                      std::ranges::all_of(cells, [](const auto& cell) { return cell.value == 1; }));
   const auto row_of_column = is_asked ? std::vector<std::size_t>() : match_axes(axes);
   const bool has_sides = row_of_column.empty();
-  if (has_sides && !is_labelled && !is_asked)
+  if (!options.header && !frame.has_header &&
+      (has_sides || options.format == NetworkFormat::kAuto) &&
+      could_be_labels(cells, &AdjacencyCell::row, axes.columns, has_sides)) {
+    throw InputError("the first row could hold labels; say with --header yes or --header no");
+  }
+  if (has_sides && !is_plain && !is_asked)
     refuse_oblong_table(count_of(axes.rows, "row"), axes.columns);
+  if (!options.header && has_sides && !frame.has_row_labels &&
+      could_be_labels(cells, &AdjacencyCell::column, axes.rows, true)) {
+    throw InputError(
+        "the first column could hold labels; if so, give the file a header whose first cell is "
+        "empty, and if not, pass --header {}",
+        frame.has_header ? "yes" : "no");
+  }
   require_unnamed_weights(options, "a matrix", "header");
   if (has_sides && has_gaps[2]) throw InputError("a weight is missing; write 0 for no edge");
   if (ends_with_totals(cells, axes.row_labels, &AdjacencyCell::row) ||

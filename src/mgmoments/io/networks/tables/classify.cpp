@@ -32,7 +32,10 @@ struct MatrixGuess {
 
   bool is_numeric() const {
     const auto has_numbers = [&](const TableRow& row) {
-      return std::ranges::all_of(std::span(row.fields).subspan(frame.has_row_labels), [](const std::string& text) { return !is_word(text) || (text.size() > 1 && parse_truth(text)); });
+      return std::ranges::all_of(std::span(row.fields).subspan(frame.has_row_labels),
+                                 [](const std::string& text) {
+                                   return !is_word(text) || (text.size() > 1 && parse_truth(text));
+                                 });
     };
     return 2 * std::ranges::count_if(rows, has_numbers) > std::ssize(rows);
   }
@@ -56,24 +59,13 @@ struct MatrixGuess {
 
 [[noreturn]] void refuse_list_or_matrix(std::size_t side) {
   throw InputError(
-      "a table of {0} by {0} numbers could be an edge list or an adjacency matrix; choose with "
-      "--format edges or --format matrix",
+      "a table of {0} by {0} numbers could be an edge list or a matrix; choose with --format edges "
+      "or --format matrix, and for rows by columns add --shape bipartite",
       side);
-}
-
-/// The labels 0, 101, 102 on both axes make a symmetric matrix with one node too many.
-bool may_have_numeric_labels(const MatrixGuess& guess) {
-  for (std::size_t node = 2; node < guess.columns; ++node) {
-    if (parse_cell(guess.cell(0, node)) <= parse_cell(guess.cell(0, node - 1))) return false;
-  }
-  return guess.columns > 5 && guess.is_symmetric();
 }
 
 bool is_unlabelled_matrix(const MatrixGuess& guess, const ReadOptions& options) {
   const std::size_t side = guess.columns;
-  if (!options.header && may_have_numeric_labels(guess)) {
-    throw InputError("the first row and column could be labels; say with --header yes or no");
-  }
   if (side > 4 || (side == 4 && options.asked_shape())) return true;
   const bool is_plausible = guess.has_empty_diagonal() || (side > 2 && guess.is_symmetric());
   if (side == 4 && is_plausible) return true;
@@ -103,7 +95,11 @@ bool is_matrix(const TableReader& table, const ReadOptions& options) {
   if (!is_square) {
     const bool is_ragged = table.dialect().is_spaced() && guess.columns > table.width();
     const bool has_ends = ends && label_family(first[ends->source]) != label_family(first.back());
-    return guess.columns > 3 && !is_ragged && !has_ends &&
+    const bool has_attribute =
+        guess.frame.has_header && std::ranges::any_of(first, [](const std::string& name) {
+          return name.size() > 1 && (is_weight_name(name) || is_time_name(name));
+        });
+    return guess.columns > 3 && !is_ragged && !has_ends && !has_attribute &&
            (!guess.frame.has_header || guess.frame.has_row_labels);
   }
   if (!table.sample_is_whole()) return true;
@@ -151,14 +147,17 @@ NetworkFormat classify_table(TableReader& table, const ReadOptions& options) {
     if (find_ends(*names)) return NetworkFormat::kEdges;
     if (find_degree_column(*names)) return NetworkFormat::kDegrees;
   }
-  if (is_degree_list(table)) return NetworkFormat::kDegrees;
+  const bool is_bipartite = options.asked_shape() == Shape::kBipartite;
+  if (is_degree_list(table))
+    return is_bipartite && table.sample().size() == 1 ? NetworkFormat::kMatrix
+                                                      : NetworkFormat::kDegrees;
   if (is_matrix(table, options)) return NetworkFormat::kMatrix;
   if (options.asked_model().is_undirected() && could_be_labelled_degrees(table)) {
     throw InputError(
         "the two columns could be an edge list, or nodes and their degrees; choose with --format "
         "edges or --format degrees");
   }
-  if (could_be_incidence(table, options.asked_shape() == Shape::kBipartite)) {
+  if (could_be_incidence(table, is_bipartite)) {
     throw InputError(
         "the table could be a bipartite network's matrix or an edge list; choose with --format "
         "matrix --shape bipartite, or --format edges");

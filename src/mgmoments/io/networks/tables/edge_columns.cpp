@@ -60,9 +60,8 @@ void assign_by_names(const TableReader& table, ColumnNames names, const ReadOpti
   if (!ends) {
     throw InputError(
         "the header does not say which two columns are the ends of an edge; name them with "
-        "--columns source=NAME,target=NAME, or, for a node and its neighbours a row, pass --format "
-        "adjacency "
-        "--header yes");
+        "--columns source=NAME,target=NAME; for a node and its neighbours a row, pass --format "
+        "adjacency --header yes; and for rows by columns, --format matrix --shape bipartite");
   }
   columns.source = ends->source;
   columns.target = ends->target;

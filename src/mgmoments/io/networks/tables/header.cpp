@@ -186,6 +186,14 @@ bool has_header_row(const TableReader& table) {
   if (heads_row_names(table)) return true;
   if (table.recurs(0)) return false;
   if (table.is_heading(first)) return true;
+  const auto is_coded = [](const TableRow& row) {
+    return std::ranges::any_of(row[0], is_digit) && std::ranges::any_of(row[1], is_digit);
+  };
+  // Two names over many codes such as s1 and b7.
+  if (table.sample().size() > 20 &&
+      std::ranges::none_of(std::string(first[0]).append(first[1]), is_digit) &&
+      std::ranges::all_of(table.sample().subspan(1), is_coded))
+    return true;
   // pandas numbers columns that have no names.
   if (first.fields.size() > 1 && first.fields[0] == "0" && first.fields[1] == "1") {
     return !table.dialect().is_spaced() && !table.is_numeric(0) && !table.is_numeric(1);
