@@ -141,6 +141,36 @@ TEST(Overlaps, DrawUntilPlantedPairsAreResolvedWhateverTheThreadsSlow) {
   }
 }
 
+TEST(Overlaps, ErrorsAllowForPairsThatMoveTogetherSlow) {
+  // Row 0 shares with many of the others at once, in just those draws that give it a full column.
+  constexpr NodeId kRows = 81;
+  std::vector<Edge> edges{{0, kRows, 1}, {0, kRows + 1, 1}};
+  for (NodeId row = 1; row < kRows; ++row) edges.push_back({row, kRows + (row < 40 ? 0 : row), 1});
+  const Network network =
+      network_from_graph(Multigraph(std::size_t{2} * kRows, edges), {}, kBinaryTables, kRows);
+  constexpr int kRuns = 12;
+  constexpr std::uint64_t kDraws = 60;
+  double sum = 0;
+  double squares = 0;
+  double claimed = 0;
+  for (std::uint64_t seed = 0; seed < kRuns; ++seed) {
+    const OverlapAnalysis analysis =
+        overlaps_of(network, {.draws = {.count = kDraws, .seed = seed}});
+    analysis.for_each_pair(false, [&](NodeId i, NodeId j, const OverlapScore& score, auto&) {
+      if (i != 0 || j != 1) return;
+      sum += score.p_upper;
+      squares += score.p_upper * score.p_upper;
+      claimed += score.p_se * score.p_se / kRuns;
+    });
+  }
+  const double p = sum / kRuns;
+  const double spread = squares - sum * p;
+  // The 1e-4 and 1 - 1e-4 quantiles of chi-square with 11 degrees of freedom.
+  EXPECT_GT(spread / claimed, 1.14);
+  EXPECT_LT(spread / claimed, 37.4);
+  EXPECT_GT(spread / (p * (1 - p) / (kDraws * (kRows - 1))), 37.4);  // as if independent
+}
+
 TEST(Overlaps, SayWhenTooFewDrawsLeaveDiscoveriesOpen) {
   const OverlapAnalysis analysis =
       overlaps_of(planted_table(), {.tail = Tail::kUpper, .draws = {.count = 50}});

@@ -10,7 +10,7 @@
 namespace mgmoments::analysis {
 namespace {
 
-constexpr std::uint64_t kFirstReview = 8;
+constexpr std::uint64_t kFirstReview = 20;
 constexpr std::uint64_t kLeastOverlapDraws = 1000;
 constexpr std::uint64_t kMostOverlapDraws = 1'000'000;
 /// A pair of classes with this many samples needs no more for its mean and sd.
@@ -46,8 +46,9 @@ class OverlapDraws {
     const auto pairs = static_cast<double>(open_pairs_);
     work_ += kDrawnEdgeCost * static_cast<double>(graph.edges().size()) + kTalliedPairCost * pairs +
              pooled_.side().cost(pairs);
-    const bool is_due = ++done_ == next_review_ || done_ == least_ || done_ == most() ||
-                        (asked_ == 0 && is_spent());
+    ++done_;
+    const bool is_due =
+        done_ == next_review_ || done_ == least_ || done_ == most() || (asked_ == 0 && is_spent());
     if (is_due || waiting_bytes_ >= kWaitingBytes) {
       pooled_.add(waiting_, monitor_);
       waiting_.clear();

@@ -5,6 +5,7 @@
 #include <limits>
 #include <memory>
 #include <string>
+#include <utility>
 
 #include "mgmoments/analysis/monitored.hpp"
 #include "mgmoments/core/error.hpp"
@@ -17,34 +18,7 @@ constexpr std::size_t kMaxSideNodes = 50'000;
 constexpr std::size_t kMaxOverlapBins = 20'000'000;
 constexpr std::size_t kFewestBinsInCell = 3;
 
-/// A p from this many samples in its tail is known to 5%, and counts as resolved wherever it lies.
-constexpr double kAmpleTailSamples = 400;
-/// Of a two-sided 99% interval.
-constexpr double kIntervalScore = 2.576;
-
-double estimated_p(double hits, double samples) {
-  return (hits + 1) / (samples + 1);
-}
-
-/// Byar's approximation to a limit on the mean of a Poisson count.
-double poisson_limit(double count, double score) {
-  const double root = 1 - 1 / (9 * count) + score / (3 * std::sqrt(count));
-  return count * root * root * root;
-}
-
-bool is_precise(double hits, double samples) {
-  return hits >= kAmpleTailSamples || (hits == samples && samples > 0);
-}
-
-double least_p(double hits, double samples) {
-  if (is_precise(hits, samples)) return estimated_p(hits, samples);
-  return hits == 0 ? 0 : poisson_limit(hits, -kIntervalScore) / samples;
-}
-
-double most_p(double hits, double samples) {
-  if (is_precise(hits, samples)) return estimated_p(hits, samples);
-  return std::min(1.0, poisson_limit(hits + 1, kIntervalScore) / samples);
-}
+constexpr auto kNothingToFinish = [](std::size_t /*cell*/) {};
 
 SideLayout checked_side(const DegreeSequence& degrees, Side side) {
   const std::size_t nodes = side == Side::kRows ? degrees.row_count() : degrees.column_count();
@@ -78,9 +52,9 @@ PooledOverlaps::PooledOverlaps(const Multigraph& graph, const DegreeSequence& de
   count_observed(monitor);
 }
 
-template <typename IsWanted, typename Visit>
+template <typename IsWanted, typename Visit, typename Finish>
 void PooledOverlaps::scan(std::span<const Projection> graphs, std::size_t a, IsWanted is_wanted,
-                          Visit visit) const {
+                          Visit visit, Finish finish) const {
   struct Part {
     std::size_t cell;
     Places others;
@@ -106,6 +80,7 @@ void PooledOverlaps::scan(std::span<const Projection> graphs, std::size_t a, IsW
                                              shared.data() + std::min(others.end, place)));
       }
     }
+    for (const Part& part : parts) finish(part.cell);
   }
 }
 
@@ -113,7 +88,9 @@ void PooledOverlaps::count_observed(const Monitor& monitor) {
   const auto scan_all = [&](auto visit) {
     monitored_for(
         side_.class_count(), options_.draws.threads, "counting overlaps", monitor,
-        [&](std::size_t a) { scan({&observed_, 1}, a, [](std::size_t) { return true; }, visit); });
+        [&](std::size_t a) {
+          scan({&observed_, 1}, a, [](std::size_t) { return true; }, visit, kNothingToFinish);
+        });
   };
   using Overlaps = std::span<const std::uint32_t>;
   std::vector<std::uint32_t> lowest(cells_.size(), std::numeric_limits<std::uint32_t>::max());
@@ -154,7 +131,9 @@ void PooledOverlaps::add(std::span<const Projection> draws, const Monitor& monit
     double squares = 0;
     for (const std::uint32_t shared : overlaps) {
       const std::int64_t above = shared - origin;
-      ++bins[std::min(std::max<std::int64_t>(above, 0), last)].drawn;
+      Bin& bin = bins[std::min(std::max<std::int64_t>(above, 0), last)];
+      ++bin.drawn;
+      ++bin.in_this_draw;
       sum += above;
       squares += static_cast<double>(above * above);
     }
@@ -162,10 +141,23 @@ void PooledOverlaps::add(std::span<const Projection> draws, const Monitor& monit
     cell.sum += static_cast<double>(sum);
     cell.squares += squares;
   };
+  const auto end_draw = [&](std::size_t index) {
+    const Cell& cell = cells_[index];
+    if (cell.pairs < 2) return;  // its samples are independent
+    const auto pairs = static_cast<double>(cell.pairs);
+    double below = 0;
+    for (Bin& bin : std::span(bins_).subspan(cell.first_bin, cell.width)) {
+      bin.tail_squares[0] += (pairs - below) * (pairs - below);
+      below += std::exchange(bin.in_this_draw, 0);
+      bin.tail_squares[1] += below * below;
+    }
+  };
   // One task owns each cell, so no sum depends on the threads.
   const std::size_t classes = side_.class_count();
   monitored_for(classes, options_.draws.threads, "counting overlaps", monitor, [&](std::size_t a) {
-    scan(draws, classes - 1 - a, [&](std::size_t cell) { return cells_[cell].is_open; }, tally);
+    scan(
+        draws, classes - 1 - a, [&](std::size_t cell) { return cells_[cell].is_open; }, tally,
+        end_draw);
   });
 }
 
@@ -174,20 +166,22 @@ void PooledOverlaps::for_each_observed(const Cell& cell, Visit visit) const {
   std::uint64_t below = 0;
   for (std::size_t bin = cell.first_bin; bin < cell.first_bin + cell.width; ++bin) {
     if (bins_[bin].observed > 0) {
-      visit(bin, TailCounts{cell.samples - below, below + bins_[bin].drawn});
+      const auto [upper, lower] = bins_[bin].tail_squares;
+      visit(bin, TailCounts{TailCount(cell.samples - below, upper, cell.samples, cell.pairs),
+                            TailCount(below + bins_[bin].drawn, lower, cell.samples, cell.pairs)});
     }
     below += bins_[bin].drawn;
   }
 }
 
-void PooledOverlaps::rank_tests(double (*p_of)(double, double), double most) {
+void PooledOverlaps::rank_tests(double (TailCount::*figure)() const, double most) {
   std::vector<EqualTests> listed;
   for (const Cell& cell : cells_) {
     for_each_observed(cell, [&](std::size_t index, const TailCounts& counts) {
       Bin& bin = bins_[index];
       for (const std::size_t tail : tails_) {
         bin.q[tail] = 1;
-        const double p = p_of(static_cast<double>(counts[tail]), static_cast<double>(cell.samples));
+        const double p = (counts[tail].*figure)();
         if (p <= most) listed.push_back({p, bin.observed, &bin.q[tail]});
       }
     });
@@ -199,11 +193,11 @@ void PooledOverlaps::rank_tests(double (*p_of)(double, double), double most) {
 /// it is none with every p at its lower limit.
 std::uint64_t PooledOverlaps::review(std::uint64_t least_draws, std::uint64_t least_samples) {
   const double rate = options_.false_discovery_rate;
-  rank_tests(least_p, rate);
+  rank_tests(&TailCount::least_p, rate);
   for (Bin& bin : bins_) {
     for (const std::size_t tail : tails_) bin.unresolved[tail] = bin.q[tail] <= rate;
   }
-  rank_tests(most_p, rate);
+  rank_tests(&TailCount::most_p, rate);
   std::uint64_t open_pairs = 0;
   for (Cell& cell : cells_) {
     cell.is_open = cell.samples < std::min(least_draws * cell.pairs, least_samples);
@@ -211,8 +205,7 @@ std::uint64_t PooledOverlaps::review(std::uint64_t least_draws, std::uint64_t le
       Bin& bin = bins_[index];
       for (const std::size_t tail : tails_) {
         bin.unresolved[tail] =
-            bin.unresolved[tail] && bin.q[tail] > rate &&
-            !is_precise(static_cast<double>(counts[tail]), static_cast<double>(cell.samples));
+            bin.unresolved[tail] && bin.q[tail] > rate && !counts[tail].is_precise();
         cell.is_open = cell.is_open || bin.unresolved[tail];
       }
     });
@@ -223,7 +216,7 @@ std::uint64_t PooledOverlaps::review(std::uint64_t least_draws, std::uint64_t le
 
 void PooledOverlaps::conclude() {
   for (Bin& bin : bins_) bin.q.fill(std::numeric_limits<double>::quiet_NaN());
-  rank_tests(estimated_p, 1);
+  rank_tests(&TailCount::p, 1);
 }
 
 OverlapScore PooledOverlaps::score(const Cell& cell, std::size_t index,
@@ -233,17 +226,16 @@ OverlapScore PooledOverlaps::score(const Cell& cell, std::size_t index,
   const auto above = static_cast<std::int64_t>(index - cell.first_bin);
   const double mean = cell.sum / samples;
   const double sd = std::sqrt(std::max(0.0, cell.squares - cell.sum * mean) / (samples - 1));
-  const double share = static_cast<double>(std::ranges::min(counts) + 1) / (samples + 2);
   return {.shared = cell.origin + above,
           .mean = static_cast<double>(cell.origin) + mean,
           .sd = sd,
           .z = sd > 0 ? (static_cast<double>(above) - mean) / sd
                       : std::numeric_limits<double>::quiet_NaN(),
-          .p_upper = estimated_p(static_cast<double>(counts[0]), samples),
-          .p_lower = estimated_p(static_cast<double>(counts[1]), samples),
+          .p_upper = counts[0].p(),
+          .p_lower = counts[1].p(),
           .q_upper = bin.q[0],
           .q_lower = bin.q[1],
-          .p_se = std::sqrt(share * (1 - share) / samples),
+          .p_se = std::ranges::min(counts, {}, &TailCount::p).standard_error(),
           .resolved = !bin.unresolved[0] && !bin.unresolved[1],
           .is_discovery = std::fmin(bin.q[0], bin.q[1]) <= options_.false_discovery_rate};
 }
@@ -292,7 +284,7 @@ void PooledOverlaps::for_each_pair(const std::function<bool(const OverlapScore&)
                   visit(std::min(node, partner), std::max(node, partner), kind->score, kind->memo);
                 }
               }
-            });
+            }, kNothingToFinish);
       });
 }
 

@@ -8,6 +8,7 @@
 
 #include "mgmoments/analysis/overlaps.hpp"
 #include "mgmoments/analysis/overlaps/projection.hpp"
+#include "mgmoments/analysis/overlaps/tail_count.hpp"
 
 namespace mgmoments::analysis {
 
@@ -39,11 +40,14 @@ class PooledOverlaps {
                      const OverlapVisit& visit, const Monitor& monitor) const;
 
  private:
+  /// Its arrays go by Tail.
   struct Bin {
     std::uint32_t observed = 0;
-    std::array<bool, 2> unresolved{};  ///< by Tail, as is q
+    std::uint32_t in_this_draw = 0;
     std::uint64_t drawn = 0;
+    std::array<double, 2> tail_squares{};  ///< of each draw's samples at least as far out
     std::array<double, 2> q{};
+    std::array<bool, 2> unresolved{};
   };
   /// A pair of classes. Its bins run from just below its lowest observed overlap to just above the
   /// highest, and the two at the ends take all that lies beyond.
@@ -57,22 +61,20 @@ class PooledOverlaps {
     double sum = 0;  ///< of the drawn overlaps, less `origin`
     double squares = 0;
   };
-  /// By Tail: the samples at least as large as a bin's overlap, and those at most as large.
-  using TailCounts = std::array<std::uint64_t, 2>;
+  using TailCounts = std::array<TailCount, 2>;
 
   /// Calls visit(cell, place, first other place, their overlaps) so that each pair of nodes comes
-  /// once, for the cells of class a that `is_wanted`.
-  template <typename IsWanted, typename Visit>
-  void scan(std::span<const Projection> graphs, std::size_t a, IsWanted is_wanted,
-            Visit visit) const;
+  /// once, for the cells of class a that `is_wanted`; and after each graph, finish(cell).
+  template <typename IsWanted, typename Visit, typename Finish>
+  void scan(std::span<const Projection> graphs, std::size_t a, IsWanted is_wanted, Visit visit,
+            Finish finish) const;
   void count_observed(const Monitor& monitor);
 
   /// Calls visit(bin, its TailCounts) for each bin that holds an observed pair.
   template <typename Visit>
   void for_each_observed(const Cell& cell, Visit visit) const;
-  /// Sets the bins' q-values as if each p were p_of(samples as far out, samples). Those of a p
-  /// above `most` become 1.
-  void rank_tests(double (*p_of)(double, double), double most);
+  /// Sets the bins' q-values as if each p were that figure. Those of a p above `most` become 1.
+  void rank_tests(double (TailCount::*figure)() const, double most);
   OverlapScore score(const Cell& cell, std::size_t bin, const TailCounts& counts) const;
 
   OverlapOptions options_;
