@@ -4,7 +4,8 @@ Usage: compare_interfaces.py [--nodes N] [--repeats N] [--feature NAME]...
 
 The module must be importable. The times are CPU milliseconds, the least of the repeats: the whole
 process for the program, and the call alone for Python. Both start from the same file, on one
-thread. The last rows time Python's reading of a graph that is already in memory.
+thread. The last rows time Python's reading of a graph that is already in memory, and
+networkx listing its edges.
 """
 
 import argparse
@@ -41,15 +42,28 @@ FEATURES: dict[str, tuple[str, Callable[[], object]]] = {
     "communities": ("communities net.csv", lambda: mg.communities("net.csv")),
     "edges": ("edges net.csv", lambda: mg.edges("net.csv")),
     "test": ("test net.csv -n 4", lambda: mg.test("net.csv", draws=4)),
+    "overlaps": (
+        "overlaps table.csv -n 4 -o pairs.csv --force",
+        lambda: mg.overlaps("table.csv", draws=4),
+    ),
+    "backbone": (
+        "edges net.csv --significant --fdr 0.5",
+        lambda: mg.edges("net.csv", significant=True, fdr=0.5),
+    ),
+    "window": ("edges net.csv --window 1", lambda: mg.edges("net.csv", window=1)),
 }
 
 
 def write_network(nodes: int) -> None:
-    """Four edges a node, between nodes of log-normal activity."""
+    """Four edges a node, between nodes of log-normal activity, at ten times. The table has a
+    twentieth as many rows."""
     random = np.random.default_rng(7)
     activity = random.lognormal(0, 0.8, nodes)
     ends = random.choice(nodes, (4 * nodes, 2), p=activity / activity.sum())
-    np.savetxt("net.csv", ends, "%d", ",", header="source,target", comments="")
+    timed = np.column_stack([ends, random.integers(10, size=len(ends))])
+    np.savetxt("net.csv", timed, "%d", ",", header="source,target,time", comments="")
+    table = np.unique(ends % [nodes // 20 + 5, nodes], axis=0)
+    np.savetxt("table.csv", table, "r%d,c%d", header="source,target", comments="")
     Path("suite.toml").write_text(SUITE)
 
 
@@ -83,9 +97,17 @@ def time_graphs_in_memory(repeats: int) -> None:
         "SciPy": graph.to_scipy(),
         "igraph": igraph.Graph(ends, edge_attrs={"weight": graph.weights.tolist()}),
         "networkx": networkx.from_scipy_sparse_array(graph.to_scipy()),
+        "pandas": graph.to_pandas(),
     }
     for name, source in sources.items():
         print(f"from {name:17} {least_milliseconds(partial(mg.read, source), repeats):9.1f}")
+    for call, data in ("edges()", False), ("edges(data=True)", True):
+        listing = partial(list_edges, sources["networkx"], data)
+        print(f"list {call:17} {least_milliseconds(listing, repeats):9.1f}")
+
+
+def list_edges(graph: networkx.Graph, data: bool) -> list[object]:
+    return list(graph.edges(data=data))
 
 
 def main() -> None:

@@ -18,7 +18,7 @@ namespace {
 
 using EstimatorNames = std::optional<std::vector<std::string>>;
 
-/// `function` takes a network without edges, and gives a dictionary of square arrays.
+/// `function` takes a network without edges, and gives a dictionary of matrices.
 bench::NodeMatrices matrices_from(py::handle function, const GraphSpace& space,
                                   const std::vector<std::string>& labels, Session& session) {
   bench::NodeMatrices matrices;
@@ -108,6 +108,8 @@ py::tuple run_cases(const std::variant<std::string, const Network*>& source,
   take(given, "cases", selection.cases);
   std::string shipped;
   take(given, "shipped", shipped);
+  std::string keys;
+  take(given, "keys", keys);
   std::map<std::string, std::string> inputs;
   take(given, "inputs", inputs);
   selection.inputs.insert(inputs.begin(), inputs.end());
@@ -115,11 +117,15 @@ py::tuple run_cases(const std::variant<std::string, const Network*>& source,
   Session session;
   const bench::Methods methods = methods_with(by_node, by_class, session);
   const auto results = session.run([&] {
-    const auto* file = std::get_if<std::string>(&source);
-    bench::Suite suite = file != nullptr
-                             ? bench::read_suite(bench::find_suite(*file, shipped), selection,
-                                                 methods, session.monitor())
-                             : suite_of(*std::get<const Network*>(source), sampling, methods);
+    bench::Suite suite = [&] {
+      const auto* file = std::get_if<std::string>(&source);
+      if (file == nullptr) return suite_of(*std::get<const Network*>(source), sampling, methods);
+      if (keys.empty())
+        return bench::read_suite(bench::find_suite(*file, shipped), selection, methods,
+                                 session.monitor());
+      return bench::suite_of_keys(nlohmann::ordered_json::parse(keys), *file, selection, methods,
+                                  session.monitor());
+    }();
     for (bench::Case& current : suite.cases) {
       if (names) current.estimators = *names;
       for (const std::string& name : current.estimators) suite.contenders.at(name);

@@ -52,7 +52,9 @@ PYBIND11_MODULE(_core, module) {
   module.def("usable_memory", [] { return usable_memory(); });
   module.def("printable", cli::printable);
   python::bind_networks(module);
+  python::bind_adjacency(module);
   python::bind_results(module);
+  python::bind_datasets(module);
   python::bind_analyses(module);
   python::bind_benchmarks(module);
 }

@@ -35,49 +35,89 @@ Array<double> node_rows(const Result& result, const std::string& name, std::size
 
 Array<double> class_rows(const Result& result, const std::string& name) {
   const ClassMatrix& matrix = matrix_named(result, name);
-  Array<double> rows({matrix.side(), matrix.side()});
-  double* cell = rows.mutable_data();
-  for (std::size_t a = 0; a < matrix.side(); ++a) {
-    for (std::size_t b = 0; b < matrix.side(); ++b) *cell++ = matrix(a, b);
+  const std::size_t first = matrix.layout().first_row;
+  const std::size_t columns = io::column_axis(result.space).class_count;
+  Array<double> rows({matrix.side() - first, columns});
+  for (std::size_t a = first; a < matrix.side(); ++a) {
+    io::copy_class_row(matrix, a, {rows.mutable_data() + (a - first) * columns, columns});
   }
   return rows;
 }
 
-py::dict pair_values(const Result& result, std::size_t first, std::size_t second) {
-  const DegreeSequence& degrees = result.space;
+py::list beta_by_node(const Result& result) {
+  if (result.moments.beta.empty()) return py::list();
+  return for_each_axis(result.space, [&](const io::Axis& axis) {
+    return to_array(
+        io::expand_by_node(io::margins_along(axis, result.moments.beta), axis, result.space));
+  });
+}
+
+py::dict pair_values(const Result& result, std::size_t source, std::size_t target) {
+  const auto [a, b] = result.space.cell_of(source, target);
   py::dict values;
   for (const auto& [name, matrix] : io::matrices_of(result)) {
-    values[name.c_str()] =
-        first == second ? 0 : (*matrix)(degrees.class_of(first), degrees.class_of(second));
+    values[name.c_str()] = result.space.has_pair(source, target) ? (*matrix)(a, b) : 0;
   }
   return values;
 }
 
 py::cpp_function product_with(const Result& result, const std::string& name) {
   return {[matrix = analysis::ClassOperator(result.space, matrix_named(result, name))](
-              const Array<double>& x) {
-    Array<double> y(x.size());
-    matrix.apply(span_of(x), {y.mutable_data(), span_of(x).size()});
+              const Array<double>& x, bool transposed) {
+    const std::size_t size = transposed ? matrix.columns() : matrix.rows();
+    Array<double> y(static_cast<py::ssize_t>(size));
+    if (transposed) {
+      matrix.apply_transposed(span_of(x), {y.mutable_data(), size});
+    } else {
+      matrix.apply(span_of(x), {y.mutable_data(), size});
+    }
     return y;
   }};
 }
 
-void save_result(const Result& result, const std::string& path, bool force, bool node_matrices) {
-  const py::gil_scoped_release released;
-  const bool matrix_only = io::table_format(path) != io::TableFormat::kHdf5;
-  const io::OutputFile output(path, force);
-  if (matrix_only) {
-    io::ExportOptions omega;
-    omega.force = force;
-    io::write_export(output, result, {}, omega);
-  } else {
-    io::write_result(output, result, {.node_matrices = node_matrices});
+/// A name in .h5 asks for the whole result, unless some part of it is named.
+io::ExportOptions export_options(const std::string& output, const py::dict& given) {
+  io::ExportOptions options;
+  bool pairs = false;
+  take(given, "pairs", pairs);
+  take(given, "moments", options.moments);
+  take(given, "at_least", options.at_least);
+  take(given, "labels", options.labels);
+  take(given, "force", options.force);
+  if (pairs) {
+    options.shape = io::ExportShape::kPairs;
+  } else if (given.contains("publish") ||
+             (!given.contains("moments") && io::table_format(output) == io::TableFormat::kHdf5)) {
+    options.shape = io::ExportShape::kPublication;
   }
+  return options;
 }
 
-Result load_result(const std::string& path) {
+void export_held(const Result& result, const std::string& output, const py::dict& given) {
+  const io::ExportOptions options = export_options(output, given);
   const py::gil_scoped_release released;
-  return io::read_result(path);
+  io::write_export(io::OutputFile(output, options.force), result, {}, options);
+}
+
+void export_file(const std::string& input, const std::string& output, const py::dict& given) {
+  const io::ExportOptions options = export_options(output, given);
+  Session session;
+  session.run([&] {
+    io::export_result(input, output, options, session.monitor());
+    return true;
+  });
+}
+
+/// For a file of our own, which needs no matrices by node.
+void save_compact(const Result& result, const std::string& path) {
+  const py::gil_scoped_release released;
+  io::write_result(io::OutputFile(path, true), result, {.node_matrices = false});
+}
+
+Result load_result(const std::string& path, bool check) {
+  const py::gil_scoped_release released;
+  const io::ResultFile file(path);
+  return check ? file.read_and_check() : file.read();
 }
 
 Result estimate_moments(const Network& network, const std::string& estimator) {
@@ -110,14 +150,17 @@ std::pair<Result, bool> sample_moments(const Network& network, const py::dict& g
 
 void bind_results(py::module_& module) {
   bind_nodes<Result>(module, "Result")
-      .def("beta", [](const Result& result) { return to_array(result.moments.beta); })
+      .def("beta", beta_by_node)
+      .def("citation", [](const Result& result) { return to_python(io::citation_of(result)); })
       .def("rows", node_rows)
       .def("by_degree", class_rows)
       .def("pair", pair_values)
       .def("product", product_with)
-      .def("save", save_result);
+      .def("export", export_held)
+      .def("save_compact", save_compact);
   module.def("is_result_file", [](const std::string& path) { return io::is_result_file(path); });
-  module.def("load", load_result);
+  module.def("export", export_file);
+  module.def("load", load_result, py::arg("path"), py::arg("check") = false);
   module.def("estimate", estimate_moments);
   module.def("sample", sample_moments);
 }

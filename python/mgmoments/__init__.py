@@ -1,13 +1,15 @@
-"""Moments of uniformly random multigraphs and simple graphs with fixed degrees.
+"""Moments of random graphs with fixed degrees: undirected, directed or bipartite.
 
 Wherever a network is asked for, give a path, a list of degrees, a NumPy, SciPy or pandas
 matrix, or a networkx, igraph or graph-tool graph. Further keywords, such as `model`, are those of
 `read`.
 """
 
-from ._analysis import Communities, Edges, Significance, communities, draw, edges, test
+from ._analysis import communities, draw, edges, overlaps, test
 from ._benchmark import Scores, by_degree, compare, run
 from ._core import version as __version__
+from ._datasets import Verdict, merge, publish, verify
+from ._findings import Communities, Edges, Overlaps, Several, Significance
 from ._graph import Graph
 from ._moments import estimate, load, sample
 from ._network import Network, read
@@ -18,9 +20,12 @@ __all__ = [
     "Edges",
     "Graph",
     "Network",
+    "Overlaps",
     "Result",
     "Scores",
+    "Several",
     "Significance",
+    "Verdict",
     "__version__",
     "by_degree",
     "communities",
@@ -29,8 +34,12 @@ __all__ = [
     "edges",
     "estimate",
     "load",
+    "merge",
+    "overlaps",
+    "publish",
     "read",
     "run",
     "sample",
     "test",
+    "verify",
 ]

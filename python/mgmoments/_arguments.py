@@ -21,7 +21,8 @@ _WHOLE_RANGES = {
     "threads": (1, 4096),
     **dict.fromkeys(["chains", "draws", "groups", "starts"], (1, _LARGEST)),
 }
-_REALS = {"mean_error", "max_error", "time_limit", "checkpoint_every", "fdr"}
+_REALS = {"mean_error", "max_error", "time_limit", "checkpoint_every", "fdr", "at_least"}
+_NAMES = {"sampler", "side", "tail"}
 
 
 def is_path(value: object) -> TypeGuard[Path]:
@@ -50,7 +51,7 @@ def options(**given: Any) -> dict[str, Any]:
                 raise ValueError(f"{name}: {value} is above the limit of {most}")
         elif name in _REALS and not isinstance(value, numbers.Real):
             raise ValueError(f"{name}: {value!r} is not a number")
-        elif name == "sampler" and not isinstance(value, str):
+        elif name in _NAMES and not isinstance(value, str):
             raise ValueError(f"{name}: {value!r} is not a name")
     if "draws" in chosen and chosen.keys() & {"mean_error", "max_error"}:
         raise ValueError("draws excludes mean_error and max_error")

@@ -1,22 +1,31 @@
 """Estimators, scored against ground truths."""
 
+import datetime
 import inspect
+import json
 import os
 import pathlib
 import tempfile
 import warnings
 from collections.abc import Callable, Iterable, Mapping
+from numbers import Number
 from typing import Any
 
 import numpy as np
 
 from . import _core, _pandas
 from ._arguments import Floats, Integers, Path, floats, is_mapping, is_path, named, options
+from ._datasets import as_file
 from ._moments import load, sample
 from ._network import as_network
 from ._result import Result
 
 _CONFIGS = pathlib.Path(__file__).parent / "configs"
+_MODEL_WORDS = {
+    "model": ("multigraph", "simple", "stubs"),
+    "shape": ("undirected", "directed", "bipartite"),
+    "loops": ("drop", "keep"),
+}
 _Estimators = dict[str, Callable[[_core.Network], dict[str, Floats]]]
 
 
@@ -27,6 +36,17 @@ class Scores(dict[str, Any]):
         super().__init__(results)
         self._tables = tables.rstrip().removeprefix(": ")  # a network in memory has no name
 
+    def to_pandas(self) -> Any:
+        """A row for each case and estimator, with the figures that are single values."""
+        return _pandas.frame(
+            [
+                {"case": case["name"], "estimator": name}
+                | {key: value for key, value in entry.items() if not isinstance(value, dict | list)}
+                for case in self.get("cases", [self])
+                for name, entry in case.get("estimators", {}).items()
+            ]
+        )
+
     def __repr__(self) -> str:
         return self._tables
 
@@ -35,42 +55,58 @@ class by_degree:
     """Marks an estimator that works by distinct degree, and so needs no n x n memory.
 
     It takes the K distinct degrees, ascending, and the number of nodes with each. It gives K x K
-    values, each for two different nodes.
+    values, each for two different nodes, as `Result.by_degree` does. For a directed or bipartite
+    model it takes those two for the classes of rows, and again for the classes of columns.
     """
 
     def __init__(self, function: Callable[..., Any]) -> None:
         self._function = function
         self.__name__ = getattr(function, "__name__", "by_degree")
 
-    def __call__(self, degrees: Integers, model: str = "multigraph") -> Any:
-        return _with_model(self._function, model, *np.unique(degrees, return_counts=True))
+    def __call__(self, degrees: Integers) -> Any:
+        return self._function(*np.unique(degrees, return_counts=True))
 
 
-def _with_model(function: Callable[..., Any], model: str, *arguments: Integers) -> Any:
-    """Calls an estimator, with the model if it has a parameter of that name."""
+def _call_estimator(name: str, function: Any, network: _core.Network) -> Any:
+    """With the degrees, and with each part of the model for which it has a parameter."""
+    arguments = network.margins()
+    if isinstance(function, by_degree):
+        function = function._function
+        arguments = [part for axis in network.classes() for part in axis]
     try:
-        parameter = inspect.signature(function).parameters.get("model")
+        signature = inspect.signature(function)
     except ValueError:  # a compiled function need have no signature
-        parameter = None
-    # One that is bound to something else, such as a fitted regression, is not ours to set.
-    if parameter and (parameter.default is parameter.empty or _names_a_model(parameter.default)):
-        return function(*arguments, model=model)
-    return function(*arguments)
+        return function(*arguments)
+    model = {
+        key: value
+        for key, value in zip(_MODEL_WORDS, network.model(), strict=False)
+        if key in signature.parameters and _is_ours_to_set(signature.parameters[key])
+    }
+    try:
+        signature.bind(*arguments, **model)
+    except TypeError as error:
+        wanted = f"{len(arguments)} array(s) for a {network.summary()['model']}"
+        raise TypeError(f"{name} must take {wanted}: {error}") from None
+    return function(*arguments, **model)
 
 
-def _names_a_model(value: object) -> bool:
-    return value is None or (isinstance(value, str) and value in ("multigraph", "simple"))
+def _is_ours_to_set(parameter: inspect.Parameter) -> bool:
+    """One that is bound to something else, such as a fitted regression, is not."""
+    value = parameter.default
+    if value is None or value is parameter.empty:
+        return True
+    return isinstance(value, str) and value in _MODEL_WORDS[parameter.name]
 
 
-def compare(truth: Any, estimators: Any = None, **sampling: Any) -> Scores:
+def compare(truth: Any = None, estimators: Any = None, **sampling: Any) -> Scores:
     """Each estimator's errors and time against a ground truth.
 
     `truth` is a Result or its file. A network is first sampled, with the keywords of `sample`.
     `estimators` is a built-in name, a function, a dictionary by name, or a list of these. Where
-    no built-in one is named, all are scored. A function takes the degrees and gives the n x n
-    omega, or a dictionary with "omega" and any of "chi" and "sigma"; see also `by_degree`. One
-    with a parameter `model` gets "multigraph" or "simple" there. In a dictionary, a matrix, a
-    Result or a file may stand for a function.
+    no built-in one is named, all are scored. A function takes the degrees, or the row sums and the
+    column sums, and gives the rows x columns omega, or a dictionary with "omega" and any of "chi"
+    and "sigma"; see also `by_degree`. A parameter `model`, `shape` or `loops` gets that part of the
+    model. In a dictionary, a matrix, a Result or a file may stand for a function.
     """
     builtin, own = named(estimators)
     if isinstance(truth, Result) or (is_path(truth) and _is_result_file(truth)):
@@ -83,7 +119,7 @@ def compare(truth: Any, estimators: Any = None, **sampling: Any) -> Scores:
     names = [*builtin, *functions] if builtin else None
     with tempfile.TemporaryDirectory() as folder:
         files = {
-            name: _as_file(name, choice, truth, pathlib.Path(folder, str(index)))
+            name: _estimate_file(name, choice, truth, pathlib.Path(folder, str(index)))
             for index, (name, choice) in enumerate(own.items())
             if name not in functions
         }
@@ -110,10 +146,10 @@ def run(
 ) -> Scores:
     """Benchmarks estimators on every case of a suite, and writes results and a report to `output`.
 
-    `suite` is a TOML file or the name of a shipped one, such as "paper". A network stands for a
-    suite of one case, and takes `sample`'s keywords on accuracy, seed and reading. `estimators`
-    is as in `compare`: functions join each case's own, and built-in names replace those. `cases`
-    chooses cases by name, and `inputs` gives them other network files.
+    `suite` is a TOML file, a dictionary with its keys, or the name of a shipped one, such as
+    "paper". A network stands for a suite of one case, and takes `sample`'s keywords on accuracy,
+    seed and reading. `estimators` is as in `compare`: functions join each case's own, and built-in
+    names replace those. `cases` chooses cases by name, and `inputs` gives them other network files.
     """
     builtin, own = named(estimators)
     for name, choice in own.items():
@@ -126,10 +162,16 @@ def run(
         inputs={name: os.fsencode(path) for name, path in (inputs or {}).items()},
     )
     source: bytes | _core.Network
-    if is_path(suite) and _names_a_suite(pathlib.Path(suite)):
+    has_keys = is_mapping(suite) and not all(isinstance(each, Number) for each in suite.values())
+    if has_keys or (is_path(suite) and _names_a_suite(pathlib.Path(suite))):
         if sampling:
-            raise ValueError(f"{', '.join(sampling)}: a suite sets this in its file")
-        source, chosen["shipped"] = os.fsencode(suite), os.fsencode(_CONFIGS)
+            raise ValueError(f"{', '.join(sampling)}: a suite sets this itself")
+        source, chosen["shipped"] = (
+            os.fsencode("suite" if has_keys else suite),
+            os.fsencode(_CONFIGS),
+        )
+        if has_keys:
+            chosen["keys"] = json.dumps(dict(suite), default=_plain, allow_nan=False)
     else:
         if cases or inputs:
             raise ValueError("cases and inputs apply only to a suite")
@@ -140,6 +182,17 @@ def run(
     return _scores(*_core.run(source, folder, builtin or None, list(own), *_by_kind(own), chosen))
 
 
+def _plain(value: Any) -> Any:
+    """What JSON lacks, in a suite's dictionary."""
+    if is_path(value):
+        return os.fspath(value)
+    if isinstance(value, datetime.date):
+        return value.isoformat()
+    if isinstance(value, range) or hasattr(value, "tolist"):
+        return np.asarray(value).tolist()
+    raise ValueError(f"a suite cannot hold a {type(value).__name__}; give a network as a file")
+
+
 def _is_result_file(path: Path) -> bool:
     return os.fspath(path).endswith(".h5") or _core.is_result_file(os.fsencode(path))
 
@@ -148,15 +201,14 @@ def _names_a_suite(path: pathlib.Path) -> bool:
     return path.suffix == ".toml" or (not path.suffix and not path.is_file())
 
 
-def _as_file(name: str, estimate: Any, truth: Result, stem: pathlib.Path) -> Path:
+def _estimate_file(name: str, estimate: Any, truth: Result, stem: pathlib.Path) -> Path:
     """Through a file, a matrix meets the checks that the command line makes."""
-    if is_path(estimate):
-        return estimate
-    if isinstance(estimate, Result):
-        estimate._core.save(os.fsencode(stem.with_suffix(".h5")), False, False)
-        return stem.with_suffix(".h5")
+    if is_path(estimate) or isinstance(estimate, Result):
+        return as_file(estimate, stem)
     if _pandas.is_frame(estimate):
-        estimate = _pandas.aligned(estimate, truth.labels.tolist(), name)
+        estimate = _pandas.aligned(
+            estimate, truth.row_labels.tolist(), truth.column_labels.tolist(), name
+        )
     np.save(stem, floats(estimate, "an estimate"))
     return stem.with_suffix(".npy")
 
@@ -165,10 +217,20 @@ def _in_order(matrix: Any, network: _core.Network, by_class: bool, what: str) ->
     """A function is given no labels, so its DataFrame may be indexed by positions too."""
     if not _pandas.is_frame(matrix) or all(map(_pandas.merely_counts, matrix.axes)):
         return floats(matrix, "an estimate")
-    labels = network.distinct_degrees().tolist() if by_class else network.labels()
-    if all((_pandas.places(axis, labels) < 0).any() for axis in matrix.axes):
-        labels = list(range(len(labels)))
-    return _pandas.aligned(matrix, labels, what)
+    labels, first = network.labels(), network.model()[3]
+    sides: list[list[Any]] = [labels[: first or None], labels[first:]]
+    if by_class:
+        classes = network.classes()
+        sides = [classes[axis][0].tolist() for axis in (0, -1)]
+    if all((_pandas.places(*pair) < 0).any() for pair in zip(matrix.axes, sides, strict=True)):
+        sides = [list(range(len(side))) for side in sides]
+    return _pandas.aligned(matrix, sides[0], sides[1], what)
+
+
+def _size(network: _core.Network, by_class: bool) -> tuple[int, int]:
+    axes = [degrees for degrees, _ in network.classes()] if by_class else network.margins()
+    has_loop_row = by_class and network.model()[1:3] == ("undirected", "keep")
+    return len(axes[0]) + has_loop_row, len(axes[-1])
 
 
 def _by_kind(functions: Mapping[str, Any]) -> tuple[_Estimators, _Estimators]:
@@ -183,7 +245,7 @@ def _giving_matrices(name: str, function: Any) -> Callable[[_core.Network], dict
     by_class = isinstance(function, by_degree)
 
     def compute(network: _core.Network) -> dict[str, Floats]:
-        given = _with_model(function, network.law(), network.degrees())
+        given = _call_estimator(name, function, network)
         if isinstance(given, Result):
             given = {moment: getattr(given, moment) for moment in given.summary["matrices"][:3]}
         moments = given if is_mapping(given) else {"omega": given}
@@ -191,14 +253,14 @@ def _giving_matrices(name: str, function: Any) -> Callable[[_core.Network], dict
             raise ValueError(
                 f"{name} must give omega, and may give chi and sigma: not {list(given)}"
             )
-        side = len(network.distinct_degrees() if by_class else network.degrees())
+        size = _size(network, by_class)
         matrices = {
             moment: _in_order(matrix, network, by_class, f"{name}'s {moment}")
             for moment, matrix in moments.items()
         }
         for moment, matrix in matrices.items():
-            if matrix.shape != (side, side):
-                raise ValueError(f"{name}'s {moment} has shape {matrix.shape}, not {(side, side)}")
+            if matrix.shape != size:
+                raise ValueError(f"{name}'s {moment} has shape {matrix.shape}, not {size}")
         return matrices
 
     return compute

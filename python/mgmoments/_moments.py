@@ -11,7 +11,7 @@ from ._network import as_network
 from ._result import Result
 
 
-def estimate(network: Any, estimator: str = "auto", **reading: Any) -> Result:
+def estimate(network: Any = None, estimator: str = "auto", **reading: Any) -> Result:
     """The moments at once.
 
     `estimator` is "omega0", "omega1", "omega2", "exact" or "auto". That aims at 2% in omega and 5%
@@ -19,11 +19,11 @@ def estimate(network: Any, estimator: str = "auto", **reading: Any) -> Result:
     `chi_bound` and `sigma_bound`.
     """
     given = as_network(network, **reading)
-    return _with_notes(Result(_core.estimate(given._core, estimator), given._labels))
+    return with_notes(Result(_core.estimate(given._core, estimator), given._labels))
 
 
 def sample(
-    network: Any,
+    network: Any = None,
     output: Path | None = None,
     *,
     mean_error: float | None = None,
@@ -61,11 +61,10 @@ def sample(
     )
     if output is None and (resume or checkpoint_every is not None):
         raise ValueError("resume and checkpoint_every need an output")
-    if output is not None and not os.fspath(output).endswith((".h5", ".hdf5")):
-        raise ValueError("a ground truth's name must end in .h5")
+    require_truth_name(output)
     given = as_network(network, **reading)
     core, done = _core.sample(given._core, chosen, None if output is None else os.fsencode(output))
-    truth = _with_notes(Result(core, given._labels))
+    truth = with_notes(Result(core, given._labels))
     if not done:
         warnings.warn(f"stopped short of what was asked: {truth}", RuntimeWarning, stacklevel=2)
     return truth
@@ -79,7 +78,12 @@ def load(path: Path) -> Result:
     return result
 
 
-def _with_notes(result: Result) -> Result:
+def require_truth_name(output: Path | None) -> None:
+    if output is not None and not os.fspath(output).endswith((".h5", ".hdf5")):
+        raise ValueError("a ground truth's name must end in .h5")
+
+
+def with_notes(result: Result) -> Result:
     for note in result.summary["notes"]:
         Display().note(note)
     return result

@@ -1,12 +1,13 @@
-"""What pandas objects say of their nodes. pandas itself is never imported."""
+"""What pandas objects say of their nodes. pandas is imported only to make a table."""
 
+import importlib
 import sys
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 import numpy as np
 
-from ._arguments import Floats, Integers, floats
+from ._arguments import Floats, Integers, Labels, floats
 
 
 def is_series(value: object) -> bool:
@@ -15,6 +16,23 @@ def is_series(value: object) -> bool:
 
 def is_frame(value: object) -> bool:
     return isinstance(value, getattr(sys.modules.get("pandas"), "DataFrame", ()))
+
+
+def frame(columns: Any) -> Any:
+    """A DataFrame. Labels that are all numbers or all text get that type."""
+    return importlib.import_module("pandas").DataFrame(columns).infer_objects()
+
+
+def stacked(frames: Mapping[Any, Any], key_names: Sequence[str]) -> Any:
+    """One below another, with their keys as the first columns."""
+    whole = importlib.import_module("pandas").concat(frames, names=[*key_names, None])
+    return whole.reset_index(list(key_names)).reset_index(drop=True)
+
+
+def labelled_matrix(cells: Any, rows: Labels, columns: Labels) -> Any:
+    pandas = importlib.import_module("pandas")
+    axes = (pandas.Index(axis.tolist(), tupleize_cols=False) for axis in (rows, columns))
+    return pandas.DataFrame(cells, *axes)
 
 
 def merely_counts(axis: Any) -> bool:
@@ -68,17 +86,22 @@ def order_of(axis: Any, labels: Sequence[Any], what: str) -> Integers:
     return found
 
 
-def aligned(frame: Any, labels: Sequence[Any], what: str) -> Floats:
-    """A square frame's numbers, with rows and columns in the order of `labels`."""
-    if frame.shape != (len(labels),) * 2:
-        raise ValueError(f"{what} has shape {frame.shape}, not {(len(labels),) * 2}")
+def aligned(
+    frame: Any, row_labels: Sequence[Any], column_labels: Sequence[Any], what: str
+) -> Floats:
+    """A frame's numbers, with its rows and columns in the order of these labels."""
+    if frame.shape != (len(row_labels), len(column_labels)):
+        raise ValueError(
+            f"{what} has shape {frame.shape}, not {(len(row_labels), len(column_labels))}"
+        )
     rows, columns = frame.index, frame.columns
-    if (places(columns, list(rows)) < 0).any():  # then one axis names the nodes for both
+    # One axis may name the nodes for both.
+    if row_labels == column_labels and (places(columns, list(rows)) < 0).any():
         if merely_counts(rows):
             rows = columns
         elif merely_counts(columns):
             columns = rows
-    order = np.ix_(order_of(rows, labels, what), order_of(columns, labels, what))
+    order = np.ix_(order_of(rows, row_labels, what), order_of(columns, column_labels, what))
     ordered: Floats = floats(frame, what)[order]
     return ordered
 

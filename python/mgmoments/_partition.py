@@ -1,38 +1,77 @@
 """Every form of a partition as one group for each node."""
 
 import os
-from collections.abc import Callable, Iterable, Mapping, Set
+from collections.abc import Callable, Iterable, Mapping, Sequence, Set
 from typing import Any
 
 import numpy as np
 
 from . import _pandas
-from ._arguments import is_path
+from ._arguments import Labels, is_path
+from ._findings import Communities
 from ._libraries import library_graph
 from ._network import Network
+
+
+def sides_of(network: Network) -> Labels | None:
+    if network.shape != "bipartite":
+        return None
+    sizes = len(network.row_labels), len(network.column_labels)
+    return np.repeat(np.array(["row", "column"], object), sizes)
 
 
 def groups_of(partition: Any, network: Network) -> bytes | list[str] | None:
     """A file's path, or the name of each node's group."""
     if partition is None:
         return None
-    if is_path(partition):
+    groups = network._attribute(partition) if isinstance(partition, str) else None
+    if groups is None and is_path(partition):
+        if isinstance(partition, str) and not os.path.exists(partition):
+            raise ValueError(
+                f"the partition {partition!r} is no attribute of the nodes, nor a file"
+            )
         return os.fsencode(partition)
     labels = network.labels.tolist()
-
-    def key(label: Any) -> Any:
-        return str(label) if network._labels is None else label  # a file's labels are text
-
-    groups = _by_label_or_in_order(partition, labels, key)
-    if isinstance(groups, Mapping):
-        by_label = {key(label): group for label, group in groups.items()}
-        groups = [by_label.get(label) for label in labels]
+    if groups is None:
+        groups = _listed(partition, network)
     if len(groups) != len(labels):
         raise ValueError(f"the partition has {len(groups)} entries for {len(labels)} nodes")
     for label, group in zip(labels, groups, strict=True):
         if group is None or (isinstance(group, float | np.floating) and np.isnan(group)):
             raise ValueError(f"the partition gives no group for the node {label!r}")
     return list(map(str, groups))
+
+
+def _listed(partition: Any, network: Network) -> Sequence[Any]:
+    def key(label: Any) -> Any:
+        return str(label) if network._labels is None else label  # a file's labels are text
+
+    if isinstance(partition, Communities):
+        partition = partition.groups
+    if _pandas.is_frame(partition) and {"side", "label", "group"} <= set(partition):
+        nodes = zip(partition["side"], partition["label"], strict=True)
+        partition = dict(zip(nodes, partition["group"], strict=True))
+    labels = network.labels.tolist()
+    groups = _by_label_or_in_order(partition, labels, key)
+    if not isinstance(groups, Mapping):
+        is_moved = not np.array_equal(network._origins, np.arange(len(labels)))
+        if network._window or (is_moved and network._input.has_order):
+            raise ValueError("these nodes are not in the input's order: give groups by label")
+        return list(groups)
+    by_label = {key(label): group for label, group in groups.items()}
+    sides = sides_of(network)
+    if sides is None:
+        return [by_label.get(label) for label in labels]
+    by_side = {
+        (node[0], key(node[1])): group
+        for node, group in groups.items()
+        if isinstance(node, tuple) and len(node) == 2
+    }
+    if len(set(labels)) < len(labels) and not by_side:
+        raise ValueError(
+            "a label is on both sides: name the nodes ('row', label) and ('column', label)"
+        )
+    return [by_side.get(node, by_label.get(node[1])) for node in zip(sides, labels, strict=True)]
 
 
 def _by_label_or_in_order(partition: Any, labels: list[Any], key: Callable[[Any], Any]) -> Any:
@@ -42,7 +81,10 @@ def _by_label_or_in_order(partition: Any, labels: list[Any], key: Callable[[Any]
             raise ValueError("a partition in a DataFrame needs one column, or one named 'group'")
     if _pandas.is_series(partition):
         groups = partition.astype(object).where(partition.notna(), None).to_numpy()
-        return groups[_pandas.order_of(partition.index, labels, "the partition")].tolist()
+        order = _pandas.order_of(partition.index, labels, "the partition")
+        if (_pandas.places(partition.index, labels) < 0).all():
+            return groups
+        return dict(zip(labels, groups[order], strict=True))
     if isinstance(partition, Mapping):
         return partition
     # igraph's clusterings count vertices by position, and know their graph.

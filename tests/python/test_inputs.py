@@ -136,12 +136,11 @@ def test_two_parallel_edges_stored_both_ways_are_two():
     assert weights_of(mg.Graph(["a", "b"], [0, 1], [1, 0], [1, 1])) == [[0, 2], [2, 0]]
 
 
-def test_directions_and_weights_need_a_choice():
+def test_weights_need_a_choice_and_directions_may_be_joined():
     graph = nx.DiGraph([(0, 1, {"calls": 2}), (1, 0, {"calls": 5}), (1, 2, {"calls": 1})])
     with pytest.raises(ValueError, match="'calls' could be the weight"):
         mg.read(graph)
-    with pytest.raises(ValueError, match="--symmetrize"):
-        mg.read(graph, weight="calls")
+    assert weights_of(graph, weight="calls")[1] == [5, 0, 1]
     assert weights_of(graph, weight="calls", symmetrize="sum")[1] == [7, 0, 1]
     assert weights_of(graph, weight="calls", symmetrize="max")[1] == [5, 0, 1]
     assert weights_of(graph, weight=None, symmetrize="max")[1] == [1, 0, 1]
@@ -166,31 +165,28 @@ def test_a_zero_is_no_edge():
 
 
 @pytest.mark.parametrize(
-    ("given", "cause"),
+    ("given", "shape"),
     [
-        (nx.DiGraph([(0, 1), (1, 2)]), "is directed"),
-        (np.triu(np.ones((3, 3)), 1), "is directed"),
+        (nx.DiGraph([(0, 1), (1, 2)]), "directed"),
+        (np.triu(np.ones((3, 3)), 1), "directed"),
+        (nx.complete_bipartite_graph(2, 3), "bipartite"),
+        (pd.DataFrame({"source": list("ppq"), "target": list("xyy")}), "bipartite"),
         (nx.grid_2d_graph(5, 5), "could be bipartite"),
-        (pd.DataFrame({"source": list("ppq"), "target": list("xyy")}), "is bipartite"),
         (pd.DataFrame({"source": list("abb"), "target": list("bac")}), "could be directed"),
     ],
 )
-def test_other_shapes_are_refused_as_in_files(given, cause):
-    with pytest.raises(ValueError, match=cause):
-        mg.read(given)
-    assert mg.read(given, shape="undirected").degrees.sum() > 0
+def test_the_shape_is_chosen_as_in_files(given, shape):
+    if shape.startswith("could"):
+        with pytest.raises(ValueError, match=shape):
+            mg.read(given)
+    else:
+        assert mg.read(given).shape == shape
+    assert mg.read(given, shape="undirected").shape == "undirected"
 
 
 def test_dropped_loops_are_noted(caplog):
     assert mg.read(nx.Graph([(0, 0), (0, 1)])).degrees.tolist() == [1, 1]
     assert "1 self-loop dropped" in caplog.text
-
-
-def test_a_graph_marked_bipartite_is_refused():
-    graph = nx.complete_bipartite_graph(2, 3)
-    with pytest.raises(ValueError, match="bipartite"):
-        mg.read(graph)
-    assert mg.read(graph, one_mode=True).degrees.tolist() == [3, 3, 2, 2, 2]
 
 
 @pytest.mark.parametrize("degrees", [[1, 1, 1], [9, 1, 2], [2, -1, 1], [1, 1.5, 2], [3e9, 3e9, 2]])

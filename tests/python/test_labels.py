@@ -98,10 +98,9 @@ def test_a_matrix_is_matched_by_label_and_drawn_with_its_labels(club, pd):
     (drawn,) = mg.draw(shuffled)
     assert drawn.sum().to_dict() == drawn.sum(axis=1).to_dict() == degrees
     for given, cause in [
-        (pd.DataFrame([[1, 0], [1, 1]], list("pq"), list("xy")), "bipartite"),
         (named.rename(columns={"n3": "other"}), "the row 'n3'"),
-        (pd.DataFrame({"u": [1, 2, 3], "v": [2, 3, 1], "n": [1, 1, 2]}), "'source'"),
-        (pd.DataFrame({"id": [1, 2, 3], "friend": [2, 3, 1]}), "'source'"),
+        (pd.DataFrame({"u": [1, 2, 3], "v": [2, 3, 1], "k": [1, 1, 2]}), "'source'"),
+        (pd.DataFrame({"host": [1, 2, 3], "parasite": [2, 3, 1]}), "could be bipartite"),
     ]:
         with pytest.raises(ValueError, match=cause):
             mg.read(given)

@@ -32,6 +32,10 @@ void run_draw(const DrawArguments& arguments, const Context& context) {
   context.monitor.progress({});
   auto summary = io::summarize(network.space.model());
   summary.update(analysis::to_json(record));
+  if (record.chains == 0 && !arguments.json) {
+    summary.erase("spacing");
+    summary["chains"] = "none: the draws are exact and independent";
+  }
   print_summary(summary, arguments.json);
 }
 

@@ -100,7 +100,12 @@ nlohmann::ordered_json summarize_file(const std::filesystem::path& path,
 nlohmann::ordered_json citation_of(const std::filesystem::path& path) {
   if (!is_meant_as_result(path))
     throw InputError("{} is not a result file, so it has no citation", path.string());
-  const auto summary = summarize_file(path);
+  return citation_of(ResultFile(path).read_and_check());
+}
+
+nlohmann::ordered_json citation_of(const Result& result) {
+  auto summary = summarize(result);
+  summary["digest"] = content_digest(result);
   nlohmann::ordered_json citation;
   for (const char* key : {"kind", "digest", "model", "shape", "law", "loops", "input_name",
                           "input_checksum", "credit", "nodes", "rows", "columns", "edges", "method",

@@ -22,7 +22,8 @@ nlohmann::ordered_json summarize(const Result& result);
 nlohmann::ordered_json summarize_file(const std::filesystem::path& path,
                                       const ReadOptions& options = {});
 
-/// What a paper that uses a result file should cite, after checking the file from end to end.
+/// What a paper that uses a result should cite. A file is first checked from end to end.
+nlohmann::ordered_json citation_of(const Result& result);
 nlohmann::ordered_json citation_of(const std::filesystem::path& path);
 
 }  // namespace mgmoments::io

@@ -11,6 +11,7 @@
 #include "mgmoments/io/results/result_file.hpp"
 #include "mgmoments/runs/agreement.hpp"
 #include "mgmoments/runs/truth.hpp"
+#include "mgmoments/samplers/statistics/cell_correlation.hpp"
 #include "mgmoments/samplers/statistics/diagnostics.hpp"
 
 namespace mgmoments::runs {
@@ -69,6 +70,16 @@ void pool_cell(Result& pool, const Result& other, Blend blend, std::size_t a, st
   sampling.rhat(a, b) = std::max(sampling.rhat(a, b), other.sampling->rhat(a, b));
   sampling.effective_samples(a, b) = samplers::effective_samples(
       {means.omega(a, b), errors.omega(a, b) * errors.omega(a, b)}, variance);
+}
+
+/// How many independent cells the errors are worth: the fewer, and unknown if either is.
+void pool_independent_cells(Result& pool, const Result& other) {
+  const std::string name = samplers::kIndependentCells;
+  if (pool.indicators.contains(name) && other.indicators.contains(name)) {
+    pool.indicators[name] = std::min(pool.indicators[name], other.indicators.at(name));
+  } else {
+    pool.indicators.erase(name);
+  }
 }
 
 RoundRecord last_round(const Result& result) {
@@ -152,6 +163,7 @@ void pool_into(Result& pool, const Result& other) {
     if (!pool.space.is_fixed(a, b)) pool_cell(pool, other, blend, a, b);
   });
   pool.moments.beta = row_sums(pool.space, pool.moments.chi);
+  pool_independent_cells(pool, other);
   pool.wall_seconds += other.wall_seconds;
   pool.cpu_seconds += other.cpu_seconds;
 

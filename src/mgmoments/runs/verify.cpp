@@ -77,6 +77,8 @@ Result resample(const Network& network, const Result& stored, SampleOptions opti
 void compare_with_input(const Result& stored, const Network& input, Verdict& verdict) {
   if (stored.provenance.checksum.empty()) {
     verdict.not_checked.emplace_back("the input's bytes: the result was not made from a file");
+  } else if (input.provenance.checksum.empty()) {
+    verdict.not_checked.emplace_back("the input's bytes: it was not given as a file");
   } else if (stored.provenance.checksum != input.provenance.checksum) {
     verdict.differences.push_back(fmt::format("the input's checksum is {}, but {} is on record",
                                               input.provenance.checksum,

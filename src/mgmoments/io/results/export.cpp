@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <boost/algorithm/string/replace.hpp>
 #include <cmath>
+#include <utility>
 
 #include "mgmoments/core/error.hpp"
 #include "mgmoments/io/results/layout.hpp"
@@ -42,7 +43,8 @@ std::vector<NamedMatrix> choose_matrices(const Result& result,
     if (found == available.end()) {
       std::vector<std::string_view> choices(available.size());
       std::ranges::transform(available, choices.begin(), &NamedMatrix::name);
-      throw InputError("{} has no '{}': choose from {}", input.string(), name,
+      throw InputError("{} has no '{}': choose from {}",
+                       input.empty() ? "this result" : input.string(), name,
                        fmt::join(choices, ", "));
     }
     chosen.push_back(*found);
@@ -64,12 +66,14 @@ void write_label_list(std::ostream& stream, const Result& result) {
 }
 
 /// The account of how the input was read may quote some of the names too.
-void rename_nodes(Result& result, const std::vector<std::string>& numbers) {
+Result with_numbered_nodes(Result result) {
+  std::vector<std::string> numbers = index_labels(result.space);
   std::string& reading = result.provenance.reading;
   for (std::size_t node = 0; node < numbers.size(); ++node) {
     boost::replace_all(reading, shown(result.labels[node]), "node " + numbers[node]);
   }
-  result.labels = numbers;
+  result.labels = std::move(numbers);
+  return result;
 }
 
 void write_publication(const OutputFile& output, const Result& result) {
@@ -107,6 +111,10 @@ std::vector<NamedMatrix> matrices_of(const Result& result) {
 
 void write_export(const OutputFile& file, const Result& result, const std::filesystem::path& input,
                   const ExportOptions& options, const Monitor& monitor) {
+  check_export_options(options, table_format(file.path()));
+  if (!options.labels && result.labels != index_labels(result.space)) {
+    return write_export(file, with_numbered_nodes(result), input, options, monitor);
+  }
   const auto columns = choose_matrices(result, options.moments, input);
   std::optional<OutputFile> label_file;
   if (table_format(file.path()) == TableFormat::kNpy &&
@@ -141,7 +149,7 @@ void export_result(const std::filesystem::path& input, const std::filesystem::pa
   const OutputFile file(output, options.force);
   file.require_distinct_from(input);
   Result result = read_result(input);
-  if (!options.labels) rename_nodes(result, index_labels(result.space));
+  if (!options.labels) result = with_numbered_nodes(std::move(result));
   write_export(file, result, input, options, monitor);
   if (!result.converged) monitor.note(input.string() + " is marked as not converged.");
 }

@@ -33,8 +33,7 @@ struct ExportOptions {
 void export_result(const std::filesystem::path& input, const std::filesystem::path& output,
                    const ExportOptions& options, const Monitor& monitor = {});
 
-/// The writing of export_result(), for a result in memory that came from `input`. It keeps the
-/// result's labels, whatever the options say.
+/// The writing of export_result(), for a result in memory that came from `input`, if from any file.
 void write_export(const OutputFile& file, const Result& result, const std::filesystem::path& input,
                   const ExportOptions& options, const Monitor& monitor = {});
 
