@@ -74,6 +74,24 @@ GraphSpace draw_simple_sequence(RandomStream& random, Degree most_nodes) {
   return GraphSpace(degrees, kSimpleGraphs);
 }
 
+// The degrees of a graph whose entries are mean(i, j), rounded at random.
+template <typename Mean>
+GraphSpace draw_entries(RandomStream& random, const Model& model, std::size_t rows,
+                        std::size_t columns, Mean mean) {
+  std::vector<Degree> out(rows);
+  std::vector<Degree> in(columns);
+  for (std::size_t i = 0; i < rows; ++i) {
+    for (std::size_t j = 0; j < (model.is_undirected() ? i + 1 : columns); ++j) {
+      if (i == j && !model.has_loops() && !model.is_bipartite()) continue;
+      const double own = mean(i, j);
+      const auto weight = static_cast<Degree>(own + uniform(random));
+      out[i] += weight;
+      (model.is_undirected() ? out : in)[j] += weight;
+    }
+  }
+  return {out, model.is_undirected() ? out : in, model};
+}
+
 // The degrees of a graph whose entries have log-odds, or log-means, that are sums over their ends.
 GraphSpace draw_space(RandomStream& random, const Model& model, Degree most_nodes,
                       Degree heaviest) {
@@ -99,24 +117,22 @@ GraphSpace draw_space(RandomStream& random, const Model& model, Degree most_node
   const bool is_star = !model.is_simple() && random.below(4) == 0;
   const auto top = static_cast<double>(any_scale(random, heaviest));
   const double scale = random.below(2) == 0 ? 1 : top;
-  std::vector<Degree> out(rows);
-  std::vector<Degree> in(columns);
-  for (std::size_t i = 0; i < rows; ++i) {
-    for (std::size_t j = 0; j < (model.is_undirected() ? i + 1 : columns); ++j) {
-      if (i == j && !model.has_loops() && !model.is_bipartite()) continue;
-      const double odds = std::exp(std::min(x[i] + y[j], 500.0));
-      double mean = model.is_simple() ? odds / (1 + odds) : std::min(scale * odds, top);
-      if (is_star)
-        mean = i * j == 0 ? top * uniform(random) : 2.0 / static_cast<double>(rows * columns);
-      const auto weight = static_cast<Degree>(mean + uniform(random));
-      out[i] += weight;
-      (model.is_undirected() ? out : in)[j] += weight;
-    }
-  }
-  return {out, model.is_undirected() ? out : in, model};
+  return draw_entries(random, model, rows, columns, [&](std::size_t i, std::size_t j) {
+    if (is_star)
+      return i * j == 0 ? top * uniform(random) : 2.0 / static_cast<double>(rows * columns);
+    const double odds = std::exp(std::min(x[i] + y[j], 500.0));
+    return model.is_simple() ? odds / (1 + odds) : std::min(scale * odds, top);
+  });
 }
 
 }  // namespace
+
+GraphSpace nested_space(const Model& model, std::size_t nodes, double width, std::uint64_t seed) {
+  RandomStream random(seed, 3, Purpose::kTest);
+  return draw_entries(random, model, nodes, nodes, [&](std::size_t i, std::size_t j) {
+    return 1 / (1 + std::exp((static_cast<double>(i + j) - static_cast<double>(nodes)) / width));
+  });
+}
 
 std::vector<GraphSpace> hard_spaces(const Model& model, std::size_t count, Degree most_nodes,
                                     Degree heaviest, std::uint64_t seed) {

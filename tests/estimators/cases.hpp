@@ -27,6 +27,10 @@ std::vector<GraphSpace> hard_simple_sequences(std::size_t count, Degree most_nod
 std::vector<GraphSpace> hard_spaces(const Model& model, std::size_t count, Degree most_nodes,
                                     Degree heaviest, std::uint64_t seed = 1);
 
+/// A simple graph of that model whose edges and gaps meet along a staircase, in a band of about
+/// that width. Its entries grow rarer by some factor with each step from the band.
+GraphSpace nested_space(const Model& model, std::size_t nodes, double width, std::uint64_t seed);
+
 struct Counted {
   GraphSpace space;
   Estimate truth;

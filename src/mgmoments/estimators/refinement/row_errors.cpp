@@ -58,7 +58,13 @@ RowErrors multigraph_errors(const Knots& knots, const ClassMatrix& series_ratios
   // The lightest entry's tie is about 1 over the number of edges that miss the largest node.
   std::size_t lightest = part.columns;
   while (part.count(lightest, 0) == 0) ++lightest;
-  const double few_edges = std::abs(rows.tie_shifts(lightest, 0));
+  double few_edges = std::abs(rows.tie_shifts(lightest, 0));
+  if (!part.has_hub()) {
+    // With loops or sides it is not, and that number stands in for it.
+    const Degree largest = std::ranges::max(part.classes, {}, &DegreeClass::degree).degree;
+    const Degree missing = edge_count(part.classes) - (part.has_sides() ? largest : largest / 2);
+    few_edges = std::max(few_edges, 1 / static_cast<double>(std::max<Degree>(missing, 1)));
+  }
   const double few_nodes = most_shared / nodes + 3 / (nodes * nodes);
 
   const double least = least_error(knots);
@@ -76,6 +82,8 @@ RowErrors multigraph_errors(const Knots& knots, const ClassMatrix& series_ratios
     const double from_ties =
         std::min(tie + few_edges * (0.02 + 0.9 * correction) + 1.8 * few_nodes,
                  most_shared * (1.1 * correction + 4 * few_edges) + 3 / (nodes * nodes));
+    // A loop is tied to the other rows at both of its ends.
+    const double from_loop = part.is_loop(a) ? few_edges : 0;
     const double from_law = 0.01 + 0.3 * few_edges + 0.1 / nodes;
     // An error of a fraction of an edge between two hubs falls on their other entries.
     const auto [first, second] = part.pairs().classes_of(a, b);
@@ -83,9 +91,9 @@ RowErrors multigraph_errors(const Knots& knots, const ClassMatrix& series_ratios
         part.classes[first].degree >= part.classes[second].degree ? first : second;
     const double spilt =
         0.15 * row_shared[larger] / static_cast<double>(part.classes[larger].degree);
-    errors.all.omega(a, b) =
-        least + from_ties + spilt + std::min(0.3 * shared, 1.5 * from_series + 0.05 * shared);
-    const double common = from_law + from_ties + 2.5 * few_nodes;
+    errors.all.omega(a, b) = least + from_ties + from_loop + spilt +
+                             std::min(0.3 * shared, 1.5 * from_series + 0.05 * shared);
+    const double common = from_law + from_ties + from_loop + 2.5 * few_nodes;
     errors.all.sigma(a, b) = common + 0.35 * shared;
     // An entry that is seldom 0 has a chi near 1, whatever its law.
     errors.all.chi(a, b) = common + 0.35 * shared * std::min(1.0, 3 / mean);
