@@ -1,14 +1,15 @@
 #include "mgmoments/runs/best_estimate_sampling.hpp"
 
 #include <algorithm>
-#include <array>
 #include <cmath>
 #include <optional>
 #include <utility>
 #include <vector>
 
+#include "mgmoments/estimators/rare/rare_entries.hpp"
 #include "mgmoments/estimators/solver/fit.hpp"
 #include "mgmoments/runs/run.hpp"
+#include "mgmoments/samplers/starts.hpp"
 
 namespace mgmoments::runs {
 namespace {
@@ -20,6 +21,7 @@ using estimators::PartEstimate;
 constexpr std::size_t kMostSampledClasses = 400;
 constexpr std::size_t kMostSampledNodes = 20'000;
 constexpr double kLeastDraws = 24;
+constexpr double kShareForRare = 0.7;
 constexpr double kWarmUpShare = 0.7;
 // What the samplers' costs leave out: for each chain's draw, and each chain's sums of one cell.
 constexpr double kDrawOverhead = 500;
@@ -72,11 +74,32 @@ class PartSpace {
 
   const Network& network() const { return network_; }
 
-  // The cell that one of the part's became.
-  std::array<std::size_t, 2> cell_of(std::size_t a, std::size_t b) const {
+  // Of the part, from the whole network's.
+  Moments moments_of(const Moments& whole) const {
     const GraphSpace& space = network_.space;
-    return {part_.is_loop(a) ? space.pairs().loop_row() : space.class_of(nodes_[a]),
-            space.class_of(nodes_[b])};
+    Moments own;
+    for (const MomentField& field : kMomentFields) {
+      own.*field.matrix = part_.pairs().tabulate([&](std::size_t a, std::size_t b) {
+        const std::size_t row =
+            part_.is_loop(a) ? space.pairs().loop_row() : space.class_of(nodes_[a]);
+        return (whole.*field.matrix)(row, space.class_of(nodes_[b]));
+      });
+    }
+    return own;
+  }
+
+  // With its nodes numbered class by class, as the part has them.
+  std::vector<Edge> any_graph() const {
+    std::vector<Edge> graph = samplers::any_graph(network_.space);
+    if (!part_.has_sides()) return graph;
+    std::vector<NodeId> column_of(network_.space.node_count());
+    NodeId columns = 0;
+    for (std::size_t b = 0; b < part_.columns; ++b) {
+      for (std::size_t rank = 0; rank < part_.classes[b].size; ++rank)
+        column_of[nodes_[b] + rank] = columns++;
+    }
+    for (Edge& edge : graph) edge = {columns + edge.source, column_of[edge.target], edge.weight};
+    return graph;
   }
 
  private:
@@ -107,17 +130,15 @@ class PartSpace {
   Network network_;
 };
 
-PartEstimate merged(const FreePart& part, PartEstimate estimate, const PartSpace& own,
-                    const Moments& truth, const Moments& standard_errors) {
+PartEstimate merged(const FreePart& part, PartEstimate estimate, const Moments& truth,
+                    const Moments& standard_errors) {
   const bool simple = part.model.is_simple();
   part.pairs().for_each([&](std::size_t a, std::size_t b) {
     if (!part.is_free(a, b)) return;
-    const auto [row, column] = own.cell_of(a, b);
     for (const auto& [name, field] : kMomentFields) {
       if (simple && field != &Moments::omega) continue;
-      const double sampled = (truth.*field)(row, column);
-      const double noise =
-          estimators::kStandardErrorsInBound * (standard_errors.*field)(row, column);
+      const double sampled = (truth.*field)(a, b);
+      const double noise = estimators::kStandardErrorsInBound * (standard_errors.*field)(a, b);
       double& value = (estimate.moments.*field)(a, b);
       double& bound = (estimate.bounds.*field)(a, b);
       const double gap = std::abs(sampled - value);
@@ -148,15 +169,8 @@ PartEstimate merged(const FreePart& part, PartEstimate estimate, const PartSpace
   return estimate;
 }
 
-}  // namespace
-
-Sampled narrow_by_sampling(const FreePart& part, PartEstimate& estimate, double nanoseconds,
-                           const Monitor& monitor) {
-  if (part.classes.size() > kMostSampledClasses ||
-      estimators::node_count(part.classes) > kMostSampledNodes) {
-    return {};
-  }
-  const PartSpace own(part);
+Sampled narrow_by_chains(const FreePart& part, const PartSpace& own, PartEstimate& estimate,
+                         double nanoseconds, const Monitor& monitor) {
   const Network& network = own.network();
   const samplers::Registry samplers = samplers::builtin_samplers();
   SampleOptions options;
@@ -185,7 +199,8 @@ Sampled narrow_by_sampling(const FreePart& part, PartEstimate& estimate, double 
       const Result truth = run.result();
       summaries += 3;
       if (truth.sampling)
-        estimate = merged(part, before, own, truth.moments, truth.sampling->standard_errors);
+        estimate = merged(part, before, own.moments_of(truth.moments),
+                          own.moments_of(truth.sampling->standard_errors));
       sampled.was_used = true;
     }
     sampled.nanoseconds =
@@ -193,6 +208,26 @@ Sampled narrow_by_sampling(const FreePart& part, PartEstimate& estimate, double 
     const bool hopeless = run.warming_up() && goal > kWarmUpShare * affordable;
     if (last || hopeless || estimate.keeps_promise()) return sampled;
   }
+}
+
+}  // namespace
+
+Sampled narrow_by_sampling(const FreePart& part, PartEstimate& estimate, double nanoseconds,
+                           const Monitor& monitor) {
+  if (part.classes.size() > kMostSampledClasses * (part.has_sides() ? 2 : 1) ||
+      estimators::node_count(part.classes) > kMostSampledNodes) {
+    return {};
+  }
+  const PartSpace own(part);
+  const bool has_rare = estimators::has_rare_entries(part, estimate.moments.omega);
+  const double for_rare = has_rare ? kShareForRare * nanoseconds : 0;
+  Sampled sampled = narrow_by_chains(part, own, estimate, nanoseconds - for_rare, monitor);
+  if (!has_rare || estimate.keeps_promise()) return sampled;
+  auto [omega, errors] = estimators::sample_rare_entries(
+      part, estimate.moments.omega, own.any_graph(), nanoseconds - sampled.nanoseconds, monitor);
+  estimate = merged(part, std::move(estimate), {std::move(omega), {}, {}, {}},
+                    {std::move(errors), {}, {}, {}});
+  return {nanoseconds, true};
 }
 
 }  // namespace mgmoments::runs

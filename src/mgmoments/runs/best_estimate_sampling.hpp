@@ -11,7 +11,8 @@ struct Sampled {
 
 /// Runs chains on a part until its estimate, which has bounds, keeps the promise, or for about so
 /// many nanoseconds. Each moment of each entry takes the sampled value if its bound is the smaller.
-/// Does nothing if the chains cannot warm up in that time.
+/// Chains that cannot warm up in that time change nothing. A simple graph's rare entries have a
+/// chain of their own.
 Sampled narrow_by_sampling(const estimators::FreePart& part, estimators::PartEstimate& estimate,
                            double nanoseconds, const Monitor& monitor);
 
