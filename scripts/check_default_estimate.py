@@ -2,6 +2,8 @@
 
 Usage: python3 scripts/check_default_estimate.py [--seed S] [--cases N] [--seconds T] [SHAPE ...]
 
+A SHAPE is one of HARD_SHAPES, or any model as SHAPE-LAW[-loops], such as directed-stubs-loops.
+
 Each truth is a count, or else a run of `sample` for at most T seconds. An error is what lies
 beyond four of that run's standard errors, so "noise", its largest se / omega, says how sharp the
 check was.
@@ -13,8 +15,9 @@ import tempfile
 from collections.abc import Callable
 from pathlib import Path
 
+import h5py
 import numpy as np
-from measuring import Integers, Reals, Truth, run_program
+from measuring import Integers, Reals, run_program
 from numpy.random import Generator
 
 PROMISED = {"omega": 0.02, "chi": 0.05, "sigma": 0.05}
@@ -91,29 +94,71 @@ def with_multigraphs(degrees: Integers) -> Integers:
     return degrees
 
 
-def check(degrees: Integers, law: str, seconds: float, folder: Path) -> str:
-    source, estimated, true = (folder / name for name in ("degrees.txt", "default.h5", "truth.h5"))
-    np.savetxt(source, degrees, fmt="%d")
-    common = (source, "--model", law, "--force", "-o")
+def write_any_model(random: Generator, model: str, path: Path) -> None:
+    """Skewed or nested degrees on 12 to 120 nodes a side, mostly too many to count."""
+    shape, law, *loops = model.split("-")
+    rows, columns = (int(any_scale(random, 12, 120)) for _ in range(2))
+    spread = any_scale(random, 0.5, 5 if law == "simple" else 2)
+    x = random.normal(-random.uniform(0, 1), spread, rows)
+    y = random.normal(0, spread, columns if shape == "bipartite" else rows)
+    logs = np.add.outer(x, x if shape == "undirected" else y)
+    if law == "simple":
+        weights = (random.logistic(size=logs.shape) < logs).astype(np.int64)
+    else:
+        weights = random.poisson(np.exp(logs - logs.max()) * any_scale(random, 20, 5000))
+    if shape != "bipartite" and not loops:
+        np.fill_diagonal(weights, 0)
+    if shape == "undirected":
+        np.savetxt(path, (np.triu(weights) + np.triu(weights).T).sum(axis=0), fmt="%d")
+        return
+    sums = weights.sum(axis=1), weights.sum(axis=0)
+    if shape == "directed":
+        lines = ["out_degree,in_degree", *(f"{r},{c}" for r, c in zip(*sums, strict=True))]
+    else:
+        lines = ["side,degree", *(f"row,{r}" for r in sums[0]), *(f"column,{c}" for c in sums[1])]
+    path.write_text("\n".join(lines))
+
+
+def cells(path: Path) -> dict[str, Reals]:
+    """Each table of a result, with its loops, as one array."""
+    with h5py.File(path) as file:
+        tables = file["by_degree"]
+        loops = tables.get("loops", {})
+        return {
+            name: np.append(table[:], loops[name][:] if name in loops else [])
+            for name, table in tables.items()
+            if name.split("_")[0] in PROMISED
+        }
+
+
+def is_counted(common: tuple[object, ...], output: Path) -> bool:
+    try:
+        run_program("estimate", *common, output, "--estimator", "exact")
+    except subprocess.CalledProcessError:
+        return False
+    return True
+
+
+def check(source: Path, model: list[str], seconds: float, counts: bool) -> str:
+    estimated, true = source.with_name("default.h5"), source.with_name("truth.h5")
+    common = (source, *model, "--force", "-o")
     usage = run_program("estimate", *common, estimated)
-    line = f"{len(degrees):5} nodes  {usage.output['method']:8}{usage.cpu_seconds:5.2f} s"
+    line = f"{usage.output['nodes']:5} nodes  {usage.output['method']:8}{usage.cpu_seconds:5.2f} s"
     if usage.output["method"] == "exact":
         return line
-    try:
-        run_program("estimate", *common, true, "--estimator", "exact")
-    except subprocess.CalledProcessError:
+    if not (counts and is_counted(common, true)):
         accuracy = ("--mean-error", 0.001, "--max-error", 0.002, "--time-limit", seconds)
         ran = run_program("sample", *common, true, "--seed", 2, "--threads", 1, *accuracy)
         if ran.output["runs"][0]["rounds"] == 0:
             return f"{line}  no truth"
         line += f"  noise {100 * (ran.output['max_se'] or np.inf):5.2f}%"
-    found, truth = Truth(estimated), Truth(true)
+    found, truth = cells(estimated), cells(true)
     for name, promised in PROMISED.items():
-        error = np.abs(found[name] - truth[name]) - 4 * truth.values.get(f"{name}_se", 0)
+        error = np.abs(found[name] - truth[name]) - 4 * truth.get(f"{name}_se", 0)
         seen = (truth[name] > 0) & (error > 1e-12)
         worst = np.max(error[seen] / truth[name][seen], initial=0)
         line += f"  {name} {100 * worst:5.2f}%{' MISSED' if worst > promised else ''}"
-        if f"{name}_bound" in found.values:
+        if f"{name}_bound" in found:
             line += f" ({np.max(error[seen] / found[f'{name}_bound'][seen], initial=0):.2f} bounds)"
     return line
 
@@ -124,15 +169,24 @@ def main() -> None:
     parser.add_argument("--seed", type=int, default=1)
     parser.add_argument("--cases", type=int, default=20, help="of each shape")
     parser.add_argument("--seconds", type=float, default=5)
+    parser.add_argument("--no-counts", action="store_true", help="sample every truth")
     options = parser.parse_args()
     with tempfile.TemporaryDirectory() as folder:
         for shape in options.shapes:
-            law, draw = HARD_SHAPES[shape]
             for case in range(options.cases):
-                degrees = draw(np.random.default_rng([options.seed, case]))
-                degrees = with_multigraphs(degrees) if law == "multigraph" else degrees
-                line = check(degrees, law, options.seconds, Path(folder))
-                print(f"{shape:14}{case:3}{line}", flush=True)
+                random = np.random.default_rng([options.seed, case])
+                source = Path(folder) / "degrees.csv"
+                if shape in HARD_SHAPES:
+                    law, draw = HARD_SHAPES[shape]
+                    degrees = draw(random)
+                    degrees = with_multigraphs(degrees) if law == "multigraph" else degrees
+                    np.savetxt(source, degrees, fmt="%d")
+                else:
+                    law = shape.split("-")[1]
+                    write_any_model(random, shape, source)
+                model = ["--model", law, *(["--loops", "keep"] if shape.endswith("loops") else [])]
+                line = check(source, model, options.seconds, not options.no_counts)
+                print(f"{shape:28}{case:3}{line}", flush=True)
 
 
 if __name__ == "__main__":

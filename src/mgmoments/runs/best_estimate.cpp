@@ -24,9 +24,8 @@ constexpr std::array kMeansNames{"exact", "omega2", "refined", "sampled"};
 
 // Each is for all the parts together.
 constexpr std::int64_t kSecondCount = 3'000'000;
-constexpr double kSamplingNanoseconds = 1.2e9;  // of the hubs and of whole graphs
-// The samplers' costs can be half of the truth.
-constexpr double kShareForChains = 0.5;
+constexpr double kSamplingNanoseconds = 1.2e9;        // of the hubs and of whole graphs
+constexpr double kSimpleSamplingNanoseconds = 1.5e9;  // which sample no hubs
 
 struct PartSoFar {
   const FreePart* part;
@@ -74,7 +73,8 @@ estimators::NamedEstimate best_estimate(const GraphSpace& space, const Monitor& 
     parts.back().estimate.omega_error.max_error = estimators::kMostRelativeError;
   }
   count_doubtful(parts, estimators::kCheapCount, monitor);
-  double nanoseconds = kSamplingNanoseconds;
+  double nanoseconds =
+      space.model().is_simple() ? kSimpleSamplingNanoseconds : kSamplingNanoseconds;
   for (PartSoFar& each : parts) {
     if (each.means == Means::kExact) continue;
     auto [estimate, refined, spent] =
@@ -83,7 +83,7 @@ estimators::NamedEstimate best_estimate(const GraphSpace& space, const Monitor& 
     nanoseconds -= spent;
   }
   count_doubtful(parts, kSecondCount, monitor);
-  sample_doubtful(parts, kShareForChains * nanoseconds, monitor);
+  sample_doubtful(parts, nanoseconds, monitor);
 
   Means dearest = Means::kExact;
   std::vector<PartEstimate> estimates;

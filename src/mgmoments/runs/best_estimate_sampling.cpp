@@ -22,9 +22,13 @@ constexpr std::size_t kMostSampledClasses = 400;
 constexpr std::size_t kMostSampledNodes = 20'000;
 constexpr double kLeastDraws = 24;
 constexpr double kShareForRare = 0.7;
+// The samplers' costs can be half of the truth.
+constexpr double kCostMargin = 2;
 constexpr double kWarmUpShare = 0.7;
-// What the samplers' costs leave out: for each chain's draw, and each chain's sums of one cell.
+// What the samplers' costs leave out: for each chain's draw, each edge that a simple matrix's
+// control reads, and each chain's sums of one cell.
 constexpr double kDrawOverhead = 500;
+constexpr double kControlOfEdge = 12;
 constexpr double kSummaryOfCell = 40;
 
 // Nanoseconds, for all the chains.
@@ -40,8 +44,12 @@ std::optional<Costs> costs_of(const GraphSpace& space, const SampleOptions& opti
     const Setup setup(space, options, samplers);
     const auto chains = static_cast<double>(setup.chains);
     const auto cells = static_cast<double>(space.pairs().layout().size());
-    return Costs{chains * (samplers.at(setup.sampler).cost(*setup.problem) + kDrawOverhead),
-                 chains * kSummaryOfCell * cells};
+    const double control = space.model().is_simple() && !space.model().is_undirected()
+                               ? kControlOfEdge * static_cast<double>(space.edge_count())
+                               : 0;
+    return Costs{
+        chains * (samplers.at(setup.sampler).cost(*setup.problem) + kDrawOverhead + control),
+        chains * kSummaryOfCell * cells};
   } catch (const InputError&) {
     return std::nullopt;
   }
@@ -221,10 +229,13 @@ Sampled narrow_by_sampling(const FreePart& part, PartEstimate& estimate, double 
   const PartSpace own(part);
   const bool has_rare = estimators::has_rare_entries(part, estimate.moments.omega);
   const double for_rare = has_rare ? kShareForRare * nanoseconds : 0;
-  Sampled sampled = narrow_by_chains(part, own, estimate, nanoseconds - for_rare, monitor);
+  Sampled sampled =
+      narrow_by_chains(part, own, estimate, (nanoseconds - for_rare) / kCostMargin, monitor);
+  sampled.nanoseconds *= kCostMargin;
   if (!has_rare || estimate.keeps_promise()) return sampled;
   auto [omega, errors] = estimators::sample_rare_entries(
-      part, estimate.moments.omega, own.any_graph(), nanoseconds - sampled.nanoseconds, monitor);
+      part, estimate.moments.omega, own.any_graph(),
+      std::max(for_rare, nanoseconds - sampled.nanoseconds), monitor);
   estimate = merged(part, std::move(estimate), {std::move(omega), {}, {}, {}},
                     {std::move(errors), {}, {}, {}});
   return {nanoseconds, true};
