@@ -134,7 +134,7 @@ def test_a_log_gets_a_line_now_and_then(mgmoments):
     process.terminate()
     log += line + process.stderr.read()
     assert process.wait() == 3
-    assert re.match(r"\[0:\d\d\] (warm-up|sampling)", line)
+    assert re.match(r"\[0:\d\d\] (planning|starting|warm-up|sampling)", line)
     assert "\r" not in log
     assert log.count("\n") <= 5
 

@@ -11,12 +11,12 @@ DEGREES = [2 + 70 // rank for rank in range(1, 61)] + [1] * 40 + [0]
 
 # If one of these must change, raise that sampler's stream_version with it.
 FINGERPRINTS = {
-    ("swap", "multigraph", 2): "6b2ac6f823d5dd19",
-    ("lanes", "multigraph", 2): "0db73c3f94abe3f8",
-    ("sparse", "multigraph", 2): "2eb61be0819efbd2",
-    ("swap", "simple", 2): "66c8d6f15182d0e5",
-    ("rewire", "simple", 1): "9dfa08aafef3f79c",
-    ("curveball", "simple", 1): "7a1592e79301e200",
+    ("swap", "multigraph", 3): "dc3b37d98ee35d7a",
+    ("lanes", "multigraph", 3): "9f46336d0de361fc",
+    ("sparse", "multigraph", 3): "fa36f458cd6a044d",
+    ("swap", "simple", 3): "b8b3bd5fd206eed2",
+    ("rewire", "simple", 2): "d0fd8dd033aa8cfb",
+    ("curveball", "simple", 2): "415bc8e9b052f294",
 }
 
 

@@ -51,6 +51,20 @@ std::vector<test::Claim> distinct_claims() {
   return claims;
 }
 
+TEST(NearStar, MeetsItsExactCountsInFewDrawsSlow) {
+  // Leaves fill up often, and parallel edges are not rare.
+  const Network network = network_of({{1, 6}, {2, 6}, {3, 3}, {9, 2}, {37, 1}});
+  const Moments exact = estimators::exact(network.space).moments;
+  test::Scores scores;
+  for (int seed = 1; seed <= 60; ++seed) {
+    const Result result = truth_of(network, test::sampling("auto", {0.01, 0.05}, seed));
+    // Plain means of these pairs, at a dozen to a cell, would need over 1,000 draws of each chain.
+    ASSERT_LT(result.sampling->streams[0].draws, 200U);
+    scores.add(result, exact);
+  }
+  EXPECT_TRUE(is_calibrated(scores)) << scores.root_mean_square() << " " << scores.largest;
+}
+
 class ErrorBars : public ::testing::TestWithParam<test::Claim> {};
 
 TEST_P(ErrorBars, HoldOverManySeedsSlow) {
@@ -115,8 +129,7 @@ TEST(GroundTruth, HoldsFromAnExtremeStartSlow) {
   }
 }
 
-INSTANTIATE_TEST_SUITE_P(Samplers, ErrorBars,
-                         ::testing::ValuesIn(distinct_claims()),
+INSTANTIATE_TEST_SUITE_P(Samplers, ErrorBars, ::testing::ValuesIn(distinct_claims()),
                          [](const auto& instance) { return instance.param.name(); });
 
 TEST(GroundTruth, OfThePapersDataMeetsTheReferenceSlow) {

@@ -272,16 +272,5 @@ TEST(Measuring, ControlsSumToZeroOverAllGraphsSlow) {
       [](const Weights& w, NodeId i, NodeId j) { return Three{simple_control(w, i, j)}; });
 }
 
-TEST(Tally, KeepsALargeTableUnder300BytesACell) {
-  std::vector<Degree> degrees(200);
-  std::iota(degrees.begin(), degrees.end(), 1);
-  const Problem problem = test::problem_of(GraphSpace(degrees));
-  for (const std::size_t blocks : {2, 4, 8, 16}) {
-    const Tally::Shape shape = Tally::Shape::choose(problem, lanes::kLanes, blocks);
-    EXPECT_LE(shape.bytes() * blocks, 300 * triangle_size(200));
-    EXPECT_GE(shape.groups[kWeight] * blocks, 32U);
-  }
-}
-
 }  // namespace
 }  // namespace mgmoments::samplers

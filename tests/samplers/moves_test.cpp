@@ -300,7 +300,7 @@ TEST(CornerCopies, MeasureTheUniformLawOfFourEqualNodesSlow) {
       for (int stir = 0; stir < 4; ++stir) {
         sweep.run(random, [&](auto lines) { turn_lines(lines, graph.core.data(), random); });
       }
-      copies.add(graph, 0, random, tally);
+      copies.add(copies.measure(graph, random), 0, tally);
       tally.end_draw();
     }
     const auto mean = [&](Sum sum, float offset) {

@@ -9,6 +9,7 @@
 #include <cstdio>
 #include <cstdlib>
 #include <string>
+#include <utility>
 
 #include "mgmoments/cli/text_table.hpp"
 
@@ -64,12 +65,14 @@ void print_to_stderr(const std::string& text) {
 
 ProgressDisplay::ProgressDisplay()
     : on_terminal_(stderr_takes_a_bar()),
-      next_update_(on_terminal_ ? kSecondsBetweenFrames : kSecondsBeforeFirstLine) {}
+      next_update_(on_terminal_ ? 0 : kSecondsBeforeFirstLine) {}
 
 void ProgressDisplay::show(const Progress& progress) {
   if (progress.stage.empty()) return erase_bar();
   const double now = clock_.wall_seconds();
-  if (now < next_update_) return;
+  // A new stage may be silent for long, so a terminal is shown it at once.
+  const bool is_new = std::exchange(stage_, progress.stage) != progress.stage;
+  if (now < next_update_ && !(on_terminal_ && is_new && now < kSecondsBeforeFirstLine)) return;
   if (on_terminal_) {
     next_update_ = now + kSecondsBetweenFrames;
     return draw_bar(progress);

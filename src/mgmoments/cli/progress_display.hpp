@@ -1,5 +1,6 @@
 #pragma once
 
+#include <string>
 #include <string_view>
 
 #include "mgmoments/core/monitor.hpp"
@@ -26,6 +27,7 @@ class ProgressDisplay {
   Stopwatch clock_;
   bool on_terminal_;
   double next_update_;
+  std::string stage_;
   bool bar_is_shown_ = false;
 };
 

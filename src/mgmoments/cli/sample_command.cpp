@@ -29,6 +29,7 @@ void run_sample(SampleArguments& arguments, Context& context) {
   const Network network = arguments.input.read(context);
   arguments.sampling.ranks = context.ranks;
   allow_time_to_save();
+  arguments.file.may_skip_warm_up = true;
   const Result truth =
       runs::sample_to_file(network, arguments.sampling, arguments.output, arguments.file,
                            samplers::builtin_samplers(), context.monitor);

@@ -4,6 +4,8 @@
 
 #include <new>
 
+#include "mgmoments/core/parallel.hpp"
+
 namespace mgmoments {
 
 void* allocate_large(std::size_t bytes) {
@@ -15,6 +17,18 @@ void* allocate_large(std::size_t bytes) {
 #ifdef MADV_HUGEPAGE
   if (alignment == kHugePage) madvise(memory, bytes, MADV_HUGEPAGE);
 #endif
+  if (alignment == kHugePage) {
+    // The kernel clears each page for the thread that touches it first.
+    constexpr std::size_t kPage = 4096;
+    share_ranges(
+        0, bytes / kHugePage, [](std::size_t) { return 2e5; },
+        [&](std::size_t first, std::size_t end) {
+          if (first == 0) return;  // which the caller comes to at once, or which is all there is
+          for (std::size_t at = first * kHugePage; at < end * kHugePage; at += kPage) {
+            static_cast<volatile char*>(memory)[at] = 0;
+          }
+        });
+  }
   return memory;
 }
 

@@ -7,7 +7,9 @@
 #include <cstdlib>
 #include <exception>
 #include <mutex>
+#include <numeric>
 #include <utility>
+#include <vector>
 
 #include "mgmoments/core/machine.hpp"
 #include "mgmoments/core/span_meter.hpp"
@@ -66,6 +68,10 @@ void work_in_team(Loop& loop, int threads, int workers) {
   loop.rethrow_failure();
 }
 
+int idle_thread_count() {
+  return idle_threads != nullptr ? std::max(0, idle_threads->load(std::memory_order_relaxed)) : 0;
+}
+
 }  // namespace
 
 int thread_count(int requested) {
@@ -85,8 +91,8 @@ void parallel_for(std::size_t count, int threads, const IndexedTask& task) {
 void share_out(std::size_t count, const IndexedTask& task) {
   if (SpanMeter* meter = SpanMeter::active()) return meter->run_shared(count, task);
   Loop loop(count, task);
-  const int idle = idle_threads != nullptr ? idle_threads->load(std::memory_order_relaxed) : 0;
-  if (idle <= 0 || count < 2) {
+  const int idle = idle_thread_count();
+  if (idle == 0 || count < 2) {
     loop.work();
   } else {
     const int helpers = static_cast<int>(std::min<std::size_t>(count - 1, idle));
@@ -104,6 +110,30 @@ void share_out(std::size_t count, const IndexedTask& task) {
     }
   }
   loop.rethrow_failure();
+}
+
+void share_ranges(std::size_t first, std::size_t end,
+                  const std::function<double(std::size_t)>& nanoseconds,
+                  const std::function<void(std::size_t, std::size_t)>& task) {
+  constexpr double kLeastNanoseconds = 20'000;
+  const SpanMeter* const meter = SpanMeter::active();
+  const double threads =
+      meter != nullptr ? static_cast<double>(meter->cores()) : 1 + idle_thread_count();
+  if (threads == 1 || first >= end) return task(first, end);
+  std::vector<double> costs(end - first);
+  for (std::size_t index = first; index < end; ++index) costs[index - first] = nanoseconds(index);
+  std::partial_sum(costs.begin(), costs.end(), costs.begin());
+  const auto parts =
+      static_cast<std::size_t>(std::clamp(costs.back() / kLeastNanoseconds, 1.0, threads));
+  const auto cut = [&](std::size_t part) {
+    if (part == 0 || part == parts) return part == 0 ? first : end;
+    const double before = costs.back() * static_cast<double>(part) / static_cast<double>(parts);
+    return first +
+           static_cast<std::size_t>(std::ranges::upper_bound(costs, before) - costs.begin());
+  };
+  share_out(parts, [&](std::size_t part) {
+    if (cut(part) < cut(part + 1)) task(cut(part), cut(part + 1));
+  });
 }
 
 void with_threads(int threads, const std::function<void()>& work) {

@@ -18,6 +18,13 @@ void parallel_for(std::size_t count, int threads, const IndexedTask& task);
 /// with_threads() has idle. A task that names a thread_local gets that of the thread it runs on.
 void share_out(std::size_t count, const IndexedTask& task);
 
+/// Cuts [first, end) into about equal ranges, one for each thread that share_out() would use and
+/// that is worth waking, by a rough `nanoseconds` for each index. So no result may depend on the
+/// cuts.
+void share_ranges(std::size_t first, std::size_t end,
+                  const std::function<double(std::size_t)>& nanoseconds,
+                  const std::function<void(std::size_t first, std::size_t end)>& task);
+
 /// Runs `work` on the calling thread, with the other threads waiting for its share_out().
 void with_threads(int threads, const std::function<void()>& work);
 

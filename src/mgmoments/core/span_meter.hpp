@@ -24,6 +24,9 @@ class SpanMeter {
   void run(std::size_t count, const IndexedTask& task);
   void run_shared(std::size_t count, const IndexedTask& task);
 
+  /// Those that run_shared() would have now.
+  std::size_t cores() const { return in_team_ ? cores_ : 1; }
+
   /// The CPU seconds so far, less those that the cores would have spent side by side.
   double seconds_saved() const { return saved_; }
   /// The CPU seconds so far in loops that had more than one task and core.

@@ -18,12 +18,27 @@ void note_chain_count(const Run& run, const Monitor& monitor) {
 
 void note_idle_cores(const Run& run, const Monitor& monitor) {
   const Setup& setup = run.setup();
-  const std::size_t cores = static_cast<std::size_t>(thread_count(run.options().threads)) *
-                            static_cast<std::size_t>(run.ranks().size());
-  if (cores > setup.block_count()) {
+  const auto ranks = static_cast<std::size_t>(run.ranks().size());
+  const std::size_t cores = static_cast<std::size_t>(thread_count(run.options().threads)) * ranks;
+  const std::size_t per_block = setup.plan->design().threads_per_block;
+  if (ranks > setup.tally_count()) {
+    monitor.note(fmt::format(
+        "only {} of {} ranks have chains; fewer ranks with more threads each would use more cores",
+        setup.tally_count(), ranks));
+  } else if (cores > setup.block_count() * per_block) {
     monitor.note(
-        fmt::format("{} chains keep only {} of {} cores busy; {} chains would use them all",
-                    setup.chains, setup.block_count(), cores, cores * setup.tally.chains));
+        fmt::format("{} chains keep only about {} of {} cores busy; {} chains would use more",
+                    setup.chains, setup.block_count() * per_block, cores,
+                    (cores + per_block - 1) / per_block * setup.tally.chains));
+  }
+}
+
+/// The first seconds of such a run pass before anything is drawn.
+void note_large_run(const Setup& setup, const Monitor& monitor) {
+  if (!setup.has_chains()) return;
+  if (const double bytes = setup.graph_bytes() + setup.tally_bytes(); bytes > 1e9) {
+    monitor.note(fmt::format("warming up {} chains of {}, whose graphs and sums take {:.1f} GB",
+                             setup.chains, setup.sampler, bytes / 1e9));
   }
 }
 
@@ -34,6 +49,7 @@ void drive(SharedRun& shared, const Stopwatch& started, const Monitor& monitor,
   constexpr double kLongRunSeconds = 10;
   const Run& run = shared.run();
   note_chain_count(run, monitor);
+  note_large_run(run.setup(), monitor);
   bool is_long = false;
   while (!run.finished()) {
     monitor.progress(run.progress());

@@ -17,7 +17,7 @@ using samplers::bytes_of_value;
 using samplers::Detail;
 
 /// Of the arrays that save() writes. Raise it whenever their meaning changes.
-constexpr std::uint64_t kStateVersion = 2;
+constexpr std::uint64_t kStateVersion = 3;
 /// A warm-up longer than this measures too, so that stopping in it gives more than one draw.
 constexpr std::uint64_t kProvisionalFrom = 64;
 
@@ -27,14 +27,25 @@ std::uint64_t first_round_draws(const samplers::Problem& problem, double autocor
       std::max({4.0, 2 * autocorrelation_time, 1000 / problem.distinct_edges}));
 }
 
+Setup set_up(const GraphSpace& space, const SampleOptions& options,
+             const samplers::Registry& samplers, const Monitor& monitor) {
+  const auto show_fit = [&](const Progress& fit) {
+    monitor.progress({"planning", fit.detail, {}, {}});
+  };
+  show_fit({});
+  Setup setup(space, options, samplers, Use::kTruth, {.progress = show_fit});
+  monitor.progress({"starting", fmt::format("{} chains", setup.chains), {}, {}});
+  return setup;
+}
+
 }  // namespace
 
 Run::Run(const Network& network, SampleOptions options, const samplers::Registry& samplers,
-         const samplers::StartingGraph& start)
+         const samplers::StartingGraph& start, const Monitor& monitor)
     : network_(network),
       options_(std::move(options)),
       ranks_(options_.ranks != nullptr ? *options_.ranks : alone_),
-      setup_(network.space, options_, samplers),
+      setup_(set_up(network.space, options_, samplers, monitor)),
       ensemble_(setup_, options_.threads, ranks_, start) {
   spent_.phases.warm_up = charge(since_construction_);
 }
@@ -50,15 +61,19 @@ bool Run::finished() const {
 void Run::step(std::uint64_t limit) {
   const std::uint64_t draws = choose_step(limit);
   const Stopwatch stopwatch;
-  if (warming_up()) {
+  const bool is_warm = !warming_up();
+  double move_share = 1;
+  if (is_warm) {
+    move_share = ensemble_.advance({.draws = draws, .measure = true});
+  } else {
     warm_up(draws);
-    seconds_per_draw_ = stopwatch.wall_seconds() / static_cast<double>(draws);
-    spent_.phases.warm_up += charge(stopwatch);
-    return;
   }
-  const double move_share = ensemble_.advance({.draws = draws, .measure = true});
   seconds_per_draw_ = stopwatch.wall_seconds() / static_cast<double>(draws);
   const double seconds = charge(stopwatch);
+  if (!is_warm) {
+    spent_.phases.warm_up += seconds;
+    return;
+  }
   spent_.phases.moves += seconds * move_share;
   spent_.phases.measuring += seconds * (1 - move_share);
   position_.draws += draws;
@@ -88,6 +103,8 @@ void Run::warm_up(std::uint64_t draws) {
 
 void Run::end_round() {
   const Stopwatch stopwatch;
+  // Whether or not the run is saved here, so that saving changes nothing.
+  ensemble_.coarsen_tallies();
   if (const samplers::Summary summary = summarize(Detail::kOmega); ranks_.leads()) {
     spent_.phases.reducing += charge(stopwatch);
     position_.latest = record_of(summary);
@@ -156,7 +173,7 @@ void Run::save(const StateVisitor& write) {
     write("history", bytes_of_value(history_));
     write("spent", bytes_of_value(spent_));
   }
-  ensemble_.save(write, measured_draws() > 0);
+  ensemble_.save(write, saved_tallies());
 }
 
 void Run::restore(const StateVisitor& read) {
@@ -171,7 +188,7 @@ void Run::restore(const StateVisitor& read) {
     read("spent", bytes_of_value(spent_));
   }
   ranks_.broadcast(bytes_of_value(position_));
-  ensemble_.restore(read, measured_draws() > 0);
+  ensemble_.restore(read, saved_tallies());
 }
 
 std::uint64_t Run::measured_draws() const {
@@ -179,13 +196,19 @@ std::uint64_t Run::measured_draws() const {
                       : position_.draws;
 }
 
+Ensemble::Tallies Run::saved_tallies() const {
+  if (measured_draws() == 0) return Ensemble::Tallies::kNone;
+  const bool ends_round = position_.rounds > 0 && position_.latest.draws == position_.draws;
+  return ends_round ? Ensemble::Tallies::kCoarsened : Ensemble::Tallies::kWhole;
+}
+
 samplers::Summary Run::summarize(Detail detail) {
   const std::uint64_t draws = measured_draws();
   if (draws == 0) ensemble_.measure_in_place();
   samplers::Summary summary;
   if (const auto tallies = ensemble_.gather_tallies(); ranks_.leads()) {
-    samplers::Sums sums{tallies, 1, {}};
-    if (draws > 0) sums = {tallies, draws, sums.model().corner};
+    samplers::Sums sums{tallies, 1, {}, setup_.blocks_per_tally};
+    if (draws > 0) sums = {tallies, draws, sums.model().corner, setup_.blocks_per_tally};
     summary = samplers::summarize(sums, detail, options_.threads);
   }
   if (draws == 0) ensemble_.drop_tallies();

@@ -18,9 +18,10 @@ namespace mgmoments::runs {
 /// With several ranks, all make each call that is not const.
 class Run {
  public:
-  /// `network` must outlive this. Without `start`, the chains start apart at random.
+  /// `network` must outlive this. Without `start`, the chains start apart at random. The monitor
+  /// only hears of progress.
   Run(const Network& network, SampleOptions options, const samplers::Registry& samplers,
-      const samplers::StartingGraph& start = {});
+      const samplers::StartingGraph& start = {}, const Monitor& monitor = {});
   Run(const Run&) = delete;
   Run& operator=(const Run&) = delete;
   ~Run() = default;
@@ -78,6 +79,7 @@ class Run {
   void end_round();
   /// Those in the tallies.
   std::uint64_t measured_draws() const;
+  Ensemble::Tallies saved_tallies() const;
   /// On rank 0, and empty elsewhere.
   samplers::Summary summarize(samplers::Detail detail);
   RoundRecord record_of(const samplers::Summary& summary) const;

@@ -20,7 +20,7 @@ bool meets(const Result& result, const SampleOptions& options) {
 Result sample(const Network& network, const SampleOptions& options,
               const samplers::Registry& samplers, const Monitor& monitor) {
   const Stopwatch started;
-  SharedRun run(network, options, samplers);
+  SharedRun run(network, options, samplers, monitor);
   drive(run, started, monitor);
   return run.result();
 }

@@ -5,8 +5,10 @@
 #include <tuple>
 #include <utility>
 
+#include "mgmoments/core/parallel.hpp"
 #include "mgmoments/io/results/result_file.hpp"
 #include "mgmoments/runs/drive.hpp"
+#include "mgmoments/runs/narrow_bytes.hpp"
 
 namespace mgmoments::runs {
 namespace {
@@ -99,10 +101,48 @@ Result reuse(const io::ResultFile& file, const Network& network, const io::Outpu
   return result;
 }
 
+/// An array is saved narrowed just where that is shorter, so its size tells which it is.
+void write_array(const io::StateSink& sink, std::string_view name,
+                 std::span<const std::byte> bytes) {
+  constexpr std::size_t kLeastBytes = 1 << 16;
+  // Sums never narrow, which their first bytes show.
+  if (bytes.size() < kLeastBytes || narrow(bytes.first(kLeastBytes)).size() >= kLeastBytes) {
+    return sink(name, bytes);
+  }
+  const std::vector<std::byte> narrowed = narrow(bytes);
+  sink(name, narrowed.size() < bytes.size() ? narrowed : bytes);
+}
+
+void read_array(const io::ResultFile& file, std::string_view name, std::span<std::byte> bytes) {
+  if (file.state_size(name) < bytes.size()) {
+    std::vector<std::byte> narrowed(file.state_size(name));
+    file.read_state(name, narrowed);
+    if (widen(narrowed, bytes)) return;
+  }
+  file.read_state(name, bytes);  // which refuses an array of another size
+}
+
 Result save_run(SharedRun& run, const io::OutputFile& output) {
   Result result = run.result();
-  io::write_result(output, result, {.state = [&](const io::StateSink& sink) { run.save(sink); }});
+  const auto state = [&](const io::StateSink& sink) {
+    run.save(
+        [&](std::string_view name, std::span<std::byte> bytes) { write_array(sink, name, bytes); });
+  };
+  with_threads(run.run().options().threads,
+               [&] { io::write_result(output, result, {.state = state}); });
   return result;
+}
+
+/// A warm-up holds no draw, so it is saved only where that is quick, or where it took a while.
+bool is_worth_saving(const Run& run, double seconds_spent) {
+  constexpr double kBytesPerSecond = 3e8;
+  constexpr double kBytesPerCell = 200;  // of the moments, and as much time again to find them
+  if (!run.warming_up()) return true;
+  const Setup& setup = run.setup();
+  const double seconds =
+      (setup.graph_bytes() + kBytesPerCell * static_cast<double>(setup.tally.cells.size())) /
+      kBytesPerSecond;
+  return seconds < 1 || seconds_spent > 5 * seconds;
 }
 
 void require_room_for_sums(const Setup& setup, const io::OutputFile& output) {
@@ -137,11 +177,11 @@ Result sample_to_file(const Network& network, const SampleOptions& options,
     return result;
   }
 
-  SharedRun run(network, saved ? saved->options : options, samplers);
+  SharedRun run(network, saved ? saved->options : options, samplers, monitor);
   require_room_for_sums(run.run().setup(), output);
   if (saved) {
     run.restore([&](std::string_view name, std::span<std::byte> bytes) {
-      saved->file->read_state(name, bytes);
+      read_array(*saved->file, name, bytes);
     });
     monitor.note(fmt::format("resuming {} after {} draws", path.string(), saved->draws));
     saved.reset();  // an open file would keep its disk space once replaced
@@ -156,6 +196,10 @@ Result sample_to_file(const Network& network, const SampleOptions& options,
     due = after +
           interval.value_or(std::max(kCheckpointSeconds, kWorkPerCheckpoint * (after - before)));
   });
+  if (file_options.may_skip_warm_up && !is_worth_saving(run.run(), started.wall_seconds())) {
+    monitor.progress({});
+    throw StoppedCold();
+  }
   monitor.progress({"saving", {}, {}, {}});
   Result result = save_run(run, output);
   monitor.progress({});

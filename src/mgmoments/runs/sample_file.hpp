@@ -18,6 +18,17 @@ struct FileOptions {
   std::optional<double> checkpoint_seconds = std::nullopt;
   /// Called if the file is finished already, and nothing is sampled.
   std::function<void()> on_reuse = {};
+  /// Throw StoppedCold instead of saving a warm-up that would take longer to save than it is worth.
+  bool may_skip_warm_up = false;
+};
+
+/// The run stopped early in its warm-up. Any file is left as it was.
+class StoppedCold : public std::runtime_error {
+ public:
+  StoppedCold()
+      : std::runtime_error(
+            "stopped in warm-up, before any draw: nothing is saved, since that would take a good "
+            "part of the time spent so far") {}
 };
 
 /// The file to resume is sound, but is not this run: another model, degrees, seed, sampler, chains

@@ -5,7 +5,9 @@
 
 #include "mgmoments/core/error.hpp"
 #include "mgmoments/core/machine.hpp"
+#include "mgmoments/core/parallel.hpp"
 #include "mgmoments/estimators/omega1.hpp"
+#include "mgmoments/samplers/paired_plan.hpp"
 
 namespace mgmoments::runs {
 namespace {
@@ -62,18 +64,42 @@ std::uint64_t in_whole_blocks(std::uint64_t chains, const samplers::Design& desi
   return (chains + design.chains_per_block - 1) / design.chains_per_block * design.chains_per_block;
 }
 
-samplers::Problem fitted_problem(GraphSpace sorted_degrees) {
-  ClassMatrix fitted = estimators::omega1(sorted_degrees).omega;
+/// The fewest chains, from the setup's own up, whose blocks can share tallies that suit them. The
+/// same chains asked for again give the same tallies.
+void share_tallies(Setup& setup) {
+  using Shape = samplers::Tally::Shape;
+  const samplers::Problem& problem = *setup.problem;
+  if (const samplers::Design& design = setup.plan->design();
+      design.chains_per_block == 1 && !design.measuring.controls &&
+      !Shape::choose(problem, 1, kLeastChains).suits(kLeastChains)) {
+    setup.plan = samplers::in_pairs(setup.plan);
+  }
+  const std::size_t per_block = setup.plan->design().chains_per_block;
+  const std::size_t least_tallies = (kLeastChains + per_block - 1) / per_block;
+  for (std::size_t blocks = (setup.chains + per_block - 1) / per_block;; ++blocks) {
+    for (std::size_t tallies = blocks; tallies >= least_tallies; --tallies) {
+      if (blocks % tallies != 0) continue;
+      setup.tally = Shape::choose(problem, per_block, tallies);
+      if (!setup.tally.suits(tallies) && tallies > least_tallies) continue;
+      setup.chains = blocks * per_block;
+      setup.blocks_per_tally = blocks / tallies;
+      return;
+    }
+  }
+}
+
+samplers::Problem fitted_problem(GraphSpace sorted_degrees, const Monitor& monitor) {
+  ClassMatrix fitted = estimators::omega1_means(sorted_degrees, monitor);
   return {std::move(sorted_degrees), std::move(fitted)};
 }
 
-samplers::Problem problem_for(GraphSpace sorted_degrees, Use use) {
+samplers::Problem problem_for(GraphSpace sorted_degrees, Use use, const Monitor& monitor) {
   constexpr std::size_t kMostUnbinnedClasses = 512;
   if (use == Use::kTruth) require_few_cells(sorted_degrees);
   if (use == Use::kTruth || sorted_degrees.class_count() <= kMostUnbinnedClasses) {
-    return fitted_problem(std::move(sorted_degrees));
+    return fitted_problem(std::move(sorted_degrees), monitor);
   }
-  const samplers::Problem binned = fitted_problem(samplers::bin_degrees(sorted_degrees));
+  const samplers::Problem binned = fitted_problem(samplers::bin_degrees(sorted_degrees), monitor);
   if (!sorted_degrees.model().is_undirected()) return {std::move(sorted_degrees), binned};
   const samplers::Partition classes = samplers::partition_by_class(sorted_degrees);
   const ClassPairs pairs = sorted_degrees.pairs();
@@ -88,17 +114,19 @@ samplers::Problem problem_for(GraphSpace sorted_degrees, Use use) {
 }  // namespace
 
 Setup::Setup(const GraphSpace& space, const SampleOptions& options,
-             const samplers::Registry& samplers, Use use)
+             const samplers::Registry& samplers, Use use, const Monitor& monitor)
     : seed(options.seed) {
   check_ranges(options);
   const bool named = options.sampler != samplers::kAutoSampler;
   const samplers::Sampler* chosen =
       named ? &samplers.at(options.sampler) : &samplers.entries().at(0);
   if (!space.has_single_graph()) {
-    auto [sorted_degrees, nodes] = samplers::rank_by_degree(space);
-    samplers::Problem ranked = problem_for(std::move(sorted_degrees), use);
-    if (use == Use::kDraws) ranked.input_node = std::move(nodes);
-    problem = std::make_shared<samplers::Problem>(std::move(ranked));
+    with_threads(options.threads, [&] {
+      auto [sorted_degrees, nodes] = samplers::rank_by_degree(space);
+      samplers::Problem ranked = problem_for(std::move(sorted_degrees), use, monitor);
+      if (use == Use::kDraws) ranked.input_node = std::move(nodes);
+      problem = std::make_shared<samplers::Problem>(std::move(ranked));
+    });
     chosen = &samplers::choose_sampler(samplers, options.sampler, *problem);
     plan = chosen->plan(*problem);
   }
@@ -112,6 +140,7 @@ Setup::Setup(const GraphSpace& space, const SampleOptions& options,
   chains = in_whole_blocks(use == Use::kTruth ? wanted : pilot_chains(*problem), design);
   tally = samplers::Tally::Shape::choose(*problem, design.chains_per_block,
                                          chains / design.chains_per_block);
+  if (use == Use::kTruth) share_tallies(*this);
   require_memory(*this, chains, options.ranks != nullptr ? options.ranks->size() : 1, use);
 }
 

@@ -111,7 +111,7 @@ void serve_one_run(Ranks& ranks, const samplers::Registry& samplers) {
 }  // namespace
 
 SharedRun::SharedRun(const Network& network, const SampleOptions& options,
-                     const samplers::Registry& samplers)
+                     const samplers::Registry& samplers, const Monitor& monitor)
     : ranks_(options.ranks != nullptr ? *options.ranks : alone_) {
   // Refuse bad options while that is still rank 0's affair alone.
   if (ranks_.size() > 1) check_options(network.space, options, samplers);
@@ -120,7 +120,7 @@ SharedRun::SharedRun(const Network& network, const SampleOptions& options,
     SampleOptions shared = options;
     Model model = network.space.model();
     share_job(ranks_, degrees, model, shared);
-    run_.emplace(network, std::move(shared), samplers);
+    run_.emplace(network, std::move(shared), samplers, samplers::StartingGraph(), monitor);
   });
 }
 

@@ -14,7 +14,7 @@ class SharedRun {
  public:
   /// `network` must outlive this.
   SharedRun(const Network& network, const SampleOptions& options,
-            const samplers::Registry& samplers);
+            const samplers::Registry& samplers, const Monitor& monitor = {});
   ~SharedRun();
   SharedRun(const SharedRun&) = delete;
   SharedRun& operator=(const SharedRun&) = delete;

@@ -19,7 +19,7 @@
 namespace mgmoments::samplers {
 
 /// A fixed number of independent chains, each of which keeps the law of a Problem's model. One
-/// thread works on a block at a time.
+/// thread calls a block at a time, and the block may share_out() its work.
 class Block {
  public:
   virtual ~Block() = default;
@@ -41,7 +41,8 @@ class Block {
   virtual void measure(Tally& tally) const;
   virtual void probe(Probes& probes) const;
 
-  /// Stirs the tally's HeavyCorner once and adds its pairs again, if Measuring says that it can.
+  /// Stirs the tally's HeavyCorner and adds its pairs again, for all its repeats, if Measuring says
+  /// that it can.
   virtual void repeat_corner(Tally& /*tally*/) {}
 };
 
@@ -55,6 +56,8 @@ struct Design {
   Measuring measuring = {};
   double chain_bytes = 0;     ///< roughly, so that a run too large for the machine is refused
   ExactDraw exact_draw = {};  ///< where the model has one
+  /// About how many a block keeps busy through share_out().
+  std::size_t threads_per_block = 1;
 };
 
 /// The starting graph of a chain. A pair may be listed more than once.

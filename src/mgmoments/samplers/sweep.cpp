@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <numeric>
-#include <utility>
 
 namespace mgmoments::samplers {
 namespace {
@@ -45,6 +44,26 @@ double mean_presence(const Problem& problem, NodeId first, const Lottery& partne
   return present / all;
 }
 
+void add_row(const Sweep::Rung& rung, NodeId i, RandomStream& random, StretchBatch& batch) {
+  const auto partner = [&](std::uint64_t bits) {
+    return rung.first + rung.partners.draw_roughly(bits);
+  };
+  for (NodeId from = rung.first; from < i;) {
+    const std::uint64_t bits = random();
+    const NodeId l = partner(bits);
+    const std::array<NodeId, 2> k{partner(bits >> 21), partner(bits >> 42)};
+    if (l == i || k[0] == i || k[1] == i || k[0] == l || k[1] == l) continue;
+    batch.add({i, from, std::min(from + Stretch::kLongest, i), l, k});
+    from += Stretch::kLongest;
+  }
+}
+
+void add_rung(const Sweep::Rung& rung, NodeId end, RandomStream& random, StretchBatch& batch) {
+  for (std::size_t pass = 0; pass < rung.passes; ++pass) {
+    for (NodeId i = rung.first + 1; i < end; ++i) add_row(rung, i, random, batch);
+  }
+}
+
 }  // namespace
 
 Sweep::Sweep(const Problem& problem, NodeId first, NodeId origin)
@@ -58,27 +77,21 @@ Sweep::Sweep(const Problem& problem, NodeId first, NodeId origin)
 }
 
 void Sweep::run(RandomStream& random, const Turner& turn) const {
-  std::array<Stretch, kBatch> stretches{};
-  std::size_t count = 0;
-  for (const Rung& rung : rungs_) {
-    const auto partner = [&](std::uint64_t bits) {
-      return rung.first + rung.partners.draw_roughly(bits);
-    };
-    for (std::size_t pass = 0; pass < rung.passes; ++pass) {
-      for (NodeId i = rung.first + 1; i < end_; ++i) {
-        for (NodeId from = rung.first; from < i;) {
-          const std::uint64_t bits = random();
-          const NodeId l = partner(bits);
-          const std::array<NodeId, 2> k{partner(bits >> 21), partner(bits >> 42)};
-          if (l == i || k[0] == i || k[1] == i || k[0] == l || k[1] == l) continue;
-          stretches[count++] = {i, from, std::min(from + Stretch::kLongest, i), l, k};
-          from += Stretch::kLongest;
-          if (count == kBatch) turn({stretches.data(), std::exchange(count, 0)});
-        }
-      }
-    }
-  }
-  turn({stretches.data(), count});
+  StretchBatch batch(turn);
+  for (const Rung& rung : rungs_) add_rung(rung, end_, random, batch);
+  batch.flush();
+}
+
+void Sweep::run_rung(const Rung& rung, RandomStream& random, const Turner& turn) const {
+  StretchBatch batch(turn);
+  add_rung(rung, end_, random, batch);
+  batch.flush();
+}
+
+void Sweep::run_random_row(const Rung& rung, RandomStream& random, const Turner& turn) const {
+  StretchBatch batch(turn);
+  add_row(rung, rung.first + static_cast<NodeId>(random.below(end_ - rung.first)), random, batch);
+  batch.flush();
 }
 
 void turn_lines(std::span<const Stretch> stretches, std::uint32_t* weights, RandomStream& random) {

@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <functional>
 #include <span>
+#include <utility>
 #include <vector>
 
 #include "mgmoments/core/random.hpp"
@@ -55,25 +56,48 @@ class Sweep {
   static constexpr std::size_t kBatch = 16;
   using Turner = std::function<void(std::span<const Stretch>)>;
 
-  /// Over the nodes from `first` up, in a triangle whose row 0 is node `origin`.
-  Sweep(const Problem& problem, NodeId first, NodeId origin);
-
-  /// Hands one sweep's stretches to `turn`, at most kBatch at a time.
-  void run(RandomStream& random, const Turner& turn) const;
-
-  /// The fitted chance that (k,l) is an edge, without which (i,j) cannot be lowered.
-  double partner_presence() const { return partner_presence_; }
-
- private:
   struct Rung {
     NodeId first;
     std::size_t passes;
     Lottery partners;
   };
 
+  /// Over the nodes from `first` up, in a triangle whose row 0 is node `origin`.
+  Sweep(const Problem& problem, NodeId first, NodeId origin);
+
+  /// Hands one sweep's stretches to `turn`, at most kBatch at a time.
+  void run(RandomStream& random, const Turner& turn) const;
+
+  const std::vector<Rung>& rungs() const { return rungs_; }
+  /// Parts of a sweep.
+  void run_rung(const Rung& rung, RandomStream& random, const Turner& turn) const;
+  void run_random_row(const Rung& rung, RandomStream& random, const Turner& turn) const;
+
+  /// The fitted chance that (k,l) is an edge, without which (i,j) cannot be lowered.
+  double partner_presence() const { return partner_presence_; }
+
+ private:
   NodeId end_;
   std::vector<Rung> rungs_;
   double partner_presence_ = 1;
+};
+
+/// Hands stretches on, Sweep::kBatch at a time.
+class StretchBatch {
+ public:
+  /// `turn` must outlive this.
+  explicit StretchBatch(const Sweep::Turner& turn) : turn_(turn) {}
+
+  void add(const Stretch& stretch) {
+    stretches_[count_++] = stretch;
+    if (count_ == stretches_.size()) flush();
+  }
+  void flush() { turn_({stretches_.data(), std::exchange(count_, 0)}); }
+
+ private:
+  const Sweep::Turner& turn_;
+  std::array<Stretch, Sweep::kBatch> stretches_{};
+  std::size_t count_ = 0;
 };
 
 /// Turns each line of one graph: what the lanes do for many at once.

@@ -4,17 +4,24 @@
 #include <numeric>
 #include <utility>
 
-namespace mgmoments::samplers {
+#include "mgmoments/core/parallel.hpp"
+#include "mgmoments/samplers/coarse_sums.hpp"
 
-Tally::Shape Tally::Shape::choose(const Problem& problem, std::size_t chains, std::size_t blocks) {
-  constexpr std::size_t kLeastGroups = 32;
-  constexpr std::size_t kSmallBytes = std::size_t{4} << 20;
+namespace mgmoments::samplers {
+namespace {
+
+constexpr std::size_t kLeastGroups = 32;
+constexpr std::size_t kSmallBytes = std::size_t{4} << 20;
+
+}  // namespace
+
+Tally::Shape Tally::Shape::choose(const Problem& problem, std::size_t chains, std::size_t tallies) {
   const std::size_t others = problem.space.model().is_simple() ? 0 : chains;
   Shape shape{problem.space.pairs().layout(), chains, {chains, others, others}, true};
-  if (shape.bytes() * blocks <= kSmallBytes) return shape;
+  if (shape.bytes() * tallies <= kSmallBytes) return shape;
   shape.settles = false;
   std::size_t& groups = shape.groups[kWeight];
-  while (groups % 2 == 0 && groups / 2 * blocks >= kLeastGroups) groups /= 2;
+  while (groups % 2 == 0 && groups / 2 * tallies >= kLeastGroups) groups /= 2;
   if (others > 0) {
     shape.groups[kPresence] = shape.groups[kSquare] = groups % 2 == 0 ? groups / 2 : groups;
   }
@@ -24,6 +31,12 @@ Tally::Shape Tally::Shape::choose(const Problem& problem, std::size_t chains, st
 std::size_t Tally::Shape::bytes() const {
   return cells.size() * std::reduce(groups.begin(), groups.end()) *
          (sizeof(float) + (settles ? sizeof(double) : 0));
+}
+
+bool Tally::Shape::suits(std::size_t tallies) const {
+  constexpr std::size_t kMostBytesPerCell = 300;
+  return groups[kWeight] * tallies >= kLeastGroups &&
+         bytes() * tallies <= std::max(kSmallBytes, kMostBytesPerCell * cells.size());
 }
 
 Tally::Tally(const Shape& shape, const ControlModel& model)
@@ -87,6 +100,50 @@ void Tally::end_draw() {
   for (std::size_t index = 0; index < settled_.size(); ++index) {
     settled_[index] += std::exchange(recent_[index], 0.0F);
   }
+}
+
+template <typename Visit>
+void Tally::share_sums(const Visit& visit) const {
+  constexpr std::size_t kCellsAtOnce = 1 << 13;
+  const std::size_t cells = shape_.cells.size();
+  const std::size_t per_cell = packed_size() / cells;
+  share_out((cells + kCellsAtOnce - 1) / kCellsAtOnce, [&](std::size_t part) {
+    const std::size_t first = part * kCellsAtOnce;
+    std::size_t at = first * stride_;
+    std::size_t packed_at = first * per_cell;
+    for (std::size_t cell = first; cell < std::min(cells, first + kCellsAtOnce); ++cell) {
+      for (const std::size_t groups : shape_.groups) {
+        if (groups > 0) visit(at, groups, packed_at);
+        at += groups;
+        packed_at += samplers::packed_size(groups);
+      }
+    }
+  });
+}
+
+void Tally::coarsen() {
+  if (!shape_.coarsens()) return;
+  share_sums([&](std::size_t at, std::size_t groups, std::size_t) {
+    samplers::coarsen({&recent_[at], groups});
+  });
+}
+
+std::size_t Tally::packed_size() const {
+  std::size_t per_cell = 0;
+  for (const std::size_t groups : shape_.groups) per_cell += samplers::packed_size(groups);
+  return per_cell * shape_.cells.size();
+}
+
+void Tally::pack(std::span<std::byte> packed) const {
+  share_sums([&](std::size_t at, std::size_t groups, std::size_t packed_at) {
+    samplers::pack({&recent_[at], groups}, &packed[packed_at]);
+  });
+}
+
+void Tally::unpack(std::span<const std::byte> packed) {
+  share_sums([&](std::size_t at, std::size_t groups, std::size_t packed_at) {
+    samplers::unpack(&packed[packed_at], {&recent_[at], groups});
+  });
 }
 
 std::vector<std::span<std::byte>> Tally::bytes() {

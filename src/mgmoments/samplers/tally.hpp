@@ -13,9 +13,10 @@ namespace mgmoments::samplers {
 /// The three terms of CellTerms. A simple graph needs the first alone.
 enum Sum : std::size_t { kWeight, kPresence, kSquare, kSumCount };
 
-/// The running sums of one block of chains, for each pair of classes and group of chains.
+/// The running sums of one block of chains, or of several that take turns, for each pair of classes
+/// and group of chains.
 ///
-/// They are floats, added in a fixed order by the one block that owns them, so their rounding does
+/// They are floats, added in a fixed order by the blocks that own them, so their rounding does
 /// not depend on threads or vector width. It stays far below the noise until a chain has made a
 /// million draws, which only a small table can: that one moves its floats into doubles as it goes.
 class Tally {
@@ -27,11 +28,15 @@ class Tally {
     std::array<std::size_t, kSumCount> groups{};
     bool settles = false;  ///< into doubles
 
-    /// For each of `blocks` blocks. A large table has 32 groups in all for omega, or one for each
-    /// block if that is more, and half as many for chi and sigma.
-    static Shape choose(const Problem& problem, std::size_t chains, std::size_t blocks);
+    /// For each of `tallies` tallies. A large table has 32 groups in all for omega, or one for each
+    /// tally if that is more, and half as many for chi and sigma.
+    static Shape choose(const Problem& problem, std::size_t chains, std::size_t tallies);
 
     std::size_t bytes() const;
+    /// Whether that many have enough groups for error bars, in 300 bytes a cell or in 4 MB.
+    bool suits(std::size_t tallies) const;
+    /// Whether there is room to gain from coarsen().
+    bool coarsens() const { return !settles && groups[kWeight] % 8 == 0; }
   };
 
   /// `model` must outlive this.
@@ -74,11 +79,24 @@ class Tally {
   /// Follows each draw.
   void end_draw();
 
+  /// Where the shape coarsens, rounds the sums as coarse_sums.hpp says. That adds to their variance
+  /// less than a thousandth, which their spread then includes.
+  void coarsen();
+  /// The sums without loss, if nothing was added since then, in a little over a third of the room.
+  std::size_t packed_size() const;
+  void pack(std::span<std::byte> packed) const;
+  void unpack(std::span<const std::byte> packed);
+
+  /// The first are the sums that pack() stands for.
   std::vector<std::span<std::byte>> bytes();
 
  private:
   /// For each chain, the mean of a count over the other chains' draws, this one included.
   void mean_of_others(const double* counts, double* means) const;
+
+  /// Calls visit(first float, floats, first packed byte) for each sum of each cell.
+  template <typename Visit>
+  void share_sums(const Visit& visit) const;
 
   std::size_t place(Sum sum, std::size_t a, std::size_t b) const {
     return shape_.cells.index(a, b) * stride_ + first_[sum];

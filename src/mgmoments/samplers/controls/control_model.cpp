@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "mgmoments/core/entry_law.hpp"
+#include "mgmoments/samplers/share_cells.hpp"
 
 namespace mgmoments::samplers {
 
@@ -12,7 +13,7 @@ ControlModel::ControlModel(const Problem& source, const Measuring& measuring)
       responses(problem.space.pairs().table(CellResponse{})) {
   const GraphSpace& space = problem.space;
   const EntryLaw law(space.model());
-  space.pairs().for_each([&](std::size_t a, std::size_t b) {
+  share_cells(space.pairs(), [&](std::size_t a, std::size_t b) {
     const Degree least = space.least_weight(a, b);
     const double weight = std::clamp(problem.fitted(a, b) - static_cast<double>(least), 0.0,
                                      static_cast<double>(space.most_weight(a, b) - least));
@@ -20,6 +21,13 @@ ControlModel::ControlModel(const Problem& source, const Measuring& measuring)
                    .weight = static_cast<float>(weight),
                    .presence = least > 0 ? 1 : static_cast<float>(law.presence(weight))};
   });
+  if (measuring.lands_edges) {
+    // A parallel edge adds the mean to the first term, and three times that to the square's.
+    space.pairs().for_each([&](std::size_t a, std::size_t b) {
+      if (a + 1 < space.class_count())
+        responses(a, b).to_event = std::min(1.0F, 3 * terms(a, b).weight);
+    });
+  }
   if (!measuring.controls) return;
   if (space.model().is_simple()) {
     fit_simple_controls(*this);

@@ -20,6 +20,9 @@ struct Measuring {
   std::size_t least_corner_class = 0;
   /// Whether it weighs swaps by a Weighting, and repeats by CellTerms::repeat.
   bool weighs = false;
+  /// Whether the pairs that avoid the top hub are measured by the odds of an edge to land there, in
+  /// place of controls.
+  bool lands_edges = false;
 };
 
 /// The classes from `first_class` up, whose pairs with each other the controls do little for. Each

@@ -5,21 +5,30 @@
 #include <cstring>
 #include <numeric>
 
+#include "mgmoments/core/parallel.hpp"
+
 namespace mgmoments::samplers {
 namespace {
 
 /// One value for each of two chains, which share the work on a cell.
 using Both = double __attribute__((vector_size(16)));
+/// The same, for two threads to write: setting one element of a vector may write both.
+using EachOfTwo = std::array<double, 2>;
+
+Both both(const EachOfTwo& values) {
+  return Both{values[0], values[1]};
+}
+
 using Terms = std::array<Both, kSumCount>;
 using TwoGraphs = std::array<std::span<const Edge>, 2>;
 
-/// Adds the terms of `chains` chains, one or two, a row of classes at a time. Each cell starts from
-/// what it would hold if all its pairs were absent, to which `start(a, b, terms, sums)` adds, and
-/// `add(side, edge, b, terms, sums)` adds to what an edge changes. Rows are summed in doubles,
-/// since these two parts nearly cancel.
-template <typename Start, typename Add>
-void add_by_rows(TwoGraphs graphs, std::size_t first_chain, std::size_t chains, Tally& tally,
-                 const Start& start, const Add& add) {
+/// Adds the terms of `chains` chains, one or two, a row of classes at a time. The graphs begin at
+/// `first_row`. Each cell starts from what it would hold if all its pairs were absent, to which
+/// `controls.start(a, b, terms, sums)` adds, and `controls.add(side, edge, b, terms, sums)` adds to
+/// what an edge changes. Rows are summed in doubles, since these two parts nearly cancel.
+template <typename Controls>
+void add_rows(TwoGraphs graphs, std::size_t first_row, std::size_t end_row, std::size_t first_chain,
+              std::size_t chains, Tally& tally, Controls controls) {
   const ControlModel& model = tally.model();
   const Partition& classes = model.problem.classes;
   const ClassPairs pairs = model.problem.space.pairs();
@@ -27,7 +36,7 @@ void add_by_rows(TwoGraphs graphs, std::size_t first_chain, std::size_t chains, 
   scratch.resize(classes.size());
   Terms* const row = scratch.data();
   const std::size_t stride = tally.stride();
-  for (std::size_t a = pairs.layout().first_row; a < pairs.layout().side; ++a) {
+  for (std::size_t a = first_row; a < end_row; ++a) {
     const CellTerms* const cells = &model.terms(a, 0);
     const std::size_t end = pairs.row_end(a);
     for (std::size_t b = 0; b < end; ++b) {
@@ -36,7 +45,7 @@ void add_by_rows(TwoGraphs graphs, std::size_t first_chain, std::size_t chains, 
       const Both count = Both{} + static_cast<double>(static_cast<std::int64_t>(pairs.count(a, b)));
       Terms sums{-count * weight, -count * double{terms.presence},
                  count * (weight * weight - terms.square)};
-      start(a, b, terms, sums);
+      controls.start(a, b, terms, sums);
       row[b] = sums;
     }
     const NodeId end_node = a == pairs.loop_row() ? classes.node_count() + 1 : classes.end(a);
@@ -48,7 +57,7 @@ void add_by_rows(TwoGraphs graphs, std::size_t first_chain, std::size_t chains, 
         const CellTerms& terms = cells[b];
         const auto excess = static_cast<double>(edge->weight - terms.least);
         std::array<double, kSumCount> sums{excess, 1, excess * (excess - 2.0 * terms.weight)};
-        add(kSide, *edge, b, terms, sums);
+        controls.add(kSide, *edge, b, terms, sums);
         for (const Sum sum : {kWeight, kPresence, kSquare}) row[b][sum][kSide] += sums[sum];
       }
       graphs[kSide] = {edge, last};
@@ -67,6 +76,34 @@ void add_by_rows(TwoGraphs graphs, std::size_t first_chain, std::size_t chains, 
     }
   }
 }
+
+/// The same for all rows, which idle threads share, each with a copy of `controls`.
+template <typename Controls>
+void add_by_rows(const TwoGraphs& graphs, std::size_t first_chain, std::size_t chains, Tally& tally,
+                 const Controls& controls) {
+  const Partition& classes = tally.model().problem.classes;
+  const ClassPairs pairs = tally.model().problem.space.pairs();
+  const PairLayout layout = pairs.layout();
+  const auto from_row = [&](std::span<const Edge> edges, std::size_t a) -> std::span<const Edge> {
+    if (a == layout.first_row) return edges;
+    if (a == layout.side) return {};
+    const NodeId first = a == pairs.loop_row() ? classes.node_count() : classes.first(a);
+    return {std::ranges::lower_bound(edges, first, {}, &Edge::target), edges.end()};
+  };
+  const auto nanoseconds = [&](std::size_t a) {
+    const std::size_t edges = from_row(graphs[0], a).size() - from_row(graphs[0], a + 1).size();
+    return static_cast<double>(10 * (pairs.row_end(a) + chains * edges));
+  };
+  share_ranges(layout.first_row, layout.side, nanoseconds, [&](std::size_t first, std::size_t end) {
+    add_rows({from_row(graphs[0], first), from_row(graphs[1], first)}, first, end, first_chain,
+             chains, tally, controls);
+  });
+}
+
+struct NoControls {
+  void start(const auto&... /*cell*/) const {}
+  void add(const auto&... /*edge*/) const {}
+};
 
 using FourCounts = std::int32_t __attribute__((vector_size(16)));
 using FourFloats = float __attribute__((vector_size(16)));
@@ -115,9 +152,9 @@ inline Meeting meet_exactly(const Neighbours& one, const Neighbours& other) {
 
 /// The sums over a margin's nodes.
 struct ClassCounts {
-  std::array<Both, kEdgeColours> of_colour;
-  std::array<Both, kEdgeColours> of_other_colours;
-  Both with_itself;  ///< the unlike pairs of a node and itself
+  std::array<EachOfTwo, kEdgeColours> of_colour;
+  std::array<EachOfTwo, kEdgeColours> of_other_colours;
+  EachOfTwo with_itself;  ///< the unlike pairs of a node and itself
   Both half_lowering;
 };
 
@@ -127,7 +164,7 @@ struct LevelCounts {
   /// From `first_node` on. A directed graph has those of its rows, and then those of its columns.
   std::array<LargeVector<Neighbours>, 2> nodes;
   std::vector<ClassCounts> margins;
-  Both all_crossings{};  ///< the ends of the pairs that join unlike colours
+  EachOfTwo all_crossings{};  ///< the ends of the pairs that join unlike colours
 };
 
 /// The earlier nodes are scattered over more memory than the cache holds.
@@ -183,17 +220,16 @@ double presence_factor(double weight, double mean) {
 template <bool kDirected, bool kStubs>
 class StepControls {
  public:
-  StepControls(const TwoGraphs& graphs, std::span<const LevelCounts> levels, const Problem& problem)
+  /// Only a directed graph needs `reverses`, from find_reverses().
+  StepControls(const TwoGraphs& graphs, std::span<const std::vector<std::int32_t>> reverses,
+               std::span<const LevelCounts> levels, const Problem& problem)
       : graphs_(graphs),
         levels_(levels),
         pairs_(problem.space.pairs()),
         nodes_(problem.node_count()),
         turns_(problem.space.model().is_undirected() ? 2 : 1),
-        per_lowering_(problem.class_count()) {
-    for (std::size_t side = 0; kDirected && side < 2; ++side) {
-      find_reverses(graphs[side], nodes_, reverses_[side]);
-    }
-  }
+        per_lowering_(problem.class_count()),
+        reverses_(reverses) {}
 
   /// `edges` are those that the level counts.
   static void count_level(std::span<const Edge> edges, std::size_t level, std::size_t chain,
@@ -201,7 +237,7 @@ class StepControls {
     const Problem& problem = tally.model().problem;
     const Partition& classes = problem.classes;
     const std::size_t first_class = tally.model().first_class(level);
-    const NodeId first = counts.first_node = first_class > 0 ? classes.first(first_class) : 0;
+    const NodeId first = counts.first_node;
     const NodeId columns = kDirected ? classes.node_count() : 0;
     const std::size_t side = chain % 2;
     counts.nodes[side].assign(classes.node_count() - first + columns, {});
@@ -215,8 +251,8 @@ class StepControls {
       nodes[source - first + columns].by_colour[target % kEdgeColours] += count;
       nodes[target - first].by_colour[source % kEdgeColours] += count;
     }
-    counts.margins.resize(problem.rows.size());
-    counts.all_crossings[side] = 0;
+    ClassCounts* const margins = counts.margins.data();
+    double all_crossings = 0;
     for (std::size_t margin = first_class; margin < counts.margins.size(); ++margin) {
       const bool is_column = kDirected && margin >= classes.size();
       const std::size_t a = is_column ? margin - classes.size() : margin;
@@ -230,15 +266,16 @@ class StepControls {
         if (!is_column) with_itself += meeting_of(own, nodes[node - first + columns]).unlike_pairs;
       }
       const std::int64_t all = std::reduce(sums.begin(), sums.end());
-      ClassCounts& found = counts.margins[margin];
+      ClassCounts& found = margins[margin];
       for (std::size_t colour = 0; colour < kEdgeColours; ++colour) {
         found.of_colour[colour][side] = static_cast<double>(sums[colour]);
         found.of_other_colours[colour][side] = static_cast<double>(all - sums[colour]);
       }
       found.with_itself[side] = with_itself;
       tally.crossings(level, a)[chain] += static_cast<double>(all - alike);
-      counts.all_crossings[side] += static_cast<double>(all - alike);
+      all_crossings += static_cast<double>(all - alike);
     }
+    counts.all_crossings[side] = all_crossings;
   }
 
   void start(std::size_t a, std::size_t b, const CellTerms& terms, Terms& sums) {
@@ -247,12 +284,12 @@ class StepControls {
     const bool is_loop = a == pairs_.loop_row();
     const ClassCounts& row = margins[is_loop ? b : a];
     const ClassCounts& column = margins[kDirected ? pairs_.loop_row() + b : b];
-    Both ordered = row.of_other_colours[0] * column.of_colour[0];
+    Both ordered = both(row.of_other_colours[0]) * both(column.of_colour[0]);
     for (std::size_t colour = 1; colour < kEdgeColours; ++colour) {
-      ordered += row.of_other_colours[colour] * column.of_colour[colour];
+      ordered += both(row.of_other_colours[colour]) * both(column.of_colour[colour]);
     }
-    if (a == b) ordered = (ordered - row.with_itself) / turns_;
-    if (is_loop) ordered = row.with_itself;
+    if (a == b) ordered = (ordered - both(row.with_itself)) / turns_;
+    if (is_loop) ordered = both(row.with_itself);
     const double share = kStubs && is_loop ? 1 / turns_ : 2 / turns_;
     per_lowering_[b] = share / (row.half_lowering + margins[b].half_lowering);
     const Both raising = per_lowering_[b] * ordered;
@@ -340,7 +377,7 @@ class StepControls {
   NodeId nodes_;
   double turns_;  ///< the ways to take an edge as (l,k)
   std::vector<Both> per_lowering_;
-  std::array<std::vector<std::int32_t>, 2> reverses_;
+  std::span<const std::vector<std::int32_t>> reverses_;
 };
 
 template <typename Controls>
@@ -350,22 +387,31 @@ void add_controlled(std::span<const std::vector<Edge>> graphs, Tally& tally) {
   const std::size_t levels = model.level_count();
   const std::size_t chains = graphs.size();
   const auto is_used = [&](std::size_t level) { return model.first_class(level) < classes.size(); };
-  thread_local std::vector<LevelCounts> counts;
-  thread_local std::vector<Edge> kept;
+  thread_local std::vector<LevelCounts> scratch;
   thread_local std::vector<float> halves;
-  counts.resize(chains / 2 * levels);
-  for (std::size_t chain = 0; chain < chains; ++chain) {
+  scratch.resize(chains / 2 * levels);
+  const std::span<LevelCounts> counts = scratch;
+  for (std::size_t at = 0; at < counts.size(); ++at) {
+    const std::size_t first_class = model.first_class(at % levels);
+    counts[at].first_node = first_class > 0 ? classes.first(first_class) : 0;
+    counts[at].margins.resize(model.problem.rows.size());
+  }
+  std::vector<std::vector<std::int32_t>> reverses(chains);
+  share_out(chains, [&](std::size_t chain) {
+    thread_local std::vector<Edge> kept;
     std::span<const Edge> edges = graphs[chain];
+    if (model.problem.space.model().is_directed())
+      find_reverses(edges, classes.node_count(), reverses[chain]);
     edges = {edges.begin(),
              std::ranges::lower_bound(edges, classes.node_count(), {}, &Edge::target)};
     for (std::size_t level = 0; level < levels; ++level) {
       if (!is_used(level)) continue;
-      const NodeId first =
-          model.first_class(level) > 0 ? classes.first(model.first_class(level)) : 0;
-      if (level > 0 || first > 0) edges = keep_reaching(edges, level, first, kept);
-      Controls::count_level(edges, level, chain, tally, counts[chain / 2 * levels + level]);
+      LevelCounts& own = counts[chain / 2 * levels + level];
+      if (level > 0 || own.first_node > 0)
+        edges = keep_reaching(edges, level, own.first_node, kept);
+      Controls::count_level(edges, level, chain, tally, own);
     }
-  }
+  });
   for (std::size_t level = 0; level < levels; ++level) {
     if (!is_used(level)) continue;
     tally.find_lowering(level, kEdgeColours, halves);
@@ -378,10 +424,9 @@ void add_controlled(std::span<const std::vector<Edge>> graphs, Tally& tally) {
   }
   for (std::size_t chain = 0; chain < chains; chain += 2) {
     const TwoGraphs two{graphs[chain], graphs[chain + 1]};
-    Controls controls(two, std::span(counts).subspan(chain / 2 * levels, levels), model.problem);
-    add_by_rows(
-        two, chain, 2, tally, [&](auto&&... cell) { controls.start(cell...); },
-        [&](auto&&... edge) { controls.add(edge...); });
+    add_by_rows(two, chain, 2, tally,
+                Controls(two, std::span(reverses).subspan(chain, 2),
+                         counts.subspan(chain / 2 * levels, levels), model.problem));
   }
 }
 
@@ -403,8 +448,7 @@ void sort_by_row(std::vector<Edge>& edges, const Problem& problem) {
 }
 
 void add_plain_terms(std::span<const Edge> edges, std::size_t chain, Tally& tally) {
-  const auto nothing = [](const auto&...) {};
-  add_by_rows({edges, {}}, chain, 1, tally, nothing, nothing);
+  add_by_rows({edges, {}}, chain, 1, tally, NoControls());
 }
 
 void add_step_terms(std::span<const std::vector<Edge>> graphs, Tally& tally) {

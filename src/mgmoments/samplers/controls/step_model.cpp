@@ -5,6 +5,7 @@
 #include <optional>
 
 #include "mgmoments/samplers/controls/control_model.hpp"
+#include "mgmoments/samplers/share_cells.hpp"
 
 namespace mgmoments::samplers {
 namespace {
@@ -31,20 +32,29 @@ class StepFit {
     const ClassPairs pairs = problem.space.pairs();
     choose_levels();
     for (Level& level : levels_) level.rows.resize(pairs.margin_count());
-    pairs.for_each([&](std::size_t a, std::size_t b) {
-      if (a == pairs.loop_row()) return;
-      double chance = problem.fitted(a, b) / (1 + problem.fitted(a, b));
-      for (Level& level : levels_) {
-        if (b < level.first_class || chance < 1e-12) break;
-        problem.for_each_end(a, b, [&](std::size_t margin, std::size_t, double entries) {
-          level.rows[margin].add(entries, chance);
-        });
-        level.edges += static_cast<double>(pairs.count(a, b)) * chance;
-        chance *= chance;
-      }
+    const auto nanoseconds = [&](std::size_t level) {
+      return 10 *
+             static_cast<double>(triangle_size(pairs.layout().side - levels_[level].first_class));
+    };
+    share_ranges(0, levels_.size(), nanoseconds, [&](std::size_t first, std::size_t end) {
+      std::vector<double> edges(end);
+      pairs.for_each([&](std::size_t a, std::size_t b) {
+        if (a == pairs.loop_row() || b < levels_[first].first_class) return;
+        double chance = problem.fitted(a, b) / (1 + problem.fitted(a, b));
+        for (std::size_t index = 0; index < end; ++index, chance *= chance) {
+          if (b < levels_[index].first_class || chance < 1e-12) break;
+          if (index < first) continue;
+          problem.for_each_end(a, b, [&](std::size_t margin, std::size_t, double entries) {
+            levels_[index].rows[margin].add(entries, chance);
+          });
+          edges[index] += static_cast<double>(pairs.count(a, b)) * chance;
+        }
+      });
+      for (std::size_t index = first; index < end; ++index) levels_[index].edges = edges[index];
     });
   }
 
+  double edges(std::size_t level) const { return levels_[level].edges; }
   std::size_t level_count() const { return levels_.size(); }
   std::size_t first_class(std::size_t level) const { return levels_[level].first_class; }
 
@@ -200,35 +210,35 @@ HeavyCorner choose_corner(const Problem& problem, const Measuring& measuring, co
   return best;
 }
 
-/// Gives cells of about the same slope one Weighting.
-class Weightings {
- public:
-  Weightings(const Measuring& measuring, ControlModel& model)
-      : weighs_(measuring.weighs),
-        list_(model.weightings),
-        places_(model.level_count() * kSlopes) {}
+/// Cells of one level and about the same slope have the same key, and so the same Weighting.
+std::uint16_t weighting_key(const StepFit::Cell& cell) {
+  const std::size_t doublings = std::min<std::size_t>(
+      kSlopes - 1, std::bit_width(static_cast<std::uint32_t>(1.4 * cell.slope / kLeastSlope)));
+  return static_cast<std::uint16_t>(cell.level * kSlopes + doublings);
+}
 
-  std::uint16_t place_of(const StepFit::Cell& cell, std::size_t lower_class) {
-    const std::size_t doublings = std::min<std::size_t>(
-        kSlopes - 1, std::bit_width(static_cast<std::uint32_t>(1.4 * cell.slope / kLeastSlope)));
-    std::optional<std::uint16_t>& place = places_[cell.level * kSlopes + doublings];
+/// Lists the weightings whose keys the cells hold, and gives each cell its place in that list.
+void list_weightings(const Measuring& measuring, const StepFit& fit, ControlModel& model) {
+  std::vector<std::optional<std::uint16_t>> places(model.level_count() * kSlopes);
+  std::vector<Weighting>& list = model.weightings;
+  model.problem.space.pairs().for_each([&](std::size_t a, std::size_t b) {
+    CellTerms& terms = model.terms(a, b);
+    if (terms.gain == 0) return;
+    std::optional<std::uint16_t>& place = places[terms.weighting];
     if (!place) {
-      place = list_.size();
+      place = list.size();
+      const std::size_t doublings = terms.weighting % kSlopes;
       const double slope = doublings > 0 ? kLeastSlope * step_of(doublings - 1) : 0;
       // Only light entries gain by it. About three edges in four join unlike colours.
-      const bool counts_edges = weighs_ && cell.level == 0 && slope <= 1;
-      list_.push_back({cell.level, slope,
-                       counts_edges ? 1 + (1 + slope) / (0.75 * cell.edges + 8) : 1, lower_class});
+      const bool counts_edges = measuring.weighs && terms.level == 0 && slope <= 1;
+      list.push_back(
+          {terms.level, slope, counts_edges ? 1 + (1 + slope) / (0.75 * fit.edges(0) + 8) : 1, b});
+      model.first_classes[terms.level] = fit.first_class(terms.level);
     }
-    list_[*place].first_class = std::min(list_[*place].first_class, lower_class);
-    return *place;
-  }
-
- private:
-  bool weighs_;
-  std::vector<Weighting>& list_;
-  std::vector<std::optional<std::uint16_t>> places_;
-};
+    terms.weighting = *place;
+    list[*place].first_class = std::min(list[*place].first_class, b);
+  });
+}
 
 }  // namespace
 
@@ -242,8 +252,7 @@ void fit_step_controls(const Measuring& measuring, ControlModel& model) {
   model.first_classes.assign(fit.level_count(), problem.class_count());
   for (std::size_t level = 0; level < fit.level_count(); ++level)
     model.neighbours.push_back(fit.neighbours(level));
-  Weightings weightings(measuring, model);
-  problem.space.pairs().for_each([&](std::size_t a, std::size_t b) {
+  share_cells(problem.space.pairs(), [&](std::size_t a, std::size_t b) {
     CellTerms& terms = model.terms(a, b);
     CellResponse& response = model.responses(a, b);
     // An entry varies no more than the rest of either row does.
@@ -266,11 +275,10 @@ void fit_step_controls(const Measuring& measuring, ControlModel& model) {
     const double gain = share * (1 + steps) / (1 + crowding * steps * (2 + 3 * steps));
     const double trust = gain / (1 + steps);
     terms.level = static_cast<std::uint16_t>(level);
-    terms.weighting = weightings.place_of(cell, b);
+    terms.weighting = weighting_key(cell);
     terms.gain = static_cast<float>(gain);
     terms.presence_gain = static_cast<float>(share / (1 + crowding * steps));
     terms.square = static_cast<float>(trust * trust * variance);
-    model.first_classes[level] = fit.first_class(level);
 
     double to_row = gain * steps * step + kOwnNoise * left * variance;
     if (is_repeated) {
@@ -282,6 +290,7 @@ void fit_step_controls(const Measuring& measuring, ControlModel& model) {
     }
     response.to_row = static_cast<float>(to_row);
   });
+  list_weightings(measuring, fit, model);
 }
 
 }  // namespace mgmoments::samplers

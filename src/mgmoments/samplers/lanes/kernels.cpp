@@ -1,8 +1,10 @@
 #include "mgmoments/samplers/lanes/kernels.hpp"
 
 #include <algorithm>
+#include <mutex>
 #include <vector>
 
+#include "mgmoments/core/parallel.hpp"
 #include "mgmoments/samplers/vector_targets.hpp"
 
 #undef HWY_TARGET_INCLUDE
@@ -30,11 +32,11 @@ void steps_narrow(const std::uint16_t* weights, Tally& tally) {
 void steps_wide(const std::int32_t* weights, Tally& tally) {
   add_step_terms<std::int32_t>(weights, tally);
 }
-void plain_narrow(const std::uint16_t* weights, std::size_t first_class, Tally& tally) {
-  add_plain_terms<std::uint16_t>(weights, first_class, tally);
+void corner_narrow(std::span<const std::uint16_t> corners, Tally& tally) {
+  add_corner_terms<std::uint16_t>(corners, tally);
 }
-void plain_wide(const std::int32_t* weights, std::size_t first_class, Tally& tally) {
-  add_plain_terms<std::int32_t>(weights, first_class, tally);
+void corner_wide(std::span<const std::int32_t> corners, Tally& tally) {
+  add_corner_terms<std::int32_t>(corners, tally);
 }
 void probes_narrow(const std::uint16_t* weights, Probes& probes) {
   add_probes<std::uint16_t>(weights, probes);
@@ -54,8 +56,8 @@ HWY_EXPORT(turn_narrow);
 HWY_EXPORT(turn_wide);
 HWY_EXPORT(steps_narrow);
 HWY_EXPORT(steps_wide);
-HWY_EXPORT(plain_narrow);
-HWY_EXPORT(plain_wide);
+HWY_EXPORT(corner_narrow);
+HWY_EXPORT(corner_wide);
 HWY_EXPORT(probes_narrow);
 HWY_EXPORT(probes_wide);
 
@@ -74,11 +76,11 @@ void add_step_terms(const std::uint16_t* weights, Tally& tally) {
 void add_step_terms(const std::int32_t* weights, Tally& tally) {
   HWY_DYNAMIC_DISPATCH(steps_wide)(weights, tally);
 }
-void add_plain_terms(const std::uint16_t* weights, std::size_t first_class, Tally& tally) {
-  HWY_DYNAMIC_DISPATCH(plain_narrow)(weights, first_class, tally);
+void add_corner_terms(std::span<const std::uint16_t> corners, Tally& tally) {
+  HWY_DYNAMIC_DISPATCH(corner_narrow)(corners, tally);
 }
-void add_plain_terms(const std::int32_t* weights, std::size_t first_class, Tally& tally) {
-  HWY_DYNAMIC_DISPATCH(plain_wide)(weights, first_class, tally);
+void add_corner_terms(std::span<const std::int32_t> corners, Tally& tally) {
+  HWY_DYNAMIC_DISPATCH(corner_wide)(corners, tally);
 }
 void add_probes(const std::uint16_t* weights, Probes& probes) {
   HWY_DYNAMIC_DISPATCH(probes_narrow)(weights, probes);

@@ -34,9 +34,10 @@ void turn_lines(std::span<const Stretch> stretches, std::int32_t* weights, Engin
 void add_step_terms(const std::uint16_t* weights, Tally& tally);
 void add_step_terms(const std::int32_t* weights, Tally& tally);
 
-/// Adds those of the pairs among the classes from `first_class` up, without controls.
-void add_plain_terms(const std::uint16_t* weights, std::size_t first_class, Tally& tally);
-void add_plain_terms(const std::int32_t* weights, std::size_t first_class, Tally& tally);
+/// Adds those of the tally's HeavyCorner without controls, from each of the triangles that lie one
+/// after another in `corners` and hold its nodes alone.
+void add_corner_terms(std::span<const std::uint16_t> corners, Tally& tally);
+void add_corner_terms(std::span<const std::int32_t> corners, Tally& tally);
 
 void add_probes(const std::uint16_t* weights, Probes& probes);
 void add_probes(const std::int32_t* weights, Probes& probes);

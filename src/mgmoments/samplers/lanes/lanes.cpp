@@ -5,7 +5,9 @@
 #include <optional>
 
 #include "mgmoments/core/error.hpp"
+#include "mgmoments/core/parallel.hpp"
 #include "mgmoments/samplers/lanes/kernels.hpp"
+#include "mgmoments/samplers/lanes/team_sweep.hpp"
 #include "mgmoments/samplers/row_edges.hpp"
 
 namespace mgmoments::samplers {
@@ -16,28 +18,60 @@ using lanes::kLanes;
 /// The cost of measuring a pair with its controls, in lines turned.
 constexpr double kMeasuringCost = 3;
 constexpr double kMostSweeps = 64;
+/// Before copies of a corner are first measured.
+constexpr std::size_t kSweepsToPart = 3;
 constexpr NodeId kMostLaneNodes = 1 << 15;
 
 /// Enough for an edge to be replaced between draws, more often than not.
-double sweeps_per_draw(const Sweep& sweep) {
-  return 2.5 / sweep.partner_presence();
+double sweeps_per_draw(double partner_presence) {
+  return 2.5 / partner_presence;
 }
 
-double lines_per_draw(const Problem& problem, const Sweep& sweep) {
+double lines_per_draw(const Problem& problem, double partner_presence) {
   return static_cast<double>(triangle_size(problem.node_count())) *
-         (sweeps_per_draw(sweep) + kMeasuringCost);
+         (sweeps_per_draw(partner_presence) + kMeasuringCost);
 }
 
 struct LanesSchedule {
   explicit LanesSchedule(const Problem& source)
       : problem(source),
         all(problem, 0, 0),
-        sweeps(static_cast<std::size_t>(std::min(sweeps_per_draw(all) + 0.5, kMostSweeps))) {}
+        sweeps(static_cast<std::size_t>(
+            std::min(sweeps_per_draw(all.partner_presence()) + 0.5, kMostSweeps))),
+        lines(lines_per_draw(problem, all.partner_presence())) {}
 
   const Problem& problem;
-  Sweep all;
+  TeamSweep all;
   std::size_t sweeps;
+  double lines;  ///< what a draw costs
 };
+
+/// The random numbers of some teams: for their lines, and for their lanes' turns.
+struct TeamStreams {
+  TeamStreams(std::size_t teams, RandomStream& seeds) : engines(teams) {
+    for (lanes::Engines& own : engines) {
+      lines.emplace_back(std::array{seeds(), seeds(), seeds(), seeds()});
+      for (auto& words : own.words) std::ranges::generate(words, std::ref(seeds));
+    }
+  }
+
+  template <typename Weight>
+  void run(const TeamSweep& sweep, std::size_t sweeps, Weight* weights) {
+    sweep.run(sweeps, lines, [&](std::size_t team, std::span<const Stretch> stretches) {
+      lanes::turn_lines(stretches, weights, engines[team]);
+    });
+  }
+
+  std::vector<RandomStream> lines;
+  std::vector<lanes::Engines> engines;
+};
+
+/// All copies begin alike, so each must run for long enough to forget that.
+std::size_t corner_copies(std::size_t repeats, NodeId nodes) {
+  constexpr std::size_t kLeastRepeats = 8;
+  constexpr NodeId kLeastNodes = 48;
+  return nodes < kLeastNodes ? 1 : std::max<std::size_t>(1, repeats / kLeastRepeats);
+}
 
 template <typename Weight>
 class LanesBlock final : public Block {
@@ -45,46 +79,71 @@ class LanesBlock final : public Block {
   LanesBlock(const LanesSchedule& schedule, std::uint64_t seed, std::uint64_t first_chain,
              const StartingGraph& start)
       : schedule_(schedule),
-        line_random_(seed, first_chain, Purpose::kSchedule),
+        seeds_(seed, first_chain, Purpose::kMoves),
+        streams_(schedule.all.team_count(), seeds_),
         weights_(triangle_size(schedule.problem.node_count()) * kLanes) {
-    for (std::size_t engine = 0; engine < lanes::Engines::kCount; ++engine) {
-      RandomStream random(seed, first_chain + engine, Purpose::kMoves);
-      for (auto& word : engines_.words) word[engine] = random();
-    }
     // A large start costs as much as several draws, so lanes share it and then part by their turns.
     const auto starts = static_cast<std::size_t>(
         std::clamp(1e5 / schedule.problem.distinct_edges, 2.0, double{kLanes}));
     // Scattering into one chain's own triangle misses the cache far less than into the lanes.
     const std::size_t cells = weights_.size() / kLanes;
-    std::vector<Weight> triangles(starts * cells);
-    std::array<const Weight*, kLanes> of_lane{};
-    for (std::size_t lane = 0; lane < kLanes; ++lane) {
-      Weight* const triangle = &triangles[lane % starts * cells];
-      of_lane[lane] = triangle;
-      if (lane >= starts) continue;
+    std::vector<std::vector<Weight>> triangles(starts);
+    share_out(starts, [&](std::size_t lane) {
+      triangles[lane].resize(cells);
       for (const auto& [i, j, weight] : start(first_chain + lane)) {
-        triangle[triangle_index(i, j)] += static_cast<Weight>(weight);
+        triangles[lane][triangle_index(i, j)] += static_cast<Weight>(weight);
       }
-    }
-    for (std::size_t cell = 0; cell < cells; ++cell) {
-      for (std::size_t lane = 0; lane < kLanes; ++lane)
-        weights_[cell * kLanes + lane] = of_lane[lane][cell];
-    }
+    });
+    std::array<const Weight*, kLanes> of_lane{};
+    for (std::size_t lane = 0; lane < kLanes; ++lane)
+      of_lane[lane] = triangles[lane % starts].data();
+    share_ranges(
+        0, schedule.problem.node_count(),
+        [](std::size_t i) { return 10.0 * static_cast<double>(i); },
+        [&](std::size_t first, std::size_t end) {
+          for (std::size_t cell = triangle_size(first); cell < triangle_size(end); ++cell) {
+            for (std::size_t lane = 0; lane < kLanes; ++lane)
+              weights_[cell * kLanes + lane] = of_lane[lane][cell];
+          }
+        });
   }
 
-  void advance() override {
-    for (std::size_t sweep = 0; sweep < schedule_.sweeps; ++sweep) run(schedule_.all);
-  }
+  void advance() override { streams_.run(schedule_.all, schedule_.sweeps, weights_.data()); }
 
   void measure(Tally& tally) const override { lanes::add_step_terms(weights_.data(), tally); }
   void probe(Probes& probes) const override { lanes::add_probes(weights_.data(), probes); }
 
+  /// A large corner's repeats are divided among copies of it, and the chains go on from the first.
   void repeat_corner(Tally& tally) override {
-    const std::size_t first_class = tally.model().corner.first_class;
-    if (!corner_)
-      corner_.emplace(schedule_.problem, schedule_.problem.classes.first(first_class), 0);
-    run(*corner_);
-    lanes::add_plain_terms(weights_.data(), first_class, tally);
+    const Problem& problem = schedule_.problem;
+    const HeavyCorner& corner = tally.model().corner;
+    const NodeId first = problem.classes.first(corner.first_class);
+    const NodeId nodes = problem.node_count() - first;
+    const std::size_t size = triangle_size(nodes) * kLanes;
+    const std::size_t copies = corner_copies(corner.repeats, nodes);
+    // Lines drawn freely move a small corner's hubs further than teams do.
+    if (!corner_) corner_.emplace(problem, first, first, copies < 8 ? TeamSweep::kMostTeams : 1);
+    corners_.resize(copies * size);
+    const auto whole_row = [&](NodeId i) {
+      return &weights_[triangle_index(first + i, first) * kLanes];
+    };
+    const auto copied_row = [&](std::size_t copy, NodeId i) {
+      return &corners_[copy * size + triangle_size(i) * kLanes];
+    };
+    std::vector<TeamStreams> streams;
+    while (streams.size() < copies) streams.emplace_back(corner_->team_count(), seeds_);
+    for (std::size_t done = 0; done < corner.repeats; done += copies) {
+      const std::size_t count = std::min(copies, corner.repeats - done);
+      share_out(count, [&](std::size_t copy) {
+        for (NodeId i = 0; done == 0 && i < nodes; ++i) {
+          std::copy_n(whole_row(i), i * kLanes, copied_row(copy, i));
+        }
+        streams[copy].run(*corner_, done == 0 && copies > 1 ? kSweepsToPart : 1,
+                          copied_row(copy, 0));
+      });
+      lanes::add_corner_terms(std::span<const Weight>(corners_).first(count * size), tally);
+    }
+    for (NodeId i = 0; i < nodes; ++i) std::copy_n(copied_row(0, i), i * kLanes, whole_row(i));
   }
 
   std::vector<Edge> edges(std::size_t chain) const override {
@@ -96,21 +155,17 @@ class LanesBlock final : public Block {
   }
 
   std::vector<std::span<std::byte>> state() override {
-    return {bytes_of_value(engines_), bytes_of_value(line_random_), bytes_of(weights_)};
+    return {bytes_of_value(seeds_), bytes_of(streams_.lines), bytes_of(streams_.engines),
+            bytes_of(weights_)};
   }
 
  private:
-  void run(const Sweep& sweep) {
-    sweep.run(line_random_, [this](std::span<const Stretch> stretches) {
-      lanes::turn_lines(stretches, weights_.data(), engines_);
-    });
-  }
-
-  lanes::Engines engines_{};
   const LanesSchedule& schedule_;
-  RandomStream line_random_;
+  RandomStream seeds_;
+  TeamStreams streams_;
   LargeVector<Weight> weights_;
-  std::optional<Sweep> corner_;
+  std::optional<TeamSweep> corner_;
+  LargeVector<Weight> corners_;
 };
 
 /// No weight passes the second largest degree, and no line's length passes it by more than one.
@@ -123,13 +178,14 @@ class LanesPlan final : public Plan {
  public:
   explicit LanesPlan(LanesSchedule schedule)
       : Plan({.chains_per_block = kLanes,
-              .default_chains = default_chains(lines_per_draw(schedule.problem, schedule.all)),
+              .default_chains = default_chains(schedule.lines),
               .measuring = {.controls = true,
                             .colours = lanes::kColours,
-                            .draw_cost = lines_per_draw(schedule.problem, schedule.all),
+                            .draw_cost = schedule.lines,
                             .weighs = true},
               .chain_bytes = (is_narrow(schedule.problem) ? 2.0 : 4.0) *
-                             static_cast<double>(triangle_size(schedule.problem.node_count()))}),
+                             static_cast<double>(triangle_size(schedule.problem.node_count())),
+              .threads_per_block = schedule.all.team_count()}),
         schedule_(std::move(schedule)) {}
 
   std::unique_ptr<Block> make_block(std::uint64_t seed, std::uint64_t first_chain,
@@ -152,7 +208,7 @@ class LanesPlan final : public Plan {
 double lanes_cost(const Problem& problem) {
   if (problem.node_count() > kMostLaneNodes) return std::numeric_limits<double>::infinity();
   constexpr double kNanosecondsPerLine = 0.6;
-  return kNanosecondsPerLine * lines_per_draw(problem, Sweep(problem, 0, 0));
+  return kNanosecondsPerLine * lines_per_draw(problem, Sweep(problem, 0, 0).partner_presence());
 }
 
 std::unique_ptr<Plan> plan_lanes(const Problem& problem) {
@@ -168,7 +224,7 @@ std::unique_ptr<Plan> plan_lanes(const Problem& problem) {
 Sampler lanes_sampler() {
   return {.name = "lanes",
           .description = "chains in vector lanes, for dense networks",
-          .stream_version = 2,
+          .stream_version = 3,
           .cost = lanes_cost,
           .plan = plan_lanes};
 }

@@ -69,26 +69,52 @@ struct WeightedCounts {
   std::vector<float> slopes;     ///< by class: what the loss of a neighbour takes from the weight
 };
 
-template <typename Weight>
-HWY_INLINE void count_row(const Weight* row, NodeId i, std::size_t level, LevelCounts& counts) {
+/// Counts the pairs (i, j) for j in [first, end), at whichever of their two nodes are asked for.
+template <bool kAtRow, bool kAtColumns, typename Weight>
+HWY_INLINE void count_row(const Weight* row, NodeId i, NodeId first, NodeId end, std::size_t level,
+                          LevelCounts& counts) {
   const Integers d;
   const auto under_one = hn::Set(d, static_cast<std::int32_t>((1U << level) - 1));
   const auto under_two = hn::Set(d, static_cast<std::int32_t>((2U << level) - 1));
   Neighbours* const nodes = counts.nodes.data();
-  const NodeId first = counts.first_node;
+  const NodeId origin = counts.first_node;
+  first = std::max(first, origin);
+  const auto add = [&](hn::Vec<Integers> more, std::int32_t* count)
+                       HWY_ATTR { hn::Store(hn::Add(hn::Load(d, count), more), d, count); };
   for (std::size_t lane = 0; lane < kLanes; lane += hn::Lanes(d)) {
-    for (NodeId from = first; from < std::min<NodeId>(first + kColours, i); ++from) {
+    for (NodeId from = first; from < std::min<NodeId>(first + kColours, end); ++from) {
       auto found = hn::Zero(d);
-      for (NodeId j = from; j < i; j += kColours) {
+      for (NodeId j = from; j < end; j += kColours) {
         const auto weight = load_weights(row + j * kLanes + lane);
         const auto reached =
             hn::Sub(hn::IfThenElseZero(hn::Gt(weight, under_two), hn::Set(d, 1 << 16)),
                     hn::VecFromMask(d, hn::Gt(weight, under_one)));
         found = hn::Add(found, reached);
-        std::int32_t* const of_j = &nodes[j - first].by_colour[i % kColours][lane];
-        hn::Store(hn::Add(hn::Load(d, of_j), reached), d, of_j);
+        if (kAtColumns) add(reached, &nodes[j - origin].by_colour[i % kColours][lane]);
       }
-      hn::Store(found, d, &nodes[i - first].by_colour[from % kColours][lane]);
+      if (kAtRow) add(found, &nodes[i - origin].by_colour[from % kColours][lane]);
+    }
+  }
+}
+
+/// Counts the neighbours of the nodes in [first, end), and writes to no others.
+template <typename Weight>
+HWY_INLINE void count_neighbours(const Weight* weights, NodeId first, NodeId end, NodeId nodes,
+                                 std::span<LevelCounts> levels) {
+  for (LevelCounts& counts : levels) {
+    for (NodeId i = std::max(first, counts.first_node); i < end; ++i) {
+      counts.nodes[i - counts.first_node] = {};
+    }
+  }
+  for (NodeId i = first; i < nodes; ++i) {
+    const Weight* const row = weights + triangle_size(i) * kLanes;
+    for (std::size_t level = 0; level < levels.size(); ++level) {
+      if (i >= end) {
+        count_row<false, true>(row, i, first, end, level, levels[level]);
+        continue;
+      }
+      count_row<true, false>(row, i, 0, first, level, levels[level]);
+      count_row<true, true>(row, i, first, i, level, levels[level]);
     }
   }
 }
@@ -254,7 +280,8 @@ HWY_INLINE LaneTerms controls_of(hn::Vec<Integers> weight, std::int32_t step_edg
           hn::Add(hn::Mul(base, control), hn::Mul(rise, hn::Add(base, step)))};
 }
 
-/// Adds the pairs (i, j) for j in [from, end). Without `weighted` they get no controls.
+/// Adds the pairs (i, j) for j in [from, end), whose weights begin at `row`. Without `weighted`
+/// they get no controls.
 template <std::size_t kLeastGroups, typename Weight>
 HWY_INLINE void add_pairs(const Weight* row, NodeId i, NodeId from, NodeId end,
                           const WeightedCounts* weighted, Tally& tally) {
@@ -275,7 +302,7 @@ HWY_INLINE void add_pairs(const Weight* row, NodeId i, NodeId from, NodeId end,
     if (const CellTerms& terms = cells[class_of[j]]; weighted == nullptr || terms.gain == 0) {
 #pragma GCC unroll 2
       for (std::size_t lane = 0; lane < kLanes; lane += hn::Lanes(d)) {
-        const auto weight = load_weights(row + j * kLanes + lane);
+        const auto weight = load_weights(row + (j - from) * kLanes + lane);
         const LaneTerms plain =
             plain_terms(hn::Sub(weight, hn::Set(Integers(), terms.least)), weight, terms);
         const auto scale = hn::Set(d, terms.repeat);
@@ -302,7 +329,7 @@ HWY_INLINE void add_pairs(const Weight* row, NodeId i, NodeId from, NodeId end,
         const auto per_lowering = hn::Div(
             hn::Set(d, 1),
             hn::Add(hn::Load(d, &own.swaps.lowering[lane]), hn::Load(d, &other->lowering[lane])));
-        const auto weight = load_weights(row + j * kLanes + lane);
+        const auto weight = load_weights(row + (j - from) * kLanes + lane);
         const LaneTerms controls =
             controls_of(weight, step, per_edge, own, {*other, j % kColours, slopes[b]}, lane);
         const LaneTerms plain = plain_terms(weight, weight, terms);
@@ -317,68 +344,101 @@ HWY_INLINE void add_pairs(const Weight* row, NodeId i, NodeId from, NodeId end,
   }
 }
 
-/// A few hundred columns at a time, so that their nodes' counts stay in the cache.
+/// Adds the rows in [first, end) of a triangle whose row 0 is node `origin`. A few hundred columns
+/// at a time, so that their nodes' counts stay in the cache.
 template <typename Weight>
-HWY_INLINE void add_rows(const Weight* weights, const WeightedCounts* weighted,
-                         std::size_t first_class, Tally& tally) {
+HWY_INLINE void add_rows(const Weight* weights, NodeId origin, NodeId first, NodeId end,
+                         const WeightedCounts* weighted, Tally& tally) {
   constexpr NodeId kColumnsAtOnce = 256;
-  const Partition& classes = tally.model().problem.classes;
   const std::size_t groups = tally.shape().groups[kPresence];
-  for (NodeId from = classes.first(first_class); from < classes.node_count();
-       from += kColumnsAtOnce) {
-    for (NodeId i = from + 1; i < classes.node_count(); ++i) {
-      const Weight* const row = weights + triangle_size(i) * kLanes;
-      const NodeId end = std::min(i, from + kColumnsAtOnce);
+  for (NodeId from = origin; from < end; from += kColumnsAtOnce) {
+    for (NodeId i = std::max(first, from + 1); i < end; ++i) {
+      const Weight* const row = weights + triangle_index(i - origin, from - origin) * kLanes;
+      const NodeId last = std::min(i, from + kColumnsAtOnce);
       if (groups >= 8) {
-        add_pairs<8>(row, i, from, end, weighted, tally);
+        add_pairs<8>(row, i, from, last, weighted, tally);
       } else if (groups == 4) {
-        add_pairs<4>(row, i, from, end, weighted, tally);
+        add_pairs<4>(row, i, from, last, weighted, tally);
       } else {
-        add_pairs<1>(row, i, from, end, weighted, tally);
+        add_pairs<1>(row, i, from, last, weighted, tally);
       }
     }
   }
 }
 
+/// The same for every row of each such triangle in `weights`. Threads take whole classes of rows,
+/// so each cell's terms are added in one order.
 template <typename Weight>
-HWY_INLINE void add_plain_terms(const Weight* weights, std::size_t first_class, Tally& tally) {
-  add_rows(weights, nullptr, first_class, tally);
+HWY_INLINE void add_triangles(std::span<const Weight> weights, std::size_t first_class,
+                              const WeightedCounts* weighted, Tally& tally) {
+  constexpr double kNanosecondsPerWeight = 1;
+  const Partition& classes = tally.model().problem.classes;
+  const NodeId origin = classes.first(first_class);
+  const std::size_t size = triangle_size(classes.node_count() - origin) * kLanes;
+  const std::size_t triangles = weights.size() / size;
+  const auto cost = [&](std::size_t a) HWY_ATTR {
+    const std::size_t pairs =
+        triangle_size(classes.end(a) - origin) - triangle_size(classes.first(a) - origin);
+    return kNanosecondsPerWeight * static_cast<double>(pairs * kLanes * triangles);
+  };
+  share_ranges(first_class, classes.size(), cost, [&](std::size_t first, std::size_t end) HWY_ATTR {
+    for (std::size_t at = 0; at < weights.size(); at += size) {
+      add_rows(&weights[at], origin, classes.first(first), classes.first(end), weighted, tally);
+    }
+  });
+}
+
+template <typename Weight>
+HWY_INLINE void add_corner_terms(std::span<const Weight> corners, Tally& tally) {
+  add_triangles(corners, tally.model().corner.first_class, nullptr, tally);
 }
 
 template <typename Weight>
 HWY_INLINE void add_step_terms(const Weight* weights, Tally& tally) {
   const ControlModel& model = tally.model();
   const NodeId nodes = model.problem.node_count();
-  thread_local std::vector<LevelCounts> scratch;
-  scratch.resize(model.level_count());
-  const std::span<LevelCounts> levels = scratch;
+  thread_local std::vector<LevelCounts> level_scratch;
+  thread_local std::vector<WeightedCounts> weighted_scratch;
+  level_scratch.resize(model.level_count());
+  weighted_scratch.resize(model.weightings.size());
+  const std::span<LevelCounts> levels = level_scratch;
+  const std::span<WeightedCounts> weighted = weighted_scratch;
   for (std::size_t level = 0; level < levels.size(); ++level) {
     levels[level].first_node = model.problem.classes.first(model.first_class(level));
-    levels[level].nodes.assign(nodes - levels[level].first_node, {});
+    levels[level].nodes.resize(nodes - levels[level].first_node);
   }
-  for (NodeId i = 1; i < nodes; ++i) {
-    for (std::size_t level = 0; level < levels.size(); ++level) {
-      count_row(weights + triangle_size(i) * kLanes, i, level, levels[level]);
+  const auto counting_cost = [&](std::size_t i) HWY_ATTR {
+    constexpr double kNanosecondsPerPair = 2;
+    double pairs = 0;
+    for (const LevelCounts& counts : levels) {
+      pairs += i >= counts.first_node ? nodes - counts.first_node : 0;
     }
-  }
-  for (std::size_t level = 0; level < levels.size(); ++level) {
-    if (levels[level].first_node < nodes) sum_level(level, levels[level], tally);
-  }
-  thread_local std::vector<WeightedCounts> weighted;
-  weighted.resize(model.weightings.size());
-  for (std::size_t index = 0; index < weighted.size(); ++index) {
-    const Weighting& weighting = model.weightings[index];
-    weigh_nodes(model, weighting, levels[weighting.level], weighted[index]);
-  }
-  add_rows(weights, weighted.data(), 0, tally);
+    return kNanosecondsPerPair * pairs;
+  };
+  share_ranges(0, nodes, counting_cost, [&](std::size_t first, std::size_t end) HWY_ATTR {
+    count_neighbours(weights, static_cast<NodeId>(first), static_cast<NodeId>(end), nodes, levels);
+  });
+  const auto node_cost = [&](std::size_t) HWY_ATTR { return 100.0 * nodes; };
+  share_ranges(0, levels.size(), node_cost, [&](std::size_t first, std::size_t end) HWY_ATTR {
+    for (std::size_t level = first; level < end; ++level) {
+      if (levels[level].first_node < nodes) sum_level(level, levels[level], tally);
+    }
+  });
+  share_ranges(0, weighted.size(), node_cost, [&](std::size_t first, std::size_t end) HWY_ATTR {
+    for (std::size_t index = first; index < end; ++index) {
+      const Weighting& weighting = model.weightings[index];
+      weigh_nodes(model, weighting, levels[weighting.level], weighted[index]);
+    }
+  });
+  add_triangles(std::span(weights, triangle_size(nodes) * kLanes), 0, weighted.data(), tally);
 }
 
 /// A row's sum is at most its degree, so it fits the integers.
 template <typename Weight>
-HWY_INLINE void add_probes(const Weight* weights, Probes& probes) {
+HWY_INLINE void probe_rows(const Weight* weights, NodeId first, NodeId end, Probes& probes) {
   const Integers d;
   const Partition& bands = probes.bands();
-  for (NodeId i = 1; i < bands.node_count(); ++i) {
+  for (NodeId i = first; i < end; ++i) {
     const Weight* const row = weights + triangle_size(i) * kLanes;
     const std::size_t a = bands.part_of(i);
     for (std::size_t b = 0; b <= a; ++b) {
@@ -398,6 +458,23 @@ HWY_INLINE void add_probes(const Weight* weights, Probes& probes) {
       for (std::size_t index = 0; index < sums.size(); ++index) cell[index] += sums[index];
     }
   }
+}
+
+/// The sums are whole numbers, so their order does not matter.
+template <typename Weight>
+HWY_INLINE void add_probes(const Weight* weights, Probes& probes) {
+  const Probes before = probes;
+  std::mutex adding;
+  const auto cost = [](std::size_t i) HWY_ATTR { return 2.0 * static_cast<double>(i); };
+  share_ranges(1, probes.bands().node_count(), cost,
+               [&](std::size_t first, std::size_t end) HWY_ATTR {
+                 Probes part = before;
+                 std::ranges::fill(part.values(), 0.0);
+                 probe_rows(weights, static_cast<NodeId>(first), static_cast<NodeId>(end), part);
+                 const std::scoped_lock lock(adding);
+                 std::ranges::transform(probes.values(), part.values(), probes.values().begin(),
+                                        std::plus());
+               });
 }
 
 }  // namespace mgmoments::samplers::lanes::HWY_NAMESPACE

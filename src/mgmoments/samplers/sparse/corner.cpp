@@ -44,19 +44,27 @@ NodeId first_stirred(const ControlModel& model, NodeId origin) {
 CornerCopies::CornerCopies(const ControlModel& model, NodeId origin)
     : model_(model), first_(first_stirred(model, origin)), sweep_(model.problem, first_, first_) {}
 
-void CornerCopies::add(const SparseGraph& graph, std::size_t chain, RandomStream& random,
-                       Tally& tally) const {
+CornerCopies::Terms CornerCopies::measure(const SparseGraph& graph, RandomStream& random) const {
   const Degree heaviest = model_.problem.space.degrees()[graph.node_count - 2];
-  if (heaviest < std::numeric_limits<std::uint16_t>::max()) {
-    add_as<std::uint16_t>(graph, chain, random, tally);
-  } else {
-    add_as<std::int32_t>(graph, chain, random, tally);
+  return heaviest < std::numeric_limits<std::uint16_t>::max()
+             ? measure_as<std::uint16_t>(graph, random)
+             : measure_as<std::int32_t>(graph, random);
+}
+
+void CornerCopies::add(const Terms& terms, std::size_t chain, Tally& tally) const {
+  const std::size_t first = model_.corner.first_class;
+  for (const Sum sum : {kWeight, kPresence, kSquare}) {
+    const std::size_t group = chain % tally.shape().groups[sum];
+    for (std::size_t a = 0; a < terms.side(); ++a) {
+      for (std::size_t b = 0; b <= a; ++b) {
+        tally.sums(sum, first + a, first + b)[group] += static_cast<float>(terms(a, b)[sum]);
+      }
+    }
   }
 }
 
 template <typename Weight>
-void CornerCopies::add_as(const SparseGraph& graph, std::size_t chain, RandomStream& random,
-                          Tally& tally) const {
+CornerCopies::Terms CornerCopies::measure_as(const SparseGraph& graph, RandomStream& random) const {
   constexpr std::size_t kSweepsPerRound = 2;
   // A round measures more copies than it stands for repeats, since all have the same start.
   constexpr std::size_t kRepeatsPerRound = 12;
@@ -81,26 +89,26 @@ void CornerCopies::add_as(const SparseGraph& graph, std::size_t chain, RandomStr
       static_cast<double>(model_.corner.repeats) / static_cast<double>(rounds * lanes::kLanes);
   const Partition& classes = model_.problem.classes;
   const NodeId measured = classes.first(model_.corner.first_class) - first_;
+  const std::size_t first_class = model_.corner.first_class;
+  Terms terms(classes.size() - first_class);
   for (std::size_t round = 0; round < rounds; ++round) {
     for (std::size_t sweep = 0; sweep < kSweepsPerRound; ++sweep) {
       sweep_.run(random, [&](std::span<const Stretch> stretches) {
         lanes::turn_lines(stretches, copies.data(), engines);
       });
     }
-    std::array<std::size_t, kSumCount> groups{};
-    for (const Sum sum : {kWeight, kPresence, kSquare})
-      groups[sum] = chain % tally.shape().groups[sum];
     for (NodeId j = measured; j < nodes; ++j) {
       const std::size_t a = classes.part_of(first_ + j);
       for (NodeId i = measured; i < j; ++i) {
         const std::size_t b = classes.part_of(first_ + i);
         const auto sums = sum_lanes(lanes_of(i, j), model_.terms(a, b));
         for (const Sum sum : {kWeight, kPresence, kSquare}) {
-          tally.sums(sum, a, b)[groups[sum]] += static_cast<float>(share * sums[sum]);
+          terms(a - first_class, b - first_class)[sum] += share * sums[sum];
         }
       }
     }
   }
+  return terms;
 }
 
 }  // namespace mgmoments::samplers

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <cstddef>
 
 #include "mgmoments/core/random.hpp"
@@ -16,13 +17,16 @@ class CornerCopies {
   /// `model` must outlive this. The core begins at node `origin`.
   CornerCopies(const ControlModel& model, NodeId origin);
 
-  /// Adds all the corner's repeats for one chain.
-  void add(const SparseGraph& graph, std::size_t chain, RandomStream& random, Tally& tally) const;
+  /// For each cell of the corner, in a triangle of its own.
+  using Terms = PairTable<std::array<double, kSumCount>>;
+
+  /// Of all the corner's repeats for one chain.
+  Terms measure(const SparseGraph& graph, RandomStream& random) const;
+  void add(const Terms& terms, std::size_t chain, Tally& tally) const;
 
  private:
   template <typename Weight>
-  void add_as(const SparseGraph& graph, std::size_t chain, RandomStream& random,
-              Tally& tally) const;
+  Terms measure_as(const SparseGraph& graph, RandomStream& random) const;
 
   const ControlModel& model_;
   NodeId first_;  ///< of the nodes stirred, which are more than those measured

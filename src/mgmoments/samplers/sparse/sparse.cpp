@@ -5,9 +5,11 @@
 #include <optional>
 
 #include "mgmoments/core/error.hpp"
+#include "mgmoments/core/parallel.hpp"
 #include "mgmoments/samplers/controls/measure_edges.hpp"
 #include "mgmoments/samplers/sparse/corner.hpp"
 #include "mgmoments/samplers/sparse/hub_moves.hpp"
+#include "mgmoments/samplers/sparse/star.hpp"
 #include "mgmoments/samplers/sweep.hpp"
 
 namespace mgmoments::samplers {
@@ -80,7 +82,8 @@ Cycles& cleared_cycles() {
   return cycles;
 }
 
-class SparseChain {
+/// On cache lines of its own, since two threads may run those of a block.
+class alignas(64) SparseChain {
  public:
   SparseChain(const SparseSchedule& schedule, const RandomStream& random,
               const std::vector<Edge>& start)
@@ -152,29 +155,41 @@ class SparseBlock final : public Block {
  public:
   SparseBlock(const SparseSchedule& schedule, std::uint64_t seed, std::uint64_t first_chain,
               const StartingGraph& start) {
-    for (std::uint64_t chain = first_chain; chain < first_chain + kSparseChainsPerBlock; ++chain) {
-      chains_.emplace_back(schedule, RandomStream(seed, chain, Purpose::kMoves), start(chain));
-    }
+    std::array<std::optional<SparseChain>, kSparseChainsPerBlock> made;
+    share_out(made.size(), [&](std::size_t own) {
+      const std::uint64_t chain = first_chain + own;
+      made[own].emplace(schedule, RandomStream(seed, chain, Purpose::kMoves), start(chain));
+    });
+    for (std::optional<SparseChain>& chain : made) chains_.push_back(*std::move(chain));
   }
 
   void advance() override {
-    for (SparseChain& chain : chains_) chain.advance();
+    share_out(chains_.size(), [&](std::size_t chain) { chains_[chain].advance(); });
   }
 
-  void measure(Tally& tally) const override { add_step_terms(list_graphs(), tally); }
+  void measure(Tally& tally) const override {
+    const std::span<std::vector<Edge>> graphs = scratch_graphs();
+    share_out(graphs.size(),
+              [&](std::size_t chain) { chains_[chain].graph().list_edges(graphs[chain]); });
+    add_step_terms(graphs, tally);
+  }
 
   void probe(Probes& probes) const override {
-    const auto graphs = list_graphs();
-    for (std::size_t chain = 0; chain < graphs.size(); ++chain) probes.add(graphs[chain], chain);
+    const std::span<std::vector<Edge>> graphs = scratch_graphs();
+    share_out(graphs.size(), [&](std::size_t chain) {
+      chains_[chain].graph().list_edges(graphs[chain]);
+      probes.add(graphs[chain], chain);
+    });
   }
 
   void repeat_corner(Tally& tally) override {
-    // The first call of a draw makes all its repeats.
-    if (corner_calls_++ % tally.model().corner.repeats != 0) return;
     if (!corner_) corner_.emplace(tally.model(), chains_[0].graph().origin);
-    for (std::size_t chain = 0; chain < chains_.size(); ++chain) {
-      corner_->add(chains_[chain].graph(), chain, chains_[chain].random(), tally);
-    }
+    std::array<CornerCopies::Terms, kSparseChainsPerBlock> terms;
+    share_out(terms.size(), [&](std::size_t chain) {
+      terms[chain] = corner_->measure(chains_[chain].graph(), chains_[chain].random());
+    });
+    for (std::size_t chain = 0; chain < terms.size(); ++chain)
+      corner_->add(terms[chain], chain, tally);
   }
 
   std::vector<Edge> edges(std::size_t chain) const override {
@@ -190,17 +205,14 @@ class SparseBlock final : public Block {
   }
 
  private:
-  /// Valid until this thread next lists them.
-  std::span<const std::vector<Edge>> list_graphs() const {
+  /// The calling thread's own.
+  static std::span<std::vector<Edge>> scratch_graphs() {
     thread_local std::array<std::vector<Edge>, kSparseChainsPerBlock> graphs;
-    for (std::size_t chain = 0; chain < graphs.size(); ++chain)
-      chains_[chain].graph().list_edges(graphs[chain]);
     return graphs;
   }
 
   LargeVector<SparseChain> chains_;
   std::optional<CornerCopies> corner_;
-  std::uint64_t corner_calls_ = 0;
 };
 
 class SparsePlan final : public Plan {
@@ -213,7 +225,8 @@ class SparsePlan final : public Plan {
                             .draw_cost = schedule.nanoseconds() / kNanosecondsPerLine,
                             .least_corner_class = schedule.core_class},
               .chain_bytes = sizeof(Link) * most_links(schedule.problem, schedule.core_class) +
-                             sizeof(std::uint32_t) * schedule.core_pairs()}),
+                             sizeof(std::uint32_t) * schedule.core_pairs(),
+              .threads_per_block = 2 * kSparseChainsPerBlock}),
         schedule_(std::move(schedule)) {}
 
   std::unique_ptr<Block> make_block(std::uint64_t seed, std::uint64_t first_chain,
@@ -226,6 +239,7 @@ class SparsePlan final : public Plan {
 };
 
 double sparse_cost(const Problem& problem) {
+  if (is_nearly_a_star(problem)) return 0;  // its draws are worth thousands of any other's
   const std::size_t core_class = choose_core_class(problem);
   if (most_links(problem, core_class) > kMostLinks) return std::numeric_limits<double>::infinity();
   constexpr double kWithCorner = 1.9;
@@ -245,9 +259,10 @@ std::unique_ptr<Plan> plan_sparse(const Problem& problem, std::size_t core_class
 Sampler sparse_sampler() {
   return {.name = "sparse",
           .description = "a dense core of hubs and lists for the rest, for large sparse networks",
-          .stream_version = 2,
+          .stream_version = 3,
           .cost = sparse_cost,
           .plan = [](const Problem& problem) {
+            if (is_nearly_a_star(problem)) return plan_star(problem);
             return plan_sparse(problem, choose_core_class(problem));
           }};
 }

@@ -103,11 +103,7 @@ double CellReader::rhat() const {
 
 void CellReader::load(Sum sum, double offset, double response, std::vector<double>& values) const {
   const auto& groups = sums_.shape().groups;
-  double* next = values.data();
-  for (const Tally& tally : sums_.tallies) {
-    tally.read(sum, a_, b_, next);
-    next += groups[sum];
-  }
+  sums_.read(sum, a_, b_, values.data());
   const double scale =
       static_cast<double>(values.size()) / (visits_ * static_cast<double>(sums_.chains()));
   for (double& value : values) value = offset + scale * value;

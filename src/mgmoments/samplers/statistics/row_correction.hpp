@@ -13,11 +13,20 @@ struct Sums {
   std::span<const Tally> tallies;
   std::uint64_t draws = 0;
   HeavyCorner corner;  ///< as it was measured
+  std::size_t blocks_per_tally = 1;
 
   const ControlModel& model() const { return tallies.front().model(); }
   const Tally::Shape& shape() const { return tallies.front().shape(); }
-  std::size_t chains() const { return tallies.size() * shape().chains; }
+  std::size_t chains() const { return tallies.size() * blocks_per_tally * shape().chains; }
   std::size_t groups(Sum sum) const { return tallies.size() * shape().groups[sum]; }
+
+  /// Writes one sum of a cell for each group.
+  void read(Sum sum, std::size_t a, std::size_t b, double* values) const {
+    for (const Tally& tally : tallies) {
+      tally.read(sum, a, b, values);
+      values += shape().groups[sum];
+    }
+  }
 
   /// How often each chain has measured each pair of a cell.
   double visits(std::size_t a, std::size_t b) const {

@@ -1,6 +1,7 @@
 #include "mgmoments/samplers/statistics/summary.hpp"
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 
 #include "mgmoments/core/accuracy.hpp"
@@ -37,12 +38,12 @@ Summary summarize(const Sums& sums, Detail detail, int threads) {
   const RowCorrection correction(sums, threads);
 
   Summary summary;
-  summary.moments.omega = summary.standard_errors.omega = pairs.table(kNoPair);
-  if (detail == Detail::kEverything) {
-    summary.moments.chi = summary.moments.sigma = summary.moments.omega;
-    summary.standard_errors = summary.moments;
-    summary.rhat = summary.effective_samples = summary.moments.omega;
-  }
+  const std::array tables{&summary.moments.omega, &summary.standard_errors.omega,
+                          &summary.moments.chi,   &summary.standard_errors.chi,
+                          &summary.moments.sigma, &summary.standard_errors.sigma,
+                          &summary.rhat,          &summary.effective_samples};
+  parallel_for(detail == Detail::kOmega ? 2 : tables.size(), threads,
+               [&](std::size_t table) { *tables[table] = pairs.table(kNoPair); });
   std::vector<double> max_rhats(pairs.layout().side);
   parallel_for(max_rhats.size(), threads, [&](std::size_t index) {
     const std::size_t row = max_rhats.size() - 1 - index;  // the longest first
@@ -59,7 +60,10 @@ Summary summarize(const Sums& sums, Detail detail, int threads) {
     });
     max_rhats[row] = max_rhat;
   });
-  summary.accuracy = accuracy_reached(space, summary.moments.omega, summary.standard_errors.omega);
+  with_threads(threads, [&] {
+    summary.accuracy =
+        accuracy_reached(space, summary.moments.omega, summary.standard_errors.omega);
+  });
   summary.max_rhat = std::ranges::max(max_rhats);
   if (detail == Detail::kEverything) {
     CellReader cell(sums, correction);

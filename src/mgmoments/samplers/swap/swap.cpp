@@ -171,7 +171,7 @@ Sampler swap_sampler() {
   };
   return {.name = "swap",
           .description = "the classic double-edge-swap chain: the baseline",
-          .stream_version = 2,
+          .stream_version = 3,
           .cost = {},
           .plan = plan,
           .models = {kModels.begin(), kModels.end()}};

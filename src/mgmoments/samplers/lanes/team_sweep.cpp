@@ -1,0 +1,130 @@
+#include "mgmoments/samplers/lanes/team_sweep.hpp"
+
+#include <algorithm>
+#include <numeric>
+#include <utility>
+
+#include "mgmoments/core/parallel.hpp"
+
+namespace mgmoments::samplers {
+namespace {
+
+constexpr NodeId kPartnersPerTeam = 3;
+
+/// Whether the pairs among the top `partners` nodes let a rung's own pairs move nearly as far as
+/// those of its very top would. A pair can lose no more than (k,l) holds.
+bool are_heavy_enough(const Problem& problem, NodeId nodes, NodeId partners) {
+  constexpr double kLeastShare = 0.8;
+  const NodeId end = problem.node_count();
+  const auto mean = [&](NodeId i, NodeId j) {
+    return problem.fitted(problem.classes.part_of(i), problem.classes.part_of(j));
+  };
+  // The heaviest pair that no later rung takes.
+  const NodeId last = end - nodes * 2 / 5;
+  const double scale = 1 + mean(last, last - 1);
+  const auto reach = [&](NodeId count) {
+    double sum = 0;
+    for (NodeId k = end - count; k < end; ++k) {
+      for (NodeId l = end - count; l < k; ++l) sum += mean(k, l) / (mean(k, l) + scale);
+    }
+    return sum / static_cast<double>(triangle_size(count - 1));
+  };
+  return reach(partners) >= kLeastShare * reach(3);
+}
+
+/// Gives each run of columns, longest first, to the team that has least so far.
+std::vector<std::vector<NodeId>> deal_columns(NodeId first, NodeId end, std::size_t teams) {
+  std::vector<std::vector<NodeId>> columns(teams);
+  std::vector<std::size_t> rows(teams);
+  for (NodeId from = first; from + 1 < end; from += Stretch::kLongest) {
+    const auto least = std::ranges::min_element(rows);
+    *least += end - from;
+    columns[static_cast<std::size_t>(least - rows.begin())].push_back(from);
+  }
+  return columns;
+}
+
+}  // namespace
+
+TeamSweep::TeamSweep(const Problem& problem, NodeId first, NodeId origin, std::size_t most_teams)
+    : plain_(problem, first, origin), end_(problem.node_count() - origin) {
+  for (const Sweep::Rung& rung : plain_.rungs()) {
+    const NodeId nodes = end_ - rung.first;
+    // The longest run of columns is as much as a team's share.
+    auto teams =
+        static_cast<NodeId>(std::min<std::size_t>(most_teams, nodes / (2 * Stretch::kLongest)));
+    while (teams > 1 && !are_heavy_enough(problem, nodes, kPartnersPerTeam * teams)) {
+      teams = teams * 7 / 8;
+    }
+    rungs_.push_back(teams > 1 ? deal_columns(rung.first, end_ - kPartnersPerTeam * teams, teams)
+                               : Columns());
+  }
+}
+
+std::size_t TeamSweep::team_count() const {
+  std::size_t most = 1;
+  for (const Columns& columns : rungs_) most = std::max(most, columns.size());
+  return most;
+}
+
+void TeamSweep::run(std::size_t sweeps, std::span<RandomStream> streams, const Turner& turn) const {
+  RandomStream& random = streams[0];
+  const Sweep::Turner alone = [&](std::span<const Stretch> stretches) { turn(0, stretches); };
+  std::vector<std::vector<NodeId>> partners(rungs_.size());
+  for (std::size_t sweep = 0; sweep < sweeps; ++sweep) {
+    for (std::size_t index = 0; index < rungs_.size(); ++index) {
+      const Sweep::Rung& rung = plain_.rungs()[index];
+      const Columns& columns = rungs_[index];
+      if (columns.empty()) {
+        plain_.run_rung(rung, random, alone);
+        continue;
+      }
+      // One row with partners of any rank gives every swap a chance.
+      if (sweep == 0) plain_.run_random_row(rung, random, alone);
+      std::vector<NodeId>& order = partners[index];
+      for (std::size_t pass = 0; pass < rung.passes; ++pass) {
+        if ((sweep * rung.passes + pass) % kPartnersPerTeam == 0) {
+          order.resize(kPartnersPerTeam * columns.size());
+          std::iota(order.begin(), order.end(), end_ - static_cast<NodeId>(order.size()));
+          for (std::size_t left = order.size(); left > 1; --left) {
+            std::swap(order[left - 1], order[random.below(left)]);
+          }
+        }
+        std::ranges::rotate(order, order.begin() + std::ssize(columns));
+        share_out(columns.size(), [&](std::size_t team) {
+          run_team(columns, team, order, streams[team],
+                   [&](std::span<const Stretch> stretches) { turn(team, stretches); });
+        });
+      }
+    }
+  }
+}
+
+void TeamSweep::run_team(const Columns& columns, std::size_t team, std::span<const NodeId> partners,
+                         RandomStream& shared_random, const Sweep::Turner& turn) const {
+  RandomStream random = shared_random;
+  const std::size_t teams = columns.size();
+  const std::array<NodeId, 2> k{partners[teams + team], partners[2 * teams + team]};
+  StretchBatch batch(turn);
+  for (const NodeId from : columns[team]) {
+    // By long strides, so that weight passes between distant rows through the column's partners.
+    const NodeId rows = end_ - static_cast<NodeId>(partners.size()) - from - 1;
+    auto stride = static_cast<NodeId>(1 + random.below(rows));
+    while (std::gcd(stride, rows) != 1) --stride;
+    auto row = static_cast<NodeId>(random.below(rows));
+    for (NodeId left = rows; left > 0; --left) {
+      const NodeId i = from + 1 + row;
+      const std::uint64_t bits = random();
+      batch.add({i,
+                 from,
+                 std::min(from + Stretch::kLongest, i),
+                 partners[(bits >> 32) * teams >> 32],
+                 {k[bits & 1], k[~bits & 1]}});
+      row += stride - (row + stride < rows ? 0 : rows);
+    }
+  }
+  batch.flush();
+  shared_random = random;
+}
+
+}  // namespace mgmoments::samplers

@@ -1,0 +1,48 @@
+#pragma once
+
+#include <cstddef>
+#include <functional>
+#include <span>
+#include <vector>
+
+#include "mgmoments/samplers/sweep.hpp"
+
+namespace mgmoments::samplers {
+
+/// A Sweep whose rungs are divided among teams that touch no cell in common, so that any threads
+/// may run them in any order with the same result. The teams follow from the problem alone.
+///
+/// A rung of T teams sets its top 3T nodes aside as partners. Each team owns some columns j of the
+/// rest, and takes every pair (i,j) of them, with two partners of its own for k and T common ones
+/// for l. So (i,j) and (j,l) are its own by their column, and (i,k) and (k,l) by their k. The
+/// thirds of the partners take turns as the common ones, whose entries move most.
+class TeamSweep {
+ public:
+  static constexpr std::size_t kMostTeams = 32;
+  using Turner = std::function<void(std::size_t team, std::span<const Stretch>)>;
+
+  /// As for a Sweep.
+  TeamSweep(const Problem& problem, NodeId first, NodeId origin,
+            std::size_t most_teams = kMostTeams);
+
+  /// The most that any rung has.
+  std::size_t team_count() const;
+  double partner_presence() const { return plain_.partner_presence(); }
+
+  /// Makes that many sweeps. Each team draws its lines from its own stream, and what is not divided
+  /// is team 0's.
+  void run(std::size_t sweeps, std::span<RandomStream> streams, const Turner& turn) const;
+
+ private:
+  /// For each team, the first columns of its runs of Stretch::kLongest.
+  using Columns = std::vector<std::vector<NodeId>>;
+
+  void run_team(const Columns& columns, std::size_t team, std::span<const NodeId> partners,
+                RandomStream& random, const Sweep::Turner& turn) const;
+
+  Sweep plain_;
+  NodeId end_;
+  std::vector<Columns> rungs_;  ///< empty where a rung is not divided
+};
+
+}  // namespace mgmoments::samplers
