@@ -33,7 +33,7 @@ FDSM = """
 suppressMessages(library(backbone))
 sink("/dev/null")
 seconds <- cpu(found <- backbone_from_projection(x, model = "fdsm", trials = draws,
-                                                 missing_as_zero = TRUE, return = "everything"))
+                                                 missing_as_zero = TRUE, backbone_only = FALSE))
 sink()
 p <- found$pvalues$upper
 cat(seconds, "\\n")
@@ -118,11 +118,11 @@ def against_igraph(network: Path, folder: Path) -> None:
 
 
 def large_overlaps(folder: Path) -> None:
-    """Genes by tumours, say: uneven margins, and 100 rows in 50 correlated pairs."""
+    """Genes by tumours, say: uneven margins, and 500 rows that favour 100 of the columns."""
     random = np.random.default_rng(1)
     odds = np.outer(random.lognormal(-3.8, 1, 15_000), random.lognormal(0, 0.6, 1000))
+    odds[:500, :100] *= 20
     table = random.random(odds.shape) < odds / (1 + odds)
-    table[:50] |= table[50:100]
     network = folder / "large.csv"
     rows = "".join(f"r{row},c{column},bipartite\n" for row, column in np.argwhere(table))
     network.write_text("source,target,type\n" + rows)

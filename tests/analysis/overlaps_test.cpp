@@ -66,6 +66,17 @@ TEST(Overlaps, CountEachPairOnceOnEitherSideOfEveryModelSlow) {
   }
 }
 
+TEST(Overlaps, CountRowsOfWholeVectorsOfBits) {
+  constexpr Model kModel{Shape::kBipartite, Law::kSimple};
+  const Network network = random_network(kModel, 604, 4, 2000, 1);
+  const DenseMatrix weights = dense_weights(network);
+  const auto scores = scores_of(overlaps_of(network, {.draws = {.count = 2}}));
+  EXPECT_EQ(scores.size(), 6U);
+  for (const auto& [pair, score] : scores) {
+    EXPECT_EQ(score.shared, plain_overlap(weights, pair, Side::kRows));
+  }
+}
+
 TEST(Overlaps, AgreeWithTheListOfAllGraphsOfEveryModelSlow) {
   constexpr std::uint64_t kDraws = 3000;
   for (const Model& model : kModels) {

@@ -17,9 +17,9 @@ constexpr std::uint64_t kMostOverlapDraws = 1'000'000;
 constexpr std::uint64_t kAmpleSamples = 100'000;
 
 /// Work is judged by these nanoseconds, and never by the clock, which would change the result.
-constexpr double kOverlapBudget = 30e9;
-constexpr double kDrawnEdgeCost = 20;
-constexpr double kTalliedPairCost = 3;
+constexpr double kOverlapBudget = 20e9;
+constexpr double kDrawnEdgeCost = 30;
+constexpr double kTalliedPairCost = 1.5;
 
 /// Draws wait to be counted together, which gives the threads enough to share.
 constexpr std::size_t kWaitingBytes = 1 << 21;
@@ -42,10 +42,9 @@ class OverlapDraws {
   }
 
   void take(const Multigraph& graph) {
-    waiting_bytes_ += waiting_.emplace_back(graph, pooled_.side()).bytes();
-    const auto pairs = static_cast<double>(open_pairs_);
-    work_ += kDrawnEdgeCost * static_cast<double>(graph.edges().size()) + kTalliedPairCost * pairs +
-             pooled_.side().cost(pairs);
+    waiting_bytes_ += waiting_.emplace_back(graph, pooled_.side(), open_pairs_).bytes();
+    work_ += kDrawnEdgeCost * static_cast<double>(graph.edges().size()) +
+             kTalliedPairCost * static_cast<double>(open_pairs_) + pooled_.side().cost(open_pairs_);
     ++done_;
     const bool is_due =
         done_ == next_review_ || done_ == least_ || done_ == most() || (asked_ == 0 && is_spent());

@@ -41,7 +41,9 @@ void check_bins(std::size_t bins) {
 
 PooledOverlaps::PooledOverlaps(const Multigraph& graph, const DegreeSequence& degrees,
                                const OverlapOptions& options, const Monitor& monitor)
-    : options_(options), side_(checked_side(degrees, options.side)), observed_(graph, side_) {
+    : options_(options),
+      side_(checked_side(degrees, options.side)),
+      observed_(graph, side_, triangle_size(side_.size() - 1)) {
   for (const Tail tail : {Tail::kUpper, Tail::kLower}) {
     if (options.tail == tail || options.tail == Tail::kBoth) {
       tails_.push_back(static_cast<std::size_t>(tail));
@@ -127,28 +129,34 @@ void PooledOverlaps::add(std::span<const Projection> draws, const Monitor& monit
     Bin* const bins = bins_.data() + cell.first_bin;
     const std::int64_t origin = cell.origin;
     const std::int64_t last = std::int64_t{cell.width} - 1;
-    std::int64_t sum = 0;
-    double squares = 0;
+    cell.samples += overlaps.size();
     for (const std::uint32_t shared : overlaps) {
       const std::int64_t above = shared - origin;
-      Bin& bin = bins[std::min(std::max<std::int64_t>(above, 0), last)];
-      ++bin.drawn;
-      ++bin.in_this_draw;
-      sum += above;
-      squares += static_cast<double>(above * above);
+      if (cell.pairs == 1) {  // its samples are independent, and its bins few
+        ++bins[std::clamp<std::int64_t>(above, 0, last)].drawn;
+        cell.add(above, 1);
+      } else if (above >= 0 && above <= last) [[likely]] {
+        ++bins[above].in_this_draw;
+      } else {
+        const std::int64_t end = above < 0 ? 0 : last;
+        ++bins[end].in_this_draw;
+        cell.add(above, 1);
+        cell.add(end, -1);
+      }
     }
-    cell.samples += overlaps.size();
-    cell.sum += static_cast<double>(sum);
-    cell.squares += squares;
   };
   const auto end_draw = [&](std::size_t index) {
-    const Cell& cell = cells_[index];
-    if (cell.pairs < 2) return;  // its samples are independent
+    Cell& cell = cells_[index];
+    if (cell.pairs < 2) return;
     const auto pairs = static_cast<double>(cell.pairs);
     double below = 0;
-    for (Bin& bin : std::span(bins_).subspan(cell.first_bin, cell.width)) {
+    for (std::uint32_t above = 0; above < cell.width; ++above) {
+      Bin& bin = bins_[cell.first_bin + above];
+      const std::uint32_t count = std::exchange(bin.in_this_draw, 0);
+      bin.drawn += count;
+      cell.add(above, count);
       bin.tail_squares[0] += (pairs - below) * (pairs - below);
-      below += std::exchange(bin.in_this_draw, 0);
+      below += count;
       bin.tail_squares[1] += below * below;
     }
   };
@@ -284,7 +292,8 @@ void PooledOverlaps::for_each_pair(const std::function<bool(const OverlapScore&)
                   visit(std::min(node, partner), std::max(node, partner), kind->score, kind->memo);
                 }
               }
-            }, kNothingToFinish);
+            },
+            kNothingToFinish);
       });
 }
 

@@ -60,6 +60,11 @@ class PooledOverlaps {
     std::uint64_t samples = 0;
     double sum = 0;  ///< of the drawn overlaps, less `origin`
     double squares = 0;
+
+    void add(std::int64_t above, double count) {
+      sum += count * static_cast<double>(above);
+      squares += count * static_cast<double>(above * above);
+    }
   };
   using TailCounts = std::array<TailCount, 2>;
 

@@ -1,14 +1,16 @@
 #include "mgmoments/analysis/overlaps/projection.hpp"
 
 #include <algorithm>
+#include <limits>
 #include <numeric>
 #include <utility>
 
 namespace mgmoments::analysis {
 namespace {
 
-/// In nanoseconds: a word of a pair's rows, a step along a list, and an edge for being listed.
-constexpr double kPairWordCost = 0.1;
+/// In nanoseconds: a word for being cleared or compared, a step along a list, and an edge for being
+/// listed.
+constexpr double kPairWordCost = 0.3;
 constexpr double kListStepCost = 1;
 constexpr double kListEntryCost = 8;
 
@@ -17,6 +19,7 @@ constexpr double kListEntryCost = 8;
 SideLayout::SideLayout(const DegreeSequence& degrees, bool of_rows)
     : of_rows_(of_rows),
       is_undirected_(degrees.model().is_undirected()),
+      is_simple_(degrees.model().is_simple()),
       nodes_(of_rows ? degrees.row_count() : degrees.column_count()),
       place_of_(degrees.node_count()),
       first_other_(of_rows ? degrees.first_column() : 0),
@@ -35,15 +38,13 @@ SideLayout::SideLayout(const DegreeSequence& degrees, bool of_rows)
 
   for (const Degree degree : of_rows ? degrees.column_degrees() : degrees.row_degrees()) {
     const auto fill = static_cast<double>(std::min(static_cast<std::size_t>(degree), size()));
-    list_steps_ += fill * (kListEntryCost + kListStepCost * fill / 2);
+    list_cost_ += fill * (kListEntryCost + kListStepCost * fill / 2);
   }
-  const double words = static_cast<double>(triangle_size(size()) * BitRows::words_for(others_));
-  uses_bits_ = degrees.model().is_simple() && kPairWordCost * words < list_steps_;
 }
 
-double SideLayout::cost(double pairs) const {
-  return uses_bits_ ? pairs * kPairWordCost * static_cast<double>(BitRows::words_for(others_))
-                    : list_steps_;
+double SideLayout::bits_cost(std::uint64_t pairs) const {
+  if (!is_simple_) return std::numeric_limits<double>::infinity();
+  return kPairWordCost * static_cast<double>((size() + pairs) * BitRows::words_for(others_));
 }
 
 template <typename ForEachEntry>
@@ -55,7 +56,7 @@ void Projection::Lists::fill(std::size_t lists, ForEachEntry for_each_entry) {
   for_each_entry([&](std::size_t list, Entry entry) { entries[first[list + 1]++] = entry; });
 }
 
-Projection::Projection(const Multigraph& graph, const SideLayout& side) {
+Projection::Projection(const Multigraph& graph, const SideLayout& side, std::uint64_t pairs) {
   const auto seen_from = [&side](bool source) {
     return [source, place_of = side.place_of_.data(),
             first = static_cast<NodeId>(side.first_other_)](const Edge& edge) {
@@ -65,7 +66,7 @@ Projection::Projection(const Multigraph& graph, const SideLayout& side) {
   };
   const auto forwards = seen_from(side.of_rows_);
   const auto backwards = seen_from(!side.of_rows_);
-  if (side.uses_bits_) {
+  if (side.bits_cost(pairs) < side.list_cost_) {
     bits_.emplace(side.size(), side.others_);
     bits_->set_each(graph.edges(), forwards);
     if (side.is_undirected_) bits_->set_each(graph.edges(), backwards);

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <cstddef>
 #include <cstdint>
 #include <optional>
@@ -30,27 +31,31 @@ class SideLayout {
   NodeId node_at(std::size_t place) const { return nodes_[place]; }
 
   /// About how many nanoseconds a Projection takes to count so many pairs.
-  double cost(double pairs) const;
+  double cost(std::uint64_t pairs) const { return std::min(bits_cost(pairs), list_cost_); }
 
  private:
   friend class Projection;
 
+  /// Infinite where there are weights.
+  double bits_cost(std::uint64_t pairs) const;
+
   bool of_rows_;
   bool is_undirected_;
+  bool is_simple_;
   std::vector<NodeId> nodes_;
   std::vector<Places> classes_;
   std::vector<std::uint32_t> place_of_;  ///< by node
   std::size_t first_other_;              ///< the other side's first node
   std::size_t others_;
-  double list_steps_ = 0;
-  bool uses_bits_ = false;
+  double list_cost_ = 0;  ///< which is the same for a few pairs as for all
 };
 
 /// What the nodes of one side of a graph share: at each node of the other side, the smaller of
-/// their two weights. The layout must outlive it.
+/// their two weights.
 class Projection {
  public:
-  Projection(const Multigraph& graph, const SideLayout& side);
+  /// Takes the form that is quickest for counting so many pairs.
+  Projection(const Multigraph& graph, const SideLayout& side, std::uint64_t pairs);
 
   std::size_t bytes() const;
 
