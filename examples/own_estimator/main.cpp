@@ -7,7 +7,6 @@
 #include <vector>
 
 #include "mgmoments/bench/run_suite.hpp"
-#include "mgmoments/estimators/class_pairs.hpp"
 #include "mgmoments/estimators/omega0.hpp"
 
 namespace {
@@ -21,9 +20,8 @@ mgmoments::estimators::Estimate rescaled(const mgmoments::DegreeSequence& degree
     const auto factor = [&](std::size_t a) {
       return sums[a] > 0 ? std::sqrt(static_cast<double>(classes[a].degree) / sums[a]) : 0.0;
     };
-    mgmoments::estimators::for_each_class_pair(classes, [&](std::size_t a, std::size_t b) {
-      moments.omega(a, b) *= factor(a) * factor(b);
-    });
+    degrees.pairs().for_each(
+        [&](std::size_t a, std::size_t b) { moments.omega(a, b) *= factor(a) * factor(b); });
   }
   return {moments};
 }

@@ -81,7 +81,7 @@ CROWDED = (
     + ", ".join(f'"{LONG}{i}"' for i in range(6))
     + ']\n[external.broken]\ncommand = ["false", "{output}"]\n'
     + "".join(
-        f'[external.{LONG}{i}]\nby_degree = true\n'
+        f"[external.{LONG}{i}]\nby_degree = true\n"
         f'command = ["sh", "-c", "echo {i + 1} > $0", "{{output}}"]\n'
         for i in range(6)
     )

@@ -56,7 +56,8 @@ def test_the_table_marks_what_is_not_resolved(mgmoments, tmp_path):
 
 
 def test_resolving_extends_one_run_until_each_error_stands_clear(run, tmp_path):
-    text = 'sampler = "auto"\nestimators = ["omega1", "omega2", "exact"]\n' + SMALL
+    text = 'sampler = "auto"\nestimators = ["omega1", "omega2", "exact"]\n'
+    text += '[[case]]\nname = "small"\ndegrees = [1, 2, 2, 3, 4, 5, 7, 9, 11, 14]\n'
     (start,) = run(text + "accuracy = { mean_error = 0.01, max_error = 0.1 }\n")
     assert not start["estimators"]["omega2"]["resolved"]
     (case,) = run(text + 'accuracy = "resolve"\n')

@@ -122,7 +122,7 @@ void resolve_errors(CaseTruth& truth, const std::vector<const Submission*>& esti
     sampling.time_limit = left;
     carry_on_to(*draws);
     if (const std::uint64_t reached = most_draws(*truth.result.sampling); reached < *draws) {
-      carry_on_to(reached);  // which only marks it as finished
+      carry_on_to(reached - 1);  // a run that is past its goal is saved again, as finished
       return;
     }
   }

@@ -5,6 +5,8 @@
 #include <algorithm>
 #include <cmath>
 #include <map>
+#include <tuple>
+#include <utility>
 
 #include "mgmoments/estimators/registry.hpp"
 
@@ -103,19 +105,31 @@ void rank_scores(Standing& standing, const std::map<std::size_t, PooledScore>& s
   if (!times.empty()) standing.wall_seconds = spread_of(times).median;
 }
 
-/// Typical errors on equal terms, best first: on the cases of the estimator that has the most, and
-/// of those that have all of these. A count is no rival.
+/// Typical errors on equal terms, best first: on the cases that all have. An estimator that would
+/// halve those is left out, and a count is no rival.
 Named<PooledError> ranking(ScoresByCase scores, std::size_t& cases) {
   std::erase_if(scores, [](const auto& named) {
     return estimators::method_has(named.first, &estimators::Estimator::is_exact);
   });
   if (scores.empty()) return {};
-  const auto most =
-      std::ranges::max(scores, {}, [](const auto& named) { return named.second.size(); }).second;
-  cases = most.size();
+  std::ranges::sort(scores, [](const auto& first, const auto& second) {
+    return std::pair(second.second.size(), first.first) <
+           std::pair(first.second.size(), second.first);
+  });
+  auto shared = scores.front().second;
+  const auto keep_within = [](auto& own, const auto& other) {
+    std::erase_if(own, [&](const auto& scored) { return !other.contains(scored.first); });
+  };
+  const std::size_t most = shared.size();
+  for (const auto& [name, own] : scores) {
+    auto fewer = shared;
+    keep_within(fewer, own);
+    if (2 * fewer.size() > most) shared = std::move(fewer);
+  }
+  cases = shared.size();
   Named<PooledError> ranked;
   for (auto& [name, own] : scores) {
-    std::erase_if(own, [&](const auto& scored) { return !most.contains(scored.first); });
+    keep_within(own, shared);
     if (own.size() == cases) ranked.emplace_back(name, at_rank(errors_in(own), &Spread::median));
   }
   std::ranges::sort(ranked, {},
@@ -123,13 +137,15 @@ Named<PooledError> ranking(ScoresByCase scores, std::size_t& cases) {
   return ranked;
 }
 
-std::string verdict_error(const PooledError& pooled) {
-  if (!pooled.resolved) return "below " + bound_text(pooled.error);
-  return fmt::format(
-      "{:.{}f}%", 100 * pooled.error,
-      pooled.error > 0
-          ? std::max(0, -static_cast<int>(std::floor(std::log10(pooled.error * 1.0005))))
-          : 0);
+/// How many decimals give a positive ratio so many digits as a percentage.
+int percent_decimals(double ratio, int digits) {
+  return digits - 1 - static_cast<int>(std::floor(std::log10(100 * ratio)));
+}
+
+std::string verdict_error(const PooledError& own) {
+  if (!own.resolved) return "below " + bound_text(own.error);
+  const int decimals = own.error > 0 ? std::max(0, percent_decimals(own.error, 3)) : 0;
+  return fmt::format("{:.{}f}%", 100 * own.error, decimals);
 }
 
 std::string verdict_of(const ScoresByCase& scores, std::size_t all_cases) {
@@ -195,7 +211,7 @@ Standings standings_of(const std::vector<CaseResult>& cases) {
 
 std::string bound_text(double ratio) {
   if (!(ratio > 0)) return "0%";
-  const int decimals = 1 - static_cast<int>(std::floor(std::log10(100 * ratio)));
+  const int decimals = percent_decimals(ratio, 2);
   const double unit = std::pow(10.0, -decimals);
   return fmt::format("{:.{}f}%", std::ceil(100 * ratio / unit - 1e-9) * unit,
                      std::max(decimals, 0));
