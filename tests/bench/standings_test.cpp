@@ -64,6 +64,7 @@ TEST(Standings, CountReplicatesOnceAndCompareOnTheSameCases) {
   EXPECT_TRUE(b.worst.resolved);
   EXPECT_EQ(standings.estimators[2].second.skipped, 2U);
   EXPECT_THAT(standings.verdict, testing::StartsWith("b is the most accurate"));
+  EXPECT_THAT(standings.verdict, testing::EndsWith("too few cases to rank: few."));
 }
 
 TEST(Verdict, KeepsAnEstimatorThatMissesAFewCases) {

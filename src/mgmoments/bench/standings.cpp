@@ -106,12 +106,8 @@ void rank_scores(Standing& standing, const std::map<std::size_t, PooledScore>& s
 }
 
 /// Typical errors on equal terms, best first: on the cases that all have. An estimator that would
-/// halve those is left out, and a count is no rival.
+/// halve those is left out.
 Named<PooledError> ranking(ScoresByCase scores, std::size_t& cases) {
-  std::erase_if(scores, [](const auto& named) {
-    return estimators::method_has(named.first, &estimators::Estimator::is_exact);
-  });
-  if (scores.empty()) return {};
   std::ranges::sort(scores, [](const auto& first, const auto& second) {
     return std::pair(second.second.size(), first.first) <
            std::pair(first.second.size(), second.first);
@@ -148,10 +144,7 @@ std::string verdict_error(const PooledError& own) {
   return fmt::format("{:.{}f}%", 100 * own.error, decimals);
 }
 
-std::string verdict_of(const ScoresByCase& scores, std::size_t all_cases) {
-  std::size_t cases = 0;
-  const Named<PooledError> ranked = ranking(scores, cases);
-  if (ranked.empty()) return "";
+std::string comparison(const Named<PooledError>& ranked, std::size_t cases, std::size_t all_cases) {
   const auto& [winner, best] = ranked.front();
   const std::string measure = cases > 1
                                   ? fmt::format("typical mean error in ω over {} cases", cases)
@@ -182,6 +175,24 @@ std::string verdict_of(const ScoresByCase& scores, std::size_t all_cases) {
       next.resolved ? verdict_error(next) + " for " + runner_up : runner_up + "'s";
   return fmt::format("{} is the most accurate: its {} is {}, {} {}.", winner, measure,
                      verdict_error(best), ratio, other);
+}
+
+std::string verdict_of(ScoresByCase scores, std::size_t all_cases) {
+  std::erase_if(scores, [](const auto& named) {  // a count is no rival
+    return estimators::method_has(named.first, &estimators::Estimator::is_exact);
+  });
+  if (scores.empty()) return "";
+  std::size_t cases = 0;
+  const Named<PooledError> ranked = ranking(scores, cases);
+  std::vector<std::string> left_out;
+  for (const auto& scored : scores) {
+    const auto is_it = [&](const auto& named) { return named.first == scored.first; };
+    if (std::ranges::none_of(ranked, is_it)) left_out.push_back(scored.first);
+  }
+  std::string verdict = comparison(ranked, cases, all_cases);
+  if (!left_out.empty())
+    verdict += fmt::format(" Scored on too few cases to rank: {}.", fmt::join(left_out, ", "));
+  return verdict;
 }
 
 }  // namespace

@@ -128,7 +128,7 @@ function panels(specs, {columns = 3, legend} = {}) {
       .map((place) => Math.max(0, ...specs.filter((_, i) => i % count === place).map(size)))
       .reduce((sum, each) => sum + each);
   const shrinking = (count) => count === 1 ? 1 : Math.min(1,
-      (pageRoom() + PANEL_GAP - total(count, ({usermeta}) => usermeta.margin + PANEL_GAP - 8)) /
+      (pageRoom() + PANEL_GAP - total(count, ({usermeta}) => usermeta.margin + PANEL_GAP)) /
           total(count, ({width}) => width));
   while (shrinking(columns) < 0.82) --columns;
   const concat = specs.map((spec, i) => {

@@ -27,8 +27,8 @@ const UNRESOLVED_STYLE = {label: 'upper bound', colour: FRAME, shape: 'circle', 
 /** For series that are not estimators, such as samplers. */
 const darkStyle = (label, index) => ({
   label,
-  colour: [INK, '#7A5195', '#A6761D', GREY][index % 4],
-  shape: ['triangle-down', 'cross', 'triangle-left', 'triangle-right'][index % 4],
+  colour: [INK, '#7A5195', '#A6761D', GREY, '#1B7F79', '#8C2D04'][index % 6],
+  shape: ['triangle-down', 'cross', 'triangle-left', 'triangle-right', 'triangle-up'][index % 5],
 });
 const guideStyle = (label) => ({label, colour: GREY, shape: 'stroke', dashed: true});
 const lineStyle = (style) => ({...style, shape: 'stroke'});
