@@ -28,7 +28,7 @@ std::string toml_value(const nlohmann::ordered_json& json, std::string_view sepa
       parts.push_back(nlohmann::ordered_json(key).dump() + " = " + toml_value(value));
     }
   }
-  const std::string text = fmt::to_string(fmt::join(parts, separator));
+  std::string text = fmt::to_string(fmt::join(parts, separator));
   if (separator == "\n") return text;
   return json.is_array() ? "[" + text + "]" : "{" + text + "}";
 }
