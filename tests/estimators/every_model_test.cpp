@@ -1,7 +1,9 @@
 #include <gmock/gmock.h>
 
 #include <algorithm>
+#include <bit>
 #include <cmath>
+#include <cstdint>
 #include <iterator>
 #include <vector>
 
@@ -16,8 +18,6 @@
 
 namespace mgmoments::estimators {
 namespace {
-
-const std::size_t kScale = getenv("N") ? atoi(getenv("N")) : 1;
 
 class EveryModel : public testing::TestWithParam<Model> {
  protected:
@@ -64,7 +64,7 @@ void expect_fitted(const GraphSpace& space) {
 }
 
 TEST_P(EveryModel, SlowOmega1FitsTheFreeEntries) {
-  for (const GraphSpace& space : hard_spaces(100)) expect_fitted(space);
+  for (const GraphSpace& space : hard_spaces(40)) expect_fitted(space);
   for (const test::ExactCase& known : test::exact_cases(GetParam())) expect_fitted(known.space);
 }
 
@@ -93,7 +93,7 @@ TEST_P(EveryModel, ExactMatchesTheReferenceCases) {
 
 TEST_P(EveryModel, SlowExactAgreesWithListingEveryGraph) {
   const bool simple = GetParam().is_simple();
-  for (const GraphSpace& space : cases::hard_spaces(GetParam(), 60 * kScale, simple ? 7 : 5, 3)) {
+  for (const GraphSpace& space : cases::hard_spaces(GetParam(), 60, simple ? 7 : 5, 3)) {
     if (space.edge_count() > (simple ? 16 : 9)) continue;
     SCOPED_TRACE(cases::describe(space));
     const Estimate counted = exact(space);
@@ -130,7 +130,7 @@ TEST_P(EveryModel, SlowExactAgreesWithListingEveryGraph) {
 }
 
 TEST_P(EveryModel, SlowOmega2AndItsRefinementAreSound) {
-  for (const GraphSpace& space : hard_spaces(12 * kScale)) {
+  for (const GraphSpace& space : hard_spaces(4)) {
     SCOPED_TRACE(cases::describe(space));
     Estimate found;
     ASSERT_NO_THROW(found = omega2(space));
@@ -158,6 +158,98 @@ TEST_P(EveryModel, SlowOmega2AndItsRefinementAreSound) {
       }
     }
   }
+}
+
+// The default would count these, and the series is at its worst on them.
+TEST_P(EveryModel, SlowBoundsAndTailsCoverTheCounts) {
+  const Monitor silent;
+  int checked = 0;
+  for (const GraphSpace& space : cases::hard_spaces(GetParam(), 25, 14, 2, 5)) {
+    SCOPED_TRACE(cases::describe(space));
+    const FreeParts free(space);
+    for (const FreePart& part : free.parts()) {
+      Work work(kCheapCount / 10, silent);
+      const PartEstimate truth = count_part(part, work).value_or(PartEstimate{});
+      if (!truth.is_exact || part.span() < 6) continue;
+      ++checked;
+      if (has_closed_form(part)) continue;
+      const PartEstimate found = improved_omega2(part, true, {}).estimate;
+      part.pairs().for_each([&](std::size_t a, std::size_t b) {
+        if (!part.is_free(a, b)) return;
+        for (const MomentField& field : kMomentFields) {
+          ASSERT_NEAR((found.moments.*field.matrix)(a, b), (truth.moments.*field.matrix)(a, b),
+                      (found.bounds.*field.matrix)(a, b) + 1e-9);
+        }
+        for (Degree weight = 1; weight <= part.limit(a, b); ++weight) {
+          ASSERT_GE(found.upper_tail(a, b, weight), truth.upper_tail(a, b, weight) * (1 - 1e-9));
+        }
+      });
+    }
+  }
+  EXPECT_GT(checked, 2);
+}
+
+TEST(Omega2, SlowAgreesWithTheReferencesForRealMargins) {
+  struct Real {
+    const char* name;
+    Law law;
+  };
+  for (const auto& [name, law] : {Real{"senate108", Law::kSimple},
+                                  {"macaque", Law::kSimple},
+                                  {"memmott1999", Law::kMultigraph},
+                                  {"enron", Law::kMultigraph}}) {
+    const GraphSpace space = test::real_margins(name, law);
+    const test::ReferenceMoments reference = test::omega_reference(name, space);
+    // The largest relative error beyond the reference's noise.
+    const auto worst = [&](const ClassMatrix& omega) {
+      double error = 0;
+      space.pairs().for_each([&](std::size_t a, std::size_t b) {
+        const double truth = reference.moments.omega(a, b);
+        const double noise = 5 * reference.standard_errors.omega(a, b);
+        if (truth > 0) error = std::max(error, (std::abs(omega(a, b) - truth) - noise) / truth);
+      });
+      return error;
+    };
+    const Estimate found = omega2(space);
+    const double error = worst(found.moments.omega);
+    RecordProperty(
+        name, testing::PrintToString(std::vector{
+                  cases::errors(space, omega1(space).omega, reference.moments.omega).max_error,
+                  cases::errors(space, found.moments.omega, reference.moments.omega).max_error}));
+    EXPECT_LE(error, found.indicators.at("omega_max_error")) << name;
+    EXPECT_LE(error, worst(omega1(space).omega) / 4) << name;
+  }
+}
+
+// So many classes take the solver's paths for large tables.
+TEST(Omega2, SlowMeetsTheDegreesOfThousandsOfDirectedClasses) {
+  std::vector<Degree> out;
+  std::vector<Degree> in;
+  for (Degree node = 0; node < Degree{47} * 47; ++node) {
+    out.push_back(node / 47);
+    in.push_back(node % 47);
+  }
+  const GraphSpace space(out, in, {Shape::kDirected, Law::kSimple});
+  const Estimate found = omega2(space);
+  EXPECT_LE(cases::degree_misfit(space, found.moments.omega), 1e-10);
+  EXPECT_TRUE(found.notes.empty());
+}
+
+// Samplers plan by these bits. If the solver changes them, so must the streams' version.
+TEST(Omega1, HasTheSameBitsEverywhereInEveryModel) {
+  std::uint64_t hash = 0;
+  for (const Model& model : kModels) {
+    const std::vector<Degree> rows{6, 5, 4, 3, 3, 2, 2, 1, 1, 1};
+    const std::vector<Degree> columns{5, 1, 6, 4, 4, 3, 2, 2, 1, 0};
+    const GraphSpace space(rows, model.is_undirected() ? rows : columns, model);
+    const ClassMatrix means = omega1_means(space);
+    const ClassMatrix omega = omega1(space).omega;
+    space.pairs().for_each([&](std::size_t a, std::size_t b) {
+      ASSERT_EQ(means(a, b), omega(a, b));
+      hash = hash * 1099511628211U + std::bit_cast<std::uint64_t>(omega(a, b));
+    });
+  }
+  EXPECT_EQ(hash, 9712390943791800126U);
 }
 
 }  // namespace

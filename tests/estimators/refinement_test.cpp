@@ -72,6 +72,15 @@ TEST(RowLaw, GivesALeafOfASimpleGraphItsOdds) {
   }
 }
 
+// Beside n leaves of odds x, a row of degree d has l loops in proportion to y^l x^(d - 2 l) C(n, d
+// - 2 l).
+TEST(RowLaw, CountsALoopTwice) {
+  const std::vector<EntryInRow> found =
+      condition_row(EntryLaw(kSimpleGraphs), {{10, -1}, {1, 0.5, 2}}, 4);
+  const double with_loop = std::exp(0.5 - 2) * 45;
+  EXPECT_NEAR(found[1].mean, with_loop / (with_loop + std::exp(-4) * 210), 1e-5);
+}
+
 // The largest error, over its bound.
 double worst_against_bounds(const FreePart& part, const PartEstimate& found, const Moments& truth) {
   double worst = 0;

@@ -159,6 +159,51 @@ TEST(BestEstimate, SlowHasBoundsWhereEntriesAreTooRareToSample) {
   });
 }
 
+TEST(BestEstimate, SlowCountsTheFinches) {
+  EXPECT_EQ(best_estimate(test::real_margins("finches", Law::kSimple)).method, "exact");
+}
+
+// Each of the part's cells, against a count.
+void expect_sampling_narrows(const GraphSpace& space, double nanoseconds, double most_error) {
+  SCOPED_TRACE(space.model().words());
+  const estimators::FreeParts free(space);
+  const estimators::FreePart& part = free.parts().at(0);
+  const Monitor silent;
+  estimators::Work work(estimators::kLongestCount, silent);
+  const Moments truth = count_part(part, work).value_or(estimators::PartEstimate{}).moments;
+  ASSERT_FALSE(truth.omega.empty());
+  estimators::PartEstimate found = estimators::improved_omega2(part, true, {}).estimate;
+  ASSERT_GT(found.omega_error.max_error, most_error);
+  EXPECT_TRUE(narrow_by_sampling(part, found, nanoseconds, {}).was_used);
+  EXPECT_LE(found.omega_error.max_error, most_error);
+  for (const MomentField& field : kMomentFields) {
+    part.pairs().for_each([&](std::size_t a, std::size_t b) {
+      EXPECT_NEAR((found.moments.*field.matrix)(a, b), (truth.*field.matrix)(a, b),
+                  (found.bounds.*field.matrix)(a, b));
+    });
+  }
+}
+
+TEST(BestEstimate, SlowSamplesThePartsOfEveryModel) {
+  const std::vector<Degree> rows{6, 4, 3, 2, 2, 1, 0, 2};
+  const std::vector<Degree> columns{5, 0, 5, 3, 2, 2, 2, 1};
+  for (const Model& model : kModels) {
+    if (model.is_stubs() && (model.has_loops() || model.is_bipartite())) continue;
+    expect_sampling_narrows({rows, model.is_undirected() ? rows : columns, model}, 1e8, 0.08);
+  }
+}
+
+// The rarest edges here have chances near 1e-5, which no ordinary chain could resolve in the time.
+TEST(BestEstimate, SlowBoundsTheRareEntriesOfNestedGraphs) {
+  const std::vector<Degree> steps{2, 2, 3, 4, 5, 6, 7, 8, 9, 9};
+  expect_sampling_narrows({steps, steps, {Shape::kBipartite, Law::kSimple}}, 2e8, 0.25);
+  const std::vector<Degree> fewer{2, 2, 2, 3, 4, 5, 6, 7, 7, 7};
+  expect_sampling_narrows({fewer, fewer, {Shape::kDirected, Law::kSimple}}, 2e8, 0.25);
+  expect_sampling_narrows(
+      GraphSpace({2, 3, 3, 4, 5, 6, 7, 7, 8, 9, 10, 11, 11, 12}, kSimpleGraphs), 2e8,
+      0.25);
+}
+
 TEST(BestEstimate, SlowDoesNotDependOnTheClock) {
   const GraphSpace space({9000, 8000, 5000, 4000, 2000, 1000});
   const Monitor slow{.progress = [](const Progress&) {

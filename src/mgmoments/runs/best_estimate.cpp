@@ -24,8 +24,7 @@ constexpr std::array kMeansNames{"exact", "omega2", "refined", "sampled"};
 
 // Each is for all the parts together.
 constexpr std::int64_t kSecondCount = 3'000'000;
-constexpr double kSamplingNanoseconds = 1.2e9;        // of the hubs and of whole graphs
-constexpr double kSimpleSamplingNanoseconds = 1.5e9;  // which sample no hubs
+constexpr double kSamplingNanoseconds = 1.2e9;  // of the hubs and of whole graphs
 
 struct PartSoFar {
   const FreePart* part;
@@ -73,8 +72,7 @@ estimators::NamedEstimate best_estimate(const GraphSpace& space, const Monitor& 
     parts.back().estimate.omega_error.max_error = estimators::kMostRelativeError;
   }
   count_doubtful(parts, estimators::kCheapCount, monitor);
-  double nanoseconds =
-      space.model().is_simple() ? kSimpleSamplingNanoseconds : kSamplingNanoseconds;
+  double nanoseconds = kSamplingNanoseconds;
   for (PartSoFar& each : parts) {
     if (each.means == Means::kExact) continue;
     auto [estimate, refined, spent] =

@@ -24,6 +24,9 @@ constexpr double kLeastDraws = 24;
 constexpr double kShareForRare = 0.7;
 // The samplers' costs can be half of the truth.
 constexpr double kCostMargin = 2;
+// Bounds that a result shows must hold on thousands of cells, whose errors come from 32 skewed
+// sums.
+constexpr double kErrorsInShownBound = 5.5;
 constexpr double kWarmUpShare = 0.7;
 // What the samplers' costs leave out: for each chain's draw, each edge that a simple matrix's
 // control reads, and each chain's sums of one cell.
@@ -139,14 +142,14 @@ class PartSpace {
 };
 
 PartEstimate merged(const FreePart& part, PartEstimate estimate, const Moments& truth,
-                    const Moments& standard_errors) {
+                    const Moments& standard_errors, double errors_in_bound) {
   const bool simple = part.model.is_simple();
   part.pairs().for_each([&](std::size_t a, std::size_t b) {
     if (!part.is_free(a, b)) return;
     for (const auto& [name, field] : kMomentFields) {
       if (simple && field != &Moments::omega) continue;
       const double sampled = (truth.*field)(a, b);
-      const double noise = estimators::kStandardErrorsInBound * (standard_errors.*field)(a, b);
+      const double noise = errors_in_bound * (standard_errors.*field)(a, b);
       double& value = (estimate.moments.*field)(a, b);
       double& bound = (estimate.bounds.*field)(a, b);
       const double gap = std::abs(sampled - value);
@@ -190,6 +193,8 @@ Sampled narrow_by_chains(const FreePart& part, const PartSpace& own, PartEstimat
 
   Run run(network, options, samplers);
   const PartEstimate before = estimate;
+  Moments found;
+  Moments errors;
   Sampled sampled;
   double summaries = 0;
   for (double goal = kLeastDraws; true; goal *= 1.5) {
@@ -206,16 +211,21 @@ Sampled narrow_by_chains(const FreePart& part, const PartSpace& own, PartEstimat
     if (run.rounds() > 0) {
       const Result truth = run.result();
       summaries += 3;
-      if (truth.sampling)
-        estimate = merged(part, before, own.moments_of(truth.moments),
-                          own.moments_of(truth.sampling->standard_errors));
+      if (truth.sampling) {
+        found = own.moments_of(truth.moments);
+        errors = own.moments_of(truth.sampling->standard_errors);
+        estimate = merged(part, before, found, errors, estimators::kStandardErrorsInBound);
+      }
       sampled.was_used = true;
     }
     sampled.nanoseconds =
         static_cast<double>(run.total_draws()) * costs->draw + summaries * costs->summary;
     const bool hopeless = run.warming_up() && goal > kWarmUpShare * affordable;
-    if (last || hopeless || estimate.keeps_promise()) return sampled;
+    if (estimate.keeps_promise()) return sampled;
+    if (last || hopeless) break;
   }
+  if (!found.omega.empty()) estimate = merged(part, before, found, errors, kErrorsInShownBound);
+  return sampled;
 }
 
 }  // namespace
@@ -237,7 +247,7 @@ Sampled narrow_by_sampling(const FreePart& part, PartEstimate& estimate, double 
       part, estimate.moments.omega, own.any_graph(),
       std::max(for_rare, nanoseconds - sampled.nanoseconds), monitor);
   estimate = merged(part, std::move(estimate), {std::move(omega), {}, {}, {}},
-                    {std::move(errors), {}, {}, {}});
+                    {std::move(errors), {}, {}, {}}, kErrorsInShownBound);
   return {nanoseconds, true};
 }
 

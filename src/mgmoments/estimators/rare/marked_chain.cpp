@@ -9,7 +9,7 @@ namespace mgmoments::estimators {
 namespace {
 
 constexpr std::size_t kWarmUpTradesOfNode = 200;
-constexpr double kNanosecondsOfStep = 70;
+constexpr double kNanosecondsOfStep = 80;
 constexpr double kNanosecondsOfNeighbour = 9;
 constexpr double kNanosecondsOfWord = 3;
 
@@ -79,9 +79,9 @@ MarkedChain::Offer MarkedChain::step(const ClassMatrix& guess) {
   return offer;
 }
 
-void MarkedChain::toggle(std::size_t i, std::size_t j) {
-  bits_[i * words_ + j / 64] ^= std::uint64_t{1} << (j % 64);
-  bits_[j * words_ + i / 64] ^= std::uint64_t{1} << (i % 64);
+void MarkedChain::toggle(std::size_t i, std::size_t j, bool really) {
+  bits_[i * words_ + j / 64] ^= std::uint64_t{really} << (j % 64);
+  bits_[j * words_ + i / 64] ^= std::uint64_t{really} << (i % 64);
 }
 
 bool MarkedChain::may_meet(std::size_t i, std::size_t j) const {
@@ -117,14 +117,20 @@ MarkedChain::Split MarkedChain::list_unshared(std::size_t i, std::size_t k) {
 }
 
 void MarkedChain::deal(std::size_t i, std::size_t k, std::size_t for_first) {
-  std::size_t left = unshared_.size();
-  for (const std::size_t j : unshared_) {
-    const bool to_first = for_first == left || (for_first > 0 && random_.below(left) < for_first);
-    --left;
-    for_first -= to_first ? 1 : 0;
-    if (to_first == has(i, j)) continue;
-    toggle(i, j);
-    toggle(k, j);
+  const std::size_t all = unshared_.size();
+  if (2 * for_first > all) {
+    std::swap(i, k);
+    for_first = all - for_first;
+  }
+  for (std::size_t dealt = 0; dealt < for_first; ++dealt) {
+    std::swap(unshared_[dealt], unshared_[dealt + random_.below(all - dealt)]);
+  }
+  // With no branch, which would be a coin's toss.
+  for (std::size_t dealt = 0; dealt < all; ++dealt) {
+    const std::size_t j = unshared_[dealt];
+    const bool moves = has(i, j) != (dealt < for_first);
+    toggle(i, j, moves);
+    toggle(k, j, moves);
   }
 }
 

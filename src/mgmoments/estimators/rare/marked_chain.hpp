@@ -41,7 +41,7 @@ class MarkedChain {
   bool has(std::size_t i, std::size_t j) const {
     return (bits_[i * words_ + j / 64] >> (j % 64) & 1) != 0;
   }
-  void toggle(std::size_t i, std::size_t j);
+  void toggle(std::size_t i, std::size_t j, bool really = true);
   bool may_meet(std::size_t i, std::size_t j) const;
   std::size_t any_node(std::size_t a) { return firsts_[a] + random_.below(part_.classes[a].size); }
   /// Past the classes if there is none.

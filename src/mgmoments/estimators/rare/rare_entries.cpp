@@ -27,25 +27,24 @@ constexpr std::size_t kOfferBatches = 32;
 constexpr double kLeastFlow = 4;
 constexpr double kLeastFlowOfCell = 40;
 constexpr double kWeightOfGuess = 1e-3;
-// With these batches, four such errors are passed about as seldom as four of a normal law.
-constexpr double kErrorMargin = 1.25;
 constexpr std::array kSharesOfRounds{0.05, 0.1, 0.85};
 
 struct OfferSums {
   float offers = 0;
   float flow = 0;
 };
-using OfferBatches = std::array<OfferSums, kOfferBatches>;
 
 class Offers {
  public:
   explicit Offers(const FreePart& part)
-      : part_(part), layout_(part.pairs().layout()), sums_(layout_.size() * 2 * 2 * kReach) {}
+      : part_(part),
+        layout_(part.pairs().layout()),
+        sums_(kOfferBatches, std::vector<OfferSums>(layout_.size() * 2 * 2 * kReach)) {}
 
   void add(const MarkedChain::Offer& offer, std::size_t batch) {
     const std::size_t distance = std::max(offer.from, offer.to) - std::min(offer.from, offer.to);
     if (distance == 0 || distance > kReach) return;
-    OfferSums& sums = sums_[slot(offer.from, offer.to, offer.other)][batch];
+    OfferSums& sums = sums_[batch][slot(offer.from, offer.to, offer.other)];
     ++sums.offers;
     sums.flow += static_cast<float>(offer.chance);
   }
@@ -92,7 +91,7 @@ class Offers {
       const Index cell = cell_of(a, b);
       guess(a, b) *= scale;
       if (flows(cell) < kLeastFlowOfCell) return HUGE_VAL;
-      return kErrorMargin * (logs.row(cell) - common).tail<kOfferBatches>().norm() + unseen;
+      return (logs.row(cell) - common).tail<kOfferBatches>().norm() + unseen;
     });
   }
 
@@ -129,7 +128,9 @@ class Offers {
   }
 
   Passage passage(std::size_t from, std::size_t to, std::size_t other) const {
-    const OfferBatches& batches = sums_[slot(from, to, other)];
+    std::array<OfferSums, kOfferBatches> batches;
+    std::ranges::transform(sums_, batches.begin(),
+                           [at = slot(from, to, other)](const auto& all) { return all[at]; });
     Passage found{};
     double offers = 0;
     for (const OfferSums& sums : batches) {
@@ -148,7 +149,8 @@ class Offers {
 
   const FreePart& part_;
   PairLayout layout_;
-  std::vector<OfferBatches> sums_;  // by cell, the end that moves, and where to
+  std::vector<std::vector<OfferSums>>
+      sums_;  // by batch, and then by cell, the end that moves, and where to
 };
 
 // Of the edges, or else of the gaps.
@@ -179,8 +181,8 @@ RareEntries sample_chances(const FreePart& part, const ClassMatrix& omega,
   }
   part.pairs().for_each([&](std::size_t a, std::size_t b) {
     double& error = found.standard_errors(a, b);
-    // So that four of them reach as far as four errors of the logarithm.
-    error = found.omega(a, b) * std::expm1(4 * error) / 4;
+    // So that a few of them reach as far as a few errors of the logarithm.
+    error = found.omega(a, b) * std::expm1(6 * error) / 6;
     if (of_gaps) found.omega(a, b) = 1 - found.omega(a, b);
   });
   return found;

@@ -10,9 +10,6 @@
 namespace mgmoments::estimators {
 namespace {
 
-// Past this mean, 1 - chi is below a double's precision.
-constexpr double kSureMean = 50;
-
 // One entry of a uniform matching. docs/estimators.md has the three laws.
 class MatchedEntry {
  public:
@@ -43,8 +40,8 @@ class MatchedEntry {
 
   double upper_tail(Degree weight) const {
     if (weight > limit_) return 0;
-    if (weight == 1 && mean() > kSureMean) return 1;
     NarrowLaw law{mean(), limit_};
+    if (law.is_sure(weight)) return 1;
     const double others = 2 * edges_ - d_ - e_;
     if (form_ == Form::kEdge) {
       // Few other stubs leave the entry's parity all but fixed, and only its limit knows which.

@@ -2,13 +2,17 @@
 
 namespace mgmoments::estimators {
 
-// Newton's method on log t.
+// Summing the ratio's two sides gives t from the variance, which a wide law has from its curvature.
+// Newton's method on log t does the rest.
 TiltedHypergeometric::TiltedHypergeometric(double mean, double crowding, Degree d, Degree e)
     : range_{mean, std::min(d, e)},
       crowding_(std::clamp(crowding, 0.0, 0.9)),
       d_(static_cast<double>(d)),
       e_(static_cast<double>(e)),
-      tilt_(mean / ((d_ - mean) * (e_ - mean))) {
+      variance_(1 / (1 / mean + 1 / (d_ - mean) + 1 / (e_ - mean) + crowding_)),
+      tilt_(std::max(mean + crowding_ * (variance_ - mean), mean / 10) / ((d_ - mean) * (e_ - mean) + variance_)) {
+  constexpr double kNormalVariance = 1000;
+  if (variance_ > kNormalVariance) return;
   constexpr int kMostTiltSteps = 60;
   for (int step = 0; step < kMostTiltSteps; ++step) {
     const WeightSums sums = sum(0);

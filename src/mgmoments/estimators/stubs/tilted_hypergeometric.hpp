@@ -12,7 +12,7 @@ class TiltedHypergeometric {
   TiltedHypergeometric(double mean, double crowding, Degree d, Degree e);
 
   double variance() const { return variance_; }
-  double upper_tail(Degree weight) const { return sum(weight).tail; }
+  double upper_tail(Degree weight) const { return range_.is_sure(weight) ? 1 : sum(weight).tail; }
 
  private:
   WeightSums sum(Degree weight) const;
@@ -21,8 +21,8 @@ class TiltedHypergeometric {
   double crowding_;
   double d_;
   double e_;
+  double variance_;
   double tilt_;
-  double variance_ = 0;
 };
 
 }  // namespace mgmoments::estimators
