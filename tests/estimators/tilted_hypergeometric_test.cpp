@@ -11,7 +11,8 @@ namespace {
 
 // The last law is wide enough to skip Newton's method.
 TEST(TiltedHypergeometric, IsHypergeometricWhereItsCrowdingIsThatOfATable) {
-  for (const auto& [d, e, all] : {std::array<Degree, 3>{1, 7, 20}, {30, 12, 100}, {40'000, 30'000, 100'000}}) {
+  for (const auto& [d, e, all] :
+       {std::array<Degree, 3>{1, 7, 20}, {30, 12, 100}, {40'000, 30'000, 100'000}}) {
     const GraphSpace space({d, all - d}, {e, all - e}, {Shape::kBipartite, Law::kStubs});
     const auto [a, b] = space.cell_of(0, 2);
     const Estimate truth = exact(space);

@@ -199,9 +199,8 @@ TEST(BestEstimate, SlowBoundsTheRareEntriesOfNestedGraphs) {
   expect_sampling_narrows({steps, steps, {Shape::kBipartite, Law::kSimple}}, 2e8, 0.25);
   const std::vector<Degree> fewer{2, 2, 2, 3, 4, 5, 6, 7, 7, 7};
   expect_sampling_narrows({fewer, fewer, {Shape::kDirected, Law::kSimple}}, 2e8, 0.25);
-  expect_sampling_narrows(
-      GraphSpace({2, 3, 3, 4, 5, 6, 7, 7, 8, 9, 10, 11, 11, 12}, kSimpleGraphs), 2e8,
-      0.25);
+  expect_sampling_narrows(GraphSpace({2, 3, 3, 4, 5, 6, 7, 7, 8, 9, 10, 11, 11, 12}, kSimpleGraphs),
+                          2e8, 0.25);
 }
 
 TEST(BestEstimate, SlowDoesNotDependOnTheClock) {

@@ -221,10 +221,18 @@ Sampled narrow_by_chains(const FreePart& part, const PartSpace& own, PartEstimat
     sampled.nanoseconds =
         static_cast<double>(run.total_draws()) * costs->draw + summaries * costs->summary;
     const bool hopeless = run.warming_up() && goal > kWarmUpShare * affordable;
-    if (estimate.keeps_promise()) return sampled;
-    if (last || hopeless) break;
+    if (last || hopeless || estimate.keeps_promise()) break;
   }
-  if (!found.omega.empty()) estimate = merged(part, before, found, errors, kErrorsInShownBound);
+  if (found.omega.empty()) return sampled;
+  if (!estimate.keeps_promise()) {
+    estimate = merged(part, before, found, errors, kErrorsInShownBound);
+    return sampled;
+  }
+  // Another part may yet miss the promise, and then these are shown too.
+  for (const MomentField& field : kMomentFields) {
+    for (double& bound : (estimate.bounds.*field.matrix).cells())
+      bound *= kErrorsInShownBound / estimators::kStandardErrorsInBound;
+  }
   return sampled;
 }
 

@@ -118,7 +118,10 @@ void SeriesFit::describe_entry(std::size_t a, std::size_t b, const Expansion& ex
   const bool is_regular =
       part_.classes.size() == (part_.has_sides() ? 2 : 1) && !part_.model.has_loops();
   const double few_nodes = !is_regular ? leverage * (1 - leverage) / nodes : 0;
-  const double error = second + first * (leverage + first / 2) + few_nodes;
+  // The series spreads a cell's twins evenly over its pairs.
+  const double twins = is_regular || knots_.shares().empty() ? 0 : 1 - knots_.shares()(a, b);
+  const double error =
+      second + first * (leverage + first / 2) + few_nodes + twins * leverage * leverage;
   if (part_.model.is_simple()) {
     set_simple_errors(a, b, mean,
                       kSimpleErrorFactor * error + (few_nodes > 0 ? 4 / (nodes * nodes) : 0));

@@ -10,7 +10,8 @@ TiltedHypergeometric::TiltedHypergeometric(double mean, double crowding, Degree 
       d_(static_cast<double>(d)),
       e_(static_cast<double>(e)),
       variance_(1 / (1 / mean + 1 / (d_ - mean) + 1 / (e_ - mean) + crowding_)),
-      tilt_(std::max(mean + crowding_ * (variance_ - mean), mean / 10) / ((d_ - mean) * (e_ - mean) + variance_)) {
+      tilt_(std::max(mean + crowding_ * (variance_ - mean), mean / 10) /
+            ((d_ - mean) * (e_ - mean) + variance_)) {
   constexpr double kNormalVariance = 1000;
   if (variance_ > kNormalVariance) return;
   constexpr int kMostTiltSteps = 60;

@@ -21,7 +21,9 @@ struct NarrowLaw {
   double run_up = 0;  ///< the steps that its recurrence needs to forget where it started
 
   /// Whether P(W >= weight) is 1 to a double's precision.
-  bool is_sure(Degree weight) const { return static_cast<double>(weight) < mean - 9 * std::sqrt(mean); }
+  bool is_sure(Degree weight) const {
+    return static_cast<double>(weight) < mean - 9 * std::sqrt(mean);
+  }
 
   /// Takes P(w) as below(w, P(w + 1), P(w + 2)). Its time grows as the root of the mean.
   template <typename Below>
