@@ -14,7 +14,7 @@ from pathlib import Path
 from measuring import run_program
 from shapes import random_shape, write_degrees
 
-DRAWS = 64
+DRAWS = 16
 MEAN_ERROR, MAX_ERROR = 0.001, 0.01
 
 
@@ -22,6 +22,8 @@ def seconds_needed(path: Path, sampler: str, limit: float) -> float:
     result = path.with_name(f"{path.stem}-{sampler}.h5")
     options = ["--sampler", sampler, "--draws", DRAWS, "--time-limit", limit, "--threads", 1]
     output = run_program("sample", path, "-o", result, *options).output
+    if "runs" not in output:
+        return math.inf
     warm_up, draws = (output["runs"][0][key] for key in ("warm_up_draws", "draws"))
     if draws == 0:
         return math.inf
@@ -40,13 +42,14 @@ def main() -> None:
     for seed in options.seeds:
         with tempfile.TemporaryDirectory() as folder:
             path = write_degrees(random_shape(seed), str(seed), Path(folder))
+            nodes = len(path.read_text().split())
             brief = ["-o", Path(folder, "auto.h5"), "--time-limit", 0.001]
             auto = run_program("sample", path, *brief).output
             times = {
                 name: seconds_needed(path, name, options.seconds) for name in ("lanes", "sparse")
             }
         print(
-            f"| {seed} | {auto['nodes']} | {auto['method']} "
+            f"| {seed} | {nodes} | {auto['method']} "
             f"| {times['lanes']:.3g} | {times['sparse']:.3g} "
             f"| {times[auto['method']] / min(times.values()):.2f} |",
             flush=True,

@@ -1,3 +1,4 @@
+import json
 import os
 import pty
 import re
@@ -142,3 +143,11 @@ def test_a_log_gets_a_line_now_and_then(mgmoments):
 def test_a_result_that_cannot_be_printed_is_a_failure(mgmoments):
     with open(os.devnull) as read_only:
         assert start(mgmoments, "info", "d.txt", stdout=read_only).wait() == 1
+
+
+def test_a_large_warm_up_that_is_cut_short_is_not_saved(mgmoments, tmp_path):
+    write_degrees(tmp_path, range(1, 1601))
+    done = mgmoments(*SAMPLE, "--time-limit", 1e-9, "--json", status=3)
+    assert json.loads(done.stdout) == {"method": "lanes", "converged": False, "saved": False}
+    assert "nothing is saved" in done.stderr
+    assert not (tmp_path / "t.h5").exists()

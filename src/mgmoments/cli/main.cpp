@@ -12,7 +12,6 @@
 #include "mgmoments/core/error.hpp"
 #include "mgmoments/core/version.hpp"
 #include "mgmoments/runs/mpi_ranks.hpp"
-#include "mgmoments/runs/sample_file.hpp"
 #include "mgmoments/runs/shared_run.hpp"
 
 namespace mgmoments::cli {
@@ -82,8 +81,6 @@ ExitStatus run_program(int argc, char** argv) {
   } catch (const Interrupted&) {
     display.show({});
     die_by_signal();
-  } catch (const runs::StoppedCold& stop) {
-    return fail(stop.what(), ExitStatus::kStoppedShort);
   } catch (const InputError& error) {
     return fail(error.what(), ExitStatus::kBadInput);
   } catch (const std::bad_alloc&) {

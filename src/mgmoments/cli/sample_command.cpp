@@ -1,4 +1,5 @@
 #include <fmt/format.h>
+#include <nlohmann/json.hpp>
 
 #include <memory>
 #include <string>
@@ -7,6 +8,7 @@
 #include "mgmoments/cli/options.hpp"
 #include "mgmoments/cli/reading_options.hpp"
 #include "mgmoments/cli/signals.hpp"
+#include "mgmoments/cli/summary_text.hpp"
 #include "mgmoments/cli/truth_output.hpp"
 #include "mgmoments/io/output_file.hpp"
 #include "mgmoments/runs/sample_file.hpp"
@@ -22,7 +24,7 @@ struct SampleArguments {
   bool json = false;
 };
 
-void run_sample(SampleArguments& arguments, Context& context) {
+void sample_and_report(SampleArguments& arguments, Context& context) {
   // Reading a large network takes a while, so a bad output is refused first.
   io::OutputFile(arguments.output, arguments.file.force || arguments.file.resume)
       .require_distinct_from(arguments.input.path);
@@ -39,6 +41,18 @@ void run_sample(SampleArguments& arguments, Context& context) {
                done ? "--resume with more --draws carries on."
                     : "The same command with --resume carries on.",
                context.monitor);
+}
+
+void run_sample(SampleArguments& arguments, Context& context) {
+  try {
+    sample_and_report(arguments, context);
+  } catch (const runs::StoppedCold& stop) {
+    context.status = ExitStatus::kStoppedShort;
+    context.monitor.note(stop.what());
+    if (arguments.json) {
+      print_summary({{"method", stop.sampler}, {"converged", false}, {"saved", false}}, true);
+    }
+  }
 }
 
 std::string sampler_help() {

@@ -198,7 +198,7 @@ Result sample_to_file(const Network& network, const SampleOptions& options,
   });
   if (file_options.may_skip_warm_up && !is_worth_saving(run.run(), started.wall_seconds())) {
     monitor.progress({});
-    throw StoppedCold();
+    throw StoppedCold(run.run().setup().sampler);
   }
   monitor.progress({"saving", {}, {}, {}});
   Result result = save_run(run, output);

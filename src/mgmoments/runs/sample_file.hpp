@@ -3,6 +3,8 @@
 #include <filesystem>
 #include <functional>
 #include <optional>
+#include <string>
+#include <utility>
 
 #include "mgmoments/core/error.hpp"
 #include "mgmoments/runs/sample.hpp"
@@ -25,10 +27,13 @@ struct FileOptions {
 /// The run stopped early in its warm-up. Any file is left as it was.
 class StoppedCold : public std::runtime_error {
  public:
-  StoppedCold()
+  explicit StoppedCold(std::string method)
       : std::runtime_error(
             "stopped in warm-up, before any draw: nothing is saved, since that would take a good "
-            "part of the time spent so far") {}
+            "part of the time spent so far"),
+        sampler(std::move(method)) {}
+
+  std::string sampler;
 };
 
 /// The file to resume is sound, but is not this run: another model, degrees, seed, sampler, chains

@@ -32,19 +32,22 @@ bool are_heavy_enough(const Problem& problem, NodeId nodes, NodeId partners) {
   return reach(partners) >= kLeastShare * reach(3);
 }
 
-/// Gives each run of columns, longest first, to the team that has least so far.
-std::vector<std::vector<NodeId>> deal_columns(NodeId first, NodeId end, std::size_t teams) {
-  std::vector<std::vector<NodeId>> columns(teams);
+}  // namespace
+
+/// Gives each run of columns, longest first, to the team that has least so far. Wide runs read
+/// memory faster, but the longest must not pass a team's share.
+TeamSweep::Columns TeamSweep::deal_columns(NodeId first, NodeId end, NodeId teams) {
+  const NodeId stretches =
+      std::clamp<NodeId>((end - first) / (2 * teams * Stretch::kLongest), 1, 4);
+  Columns columns{stretches * Stretch::kLongest, std::vector<std::vector<NodeId>>(teams)};
   std::vector<std::size_t> rows(teams);
-  for (NodeId from = first; from + 1 < end; from += Stretch::kLongest) {
+  for (NodeId from = first; from + 1 < end; from += columns.width) {
     const auto least = std::ranges::min_element(rows);
     *least += end - from;
-    columns[static_cast<std::size_t>(least - rows.begin())].push_back(from);
+    columns.firsts[static_cast<std::size_t>(least - rows.begin())].push_back(from);
   }
   return columns;
 }
-
-}  // namespace
 
 TeamSweep::TeamSweep(const Problem& problem, NodeId first, NodeId origin, std::size_t most_teams)
     : plain_(problem, first, origin), end_(problem.node_count() - origin) {
@@ -63,7 +66,7 @@ TeamSweep::TeamSweep(const Problem& problem, NodeId first, NodeId origin, std::s
 
 std::size_t TeamSweep::team_count() const {
   std::size_t most = 1;
-  for (const Columns& columns : rungs_) most = std::max(most, columns.size());
+  for (const Columns& columns : rungs_) most = std::max(most, columns.firsts.size());
   return most;
 }
 
@@ -75,7 +78,7 @@ void TeamSweep::run(std::size_t sweeps, std::span<RandomStream> streams, const T
     for (std::size_t index = 0; index < rungs_.size(); ++index) {
       const Sweep::Rung& rung = plain_.rungs()[index];
       const Columns& columns = rungs_[index];
-      if (columns.empty()) {
+      if (columns.firsts.empty()) {
         plain_.run_rung(rung, random, alone);
         continue;
       }
@@ -84,14 +87,14 @@ void TeamSweep::run(std::size_t sweeps, std::span<RandomStream> streams, const T
       std::vector<NodeId>& order = partners[index];
       for (std::size_t pass = 0; pass < rung.passes; ++pass) {
         if ((sweep * rung.passes + pass) % kPartnersPerTeam == 0) {
-          order.resize(kPartnersPerTeam * columns.size());
+          order.resize(kPartnersPerTeam * columns.firsts.size());
           std::iota(order.begin(), order.end(), end_ - static_cast<NodeId>(order.size()));
           for (std::size_t left = order.size(); left > 1; --left) {
             std::swap(order[left - 1], order[random.below(left)]);
           }
         }
-        std::ranges::rotate(order, order.begin() + std::ssize(columns));
-        share_out(columns.size(), [&](std::size_t team) {
+        std::ranges::rotate(order, order.begin() + std::ssize(columns.firsts));
+        share_out(columns.firsts.size(), [&](std::size_t team) {
           run_team(columns, team, order, streams[team],
                    [&](std::span<const Stretch> stretches) { turn(team, stretches); });
         });
@@ -103,10 +106,10 @@ void TeamSweep::run(std::size_t sweeps, std::span<RandomStream> streams, const T
 void TeamSweep::run_team(const Columns& columns, std::size_t team, std::span<const NodeId> partners,
                          RandomStream& shared_random, const Sweep::Turner& turn) const {
   RandomStream random = shared_random;
-  const std::size_t teams = columns.size();
+  const std::size_t teams = columns.firsts.size();
   const std::array<NodeId, 2> k{partners[teams + team], partners[2 * teams + team]};
   StretchBatch batch(turn);
-  for (const NodeId from : columns[team]) {
+  for (const NodeId from : columns.firsts[team]) {
     // By long strides, so that weight passes between distant rows through the column's partners.
     const NodeId rows = end_ - static_cast<NodeId>(partners.size()) - from - 1;
     auto stride = static_cast<NodeId>(1 + random.below(rows));
@@ -114,12 +117,11 @@ void TeamSweep::run_team(const Columns& columns, std::size_t team, std::span<con
     auto row = static_cast<NodeId>(random.below(rows));
     for (NodeId left = rows; left > 0; --left) {
       const NodeId i = from + 1 + row;
-      const std::uint64_t bits = random();
-      batch.add({i,
-                 from,
-                 std::min(from + Stretch::kLongest, i),
-                 partners[(bits >> 32) * teams >> 32],
-                 {k[bits & 1], k[~bits & 1]}});
+      for (NodeId j = from; j < std::min(from + columns.width, i); j += Stretch::kLongest) {
+        const std::uint64_t bits = random();
+        const NodeId l = partners[(bits >> 32) * teams >> 32];
+        batch.add({i, j, std::min(j + Stretch::kLongest, i), l, {k[bits & 1], k[~bits & 1]}});
+      }
       row += stride - (row + stride < rows ? 0 : rows);
     }
   }

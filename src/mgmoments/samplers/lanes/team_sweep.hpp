@@ -34,15 +34,19 @@ class TeamSweep {
   void run(std::size_t sweeps, std::span<RandomStream> streams, const Turner& turn) const;
 
  private:
-  /// For each team, the first columns of its runs of Stretch::kLongest.
-  using Columns = std::vector<std::vector<NodeId>>;
+  struct Columns {
+    NodeId width = 0;  ///< of a run of them, in whole stretches
+    std::vector<std::vector<NodeId>>
+        firsts;  ///< of each team's runs; none if a rung is not divided
+  };
 
+  static Columns deal_columns(NodeId first, NodeId end, NodeId teams);
   void run_team(const Columns& columns, std::size_t team, std::span<const NodeId> partners,
                 RandomStream& random, const Sweep::Turner& turn) const;
 
   Sweep plain_;
   NodeId end_;
-  std::vector<Columns> rungs_;  ///< empty where a rung is not divided
+  std::vector<Columns> rungs_;
 };
 
 }  // namespace mgmoments::samplers
