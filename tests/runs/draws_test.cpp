@@ -9,6 +9,7 @@
 #include <numeric>
 
 #include "mgmoments/runs/setup.hpp"
+#include "support/all_graphs.hpp"
 #include "support/fixtures.hpp"
 #include "support/sampling.hpp"
 
@@ -138,6 +139,73 @@ TEST(Draws, ASingleGraphIsDrawnEveryTime) {
             std::vector(3, Multigraph(4, {{0, 2, 1}, {0, 3, 2}})));
   EXPECT_EQ(collect_draws(GraphSpace({1, 3, 0, 2, 2}, kSimpleGraphs), {.count = 2}),
             std::vector(2, Multigraph(5, {{0, 1, 1}, {1, 3, 1}, {1, 4, 1}, {3, 4, 1}})));
+}
+
+TEST(Draws, OfEveryModelLieOnTheInputsNodesAndExtendEachOtherSlow) {
+  const std::vector<Degree> rows{2, 0, 4, 1, 3, 2, 2};
+  for (const auto& [sampler, model] : test::claims_of(samplers::builtin_samplers())) {
+    std::vector<GraphSpace> spaces{
+        {rows, model.is_undirected() ? rows : std::vector<Degree>{3, 1, 0, 2, 2, 4, 2}, model}};
+    if (model.is_bipartite()) spaces.push_back({rows, {5, 2, 4, 3}, model});
+    for (const GraphSpace& space : spaces) {
+      const std::vector<Multigraph> graphs = collect_draws(space, {400, sampler, 1, 1});
+      for (const Multigraph& graph : graphs) {
+        ASSERT_EQ(space_of(graph, model, space.row_count()), space) << sampler;
+        ASSERT_EQ(Multigraph(space.node_count(), graph.edges(), model), graph) << sampler;
+      }
+      EXPECT_EQ(collect_draws(space, {333, sampler, 1, 3}),
+                std::vector(graphs.begin(), graphs.begin() + 333));
+    }
+  }
+}
+
+TEST(Draws, OfStubsWithAClosedFormAreExactAndNeedNoChainSlow) {
+  for (const Model& model : kModels) {
+    if (!model.is_stubs() || !(model.has_loops() || model.is_bipartite())) continue;
+    const GraphSpace space({1, 3, 2}, {1, 3, 2}, model);
+    constexpr std::uint64_t kDraws = 20'000;
+    std::map<std::vector<Edge>, double> seen;
+    const auto count = [&](std::uint64_t, const Multigraph& graph) { ++seen[graph.edges()]; };
+    const DrawRecord record =
+        for_each_draw(space, {.count = kDraws}, samplers::builtin_samplers(), {.in_order = count});
+    EXPECT_EQ(record.chains, 0U);
+    const auto graphs = test::all_graphs(space);
+    double all_odds = 0;
+    for (const auto& graph : graphs) all_odds += test::graph_odds(graph, model);
+    double chi_square = -double{kDraws};
+    for (const auto& graph : graphs) {
+      chi_square += seen[graph] * seen[graph] * all_odds / (kDraws * test::graph_odds(graph, model));
+    }
+    EXPECT_EQ(seen.size(), graphs.size());
+    EXPECT_LT(chi_square, test::chi_square_limit(static_cast<double>(graphs.size() - 1)));
+  }
+}
+
+TEST(Draws, ReverseATriangleThatIsInEveryGraphSlow) {
+  // Three nodes point at all the others, which could never point back.
+  std::vector<Degree> out(60, 2);
+  std::vector<Degree> in(60, 5);
+  std::fill_n(out.begin(), 3, 58);
+  std::fill_n(in.begin(), 3, 1);
+  const GraphSpace space(out, in, {Shape::kDirected, Law::kSimple});
+  for (const char* sampler : {"rewire", "curveball"}) {
+    double forward = 0;
+    for (const Multigraph& graph : collect_draws(space, {400, sampler, 1, 1})) {
+      forward += graph.edges().front().target == 1 ? 1 : 0;
+    }
+    EXPECT_NEAR(forward, 200, 4.9 * 10) << sampler;
+  }
+}
+
+TEST(Draws, EndWhenTheVisitorHasEnough) {
+  std::uint64_t visited = 0;
+  const DrawVisitor visitor{.in_order = [&](std::uint64_t, const Multigraph&) { ++visited; },
+                            .enough = [&] { return visited == 77; }};
+  EXPECT_EQ(for_each_draw(GraphSpace({2, 2, 2, 2}), {.count = kMaxDraws},
+                          samplers::builtin_samplers(), visitor)
+                .count,
+            77U);
+  EXPECT_EQ(visited, 77U);
 }
 
 TEST(Draws, RefuseBadOptionsAndStopWhenAsked) {

@@ -9,6 +9,7 @@
 #include "mgmoments/samplers/simple/rewire.hpp"
 #include "mgmoments/samplers/sparse/sparse.hpp"
 #include "mgmoments/samplers/swap/swap.hpp"
+#include "mgmoments/samplers/table/table.hpp"
 
 namespace mgmoments::samplers {
 
@@ -20,6 +21,7 @@ Registry builtin_samplers() {
   registry.add(rewire_sampler());
   registry.add(curveball_sampler());
   registry.add(deal_sampler());
+  registry.add(table_sampler());
   registry.add(layers_sampler());
   return registry;
 }
