@@ -67,10 +67,10 @@ def compare(name: str, mean_error: float, max_error: float, seconds: float) -> N
         )
         assert ours.output["converged"]
         truth = Truth(result)
-        nodes = len(truth.class_of)
-        series = {"pooled": Series(truth.class_of, truth)}
+        nodes = len(truth.class_of[0])
+        series = {"pooled": Series(truth)}
         if name == PAPERS_DATA:
-            series["as it is"] = Series(np.arange(nodes), truth)
+            series["as it is"] = Series(truth, pooled=False)
         run_program("draw", path, "-n", 1, "-o", start)
         sweep_seconds = follow_graph_tool(start, list(series.values()), seconds)
         if name == PAPERS_DATA:

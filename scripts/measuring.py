@@ -92,21 +92,36 @@ def autocorrelation_times(values: Reals, chains: int) -> Reals:
     return times
 
 
+def node_pairs(rows: Integers, columns: Integers, model: str) -> Reals:
+    """How many pairs of nodes each two groups hold, given each node's group. No undirected loops."""
+    count = np.bincount(rows).astype(float)
+    pairs: Reals = np.outer(count, np.bincount(columns))
+    if "bipartite" in model or ("directed" in model and "loops" in model):
+        return pairs
+    pairs -= np.diag(count)
+    return pairs if "directed" in model else np.triu(pairs) - np.diag(pairs.diagonal() / 2)
+
+
 class Truth:
     """A result file's cells: the pairs of degree classes that hold node pairs."""
 
     def __init__(self, path: Path) -> None:
         with h5py.File(path) as file:
-            self.class_of: Integers = file["nodes/class"][:].astype(np.int64)
-            count = file["by_degree/count"][:].astype(float)
-            pairs = np.triu(np.outer(count, count), 1) + np.diag(count * (count - 1) / 2)
+            self.model: str = file.attrs["model"].decode()
+            self.is_undirected = "nodes" in file
+            sides = ["nodes", "nodes"] if self.is_undirected else ["rows", "columns"]
+            self.class_of: list[Integers] = [
+                file[side]["class"][:].astype(np.int64) for side in sides
+            ]
+            self.first_column = len(self.class_of[0]) if "bipartite" in self.model else 0
+            pairs = node_pairs(self.class_of[0], self.class_of[1], self.model)
             self.shape = pairs.shape
             self.cells = np.nonzero(pairs)
             self.pairs: Reals = pairs[self.cells]
             self.values: dict[str, Reals] = {
                 name: table[:][self.cells]
                 for name, table in file["by_degree"].items()
-                if table.ndim == 2
+                if isinstance(table, h5py.Dataset) and table.ndim == 2
             }
 
     def __getitem__(self, name: str) -> Reals:

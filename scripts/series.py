@@ -1,22 +1,21 @@
 """How long a peer's chain would need for a ground truth, from a short run of it."""
 
 import numpy as np
-from measuring import Integers, Reals, Truth
+from measuring import Integers, Reals, Truth, node_pairs
 
 
 class Series:
-    """A peer's mean weight of each cell, sweep by sweep. A cell is a pair of `group_of`."""
+    """A peer's mean weight of each cell, sweep by sweep: of two classes, or else of two nodes."""
 
-    def __init__(self, group_of: Integers, truth: Truth) -> None:
-        self.group_of = group_of
-        size = np.bincount(group_of).astype(float)
-        self.side = len(size)
-        pairs = np.triu(np.outer(size, size), 1) + np.diag(size * (size - 1) / 2)
+    def __init__(self, truth: Truth, *, pooled: bool = True) -> None:
+        self.is_undirected = truth.is_undirected
+        self.group_of = [side if pooled else np.arange(len(side)) for side in truth.class_of]
+        pairs = node_pairs(self.group_of[0], self.group_of[1], truth.model)
+        self.shape = pairs.shape
         cells = np.flatnonzero(pairs)
 
-        group_class = np.zeros(self.side, dtype=np.int64)
-        group_class[group_of] = truth.class_of
-        classes = np.sort(group_class[np.array(np.divmod(cells, self.side))], axis=0)
+        classes = np.column_stack(np.unravel_index(cells, self.shape))
+        classes = (classes if pooled else self.looked_up(truth.class_of, classes)).T
         place = np.zeros(truth.shape, dtype=np.int64)
         place[truth.cells] = np.arange(len(truth.pairs))
         places = place[classes[0], classes[1]]
@@ -31,9 +30,16 @@ class Series:
         self.total = np.zeros(len(self.cells))
         self.squared_steps = np.zeros(len(self.cells))
 
+    def looked_up(self, tables: list[Integers], pairs: Integers) -> Integers:
+        found = np.column_stack([tables[0][pairs[:, 0]], tables[1][pairs[:, 1]]])
+        return np.sort(found) if self.is_undirected else found
+
     def add(self, edges: Integers) -> None:
-        ends = np.sort(self.group_of[edges])
-        counts = np.bincount(ends[:, 0] * self.side + ends[:, 1], minlength=self.side**2)
+        if self.is_undirected:
+            edges = edges[edges[:, 0] != edges[:, 1]]
+        ends = self.looked_up(self.group_of, edges)
+        cells = ends[:, 0] * self.shape[1] + ends[:, 1]
+        counts = np.bincount(cells, minlength=self.shape[0] * self.shape[1])
         weights = counts[self.cells] / self.pairs
         self.sweeps += 1
         if self.sweeps > 0:
