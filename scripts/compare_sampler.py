@@ -67,7 +67,6 @@ def compare(name: str, mean_error: float, max_error: float, seconds: float) -> N
         )
         assert ours.output["converged"]
         truth = Truth(result)
-        nodes = len(truth.class_of[0])
         series = {"pooled": Series(truth)}
         if name == PAPERS_DATA:
             series["as it is"] = Series(truth, pooled=False)

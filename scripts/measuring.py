@@ -93,7 +93,7 @@ def autocorrelation_times(values: Reals, chains: int) -> Reals:
 
 
 def node_pairs(rows: Integers, columns: Integers, model: str) -> Reals:
-    """How many pairs of nodes each two groups hold, given each node's group. No undirected loops."""
+    """How many pairs of nodes each two groups hold, from each node's group. No undirected loops."""
     count = np.bincount(rows).astype(float)
     pairs: Reals = np.outer(count, np.bincount(columns))
     if "bipartite" in model or ("directed" in model and "loops" in model):
