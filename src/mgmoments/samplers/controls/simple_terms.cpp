@@ -26,17 +26,20 @@ namespace mgmoments::samplers::HWY_NAMESPACE {
 template <typename Counter>
 void add_counted(std::span<const Edge> edges, std::size_t chain, Tally& tally) {
   const ControlModel& model = tally.model();
-  const ClassPairs pairs = model.problem.space.pairs();
+  const PairLayout layout = model.terms.layout();
   thread_local Counter counter;
   counter.count(edges, model.problem);
   const std::size_t group = chain % tally.shape().groups[kWeight];
-  pairs.for_each([&](std::size_t a, std::size_t b) HWY_ATTR {
-    const auto [present, control] = counter.cell(a, b);
-    const CellTerms& terms = model.terms(a, b);
-    const double offset = static_cast<double>(terms.least) + terms.weight;
-    tally.sums(kWeight, a, b)[group] += static_cast<float>(
-        present - static_cast<double>(pairs.count(a, b)) * offset + terms.gain * control);
-  });
+  const std::size_t stride = tally.stride();
+  for (std::size_t a = layout.first_row; a < layout.side; ++a) {
+    const CellTerms* const terms = &model.terms(a, 0);
+    float* const sums = tally.sums(kWeight, a, 0) + group;
+    counter.for_each_in_row(a, [=](std::size_t b, double pairs, Counted counted) HWY_ATTR {
+      const double offset = static_cast<double>(terms[b].least) + terms[b].weight;
+      sums[b * stride] +=
+          static_cast<float>(counted.edges - pairs * offset + terms[b].gain * counted.control);
+    });
+  }
 }
 
 template <typename Ends, typename Paths>

@@ -131,17 +131,25 @@ class TwoSidedCounter {
     }
   }
 
-  Counted cell(std::size_t a, std::size_t b) const {
-    const GraphSpace& space = problem_->space;
-    const auto ends = static_cast<double>(space.classes()[a].out_degree()) *
-                      static_cast<double>(space.classes()[b].in_degree);
-    const auto [edges, around] = present_[layout_.index(a, b)];
-    const auto present = static_cast<double>(edges);
-    const double paths = static_cast<double>(paths_[b * width_ + a - layout_.first_row]) -
-                         static_cast<double>(a == b ? closed_[a] : 0);
-    return {present, static_cast<double>(space.pairs().count(a, b)) * ends - paths +
-                         static_cast<double>(around) -
-                         present * (ends + static_cast<double>(space.edge_count()))};
+  /// Calls visit(b, pairs, Counted) for the cells of a row.
+  template <typename Visit>
+  HWY_INLINE void for_each_in_row(std::size_t a, const Visit& visit) const {
+    const DegreeClass* const classes = problem_->space.classes().data();
+    const auto rows = static_cast<std::int64_t>(classes[a].size);
+    const Degree row_sum = classes[a].out_degree();
+    const auto all_edges = static_cast<double>(problem_->space.edge_count());
+    const Present* const present = &present_[layout_.index(a, 0)];
+    const Paths* const paths = &paths_[a - layout_.first_row];
+    for (std::size_t b = 0, end = layout_.columns, width = width_; b < end; ++b) {
+      const auto pairs = static_cast<double>(
+          rows * (static_cast<std::int64_t>(classes[b].size) - (a == b ? 1 : 0)));
+      const auto ends = static_cast<double>(row_sum * classes[b].in_degree);
+      const auto edges = static_cast<double>(present[b].edges);
+      const auto around = static_cast<double>(present[b].around + (a == b ? closed_[a] : 0));
+      visit(b, pairs,
+            Counted{edges, pairs * ends - static_cast<double>(paths[b * width]) + around -
+                               edges * (ends + all_edges)});
+    }
   }
 
  private:

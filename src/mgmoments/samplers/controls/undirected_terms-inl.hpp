@@ -13,6 +13,7 @@ template <typename Ends, typename Paths>
 class PathCounter {
  public:
   void count(std::span<const Edge> edges, const Problem& problem) {
+    problem_ = &problem;
     parts_ = &problem.classes;
     classes_ = hwy::RoundUpTo(problem.class_count(), kWholeVectors);
     loop_row_ = problem.space.pairs().loop_row();
@@ -31,7 +32,17 @@ class PathCounter {
     for (NodeId k = 0; k < parts_->node_count(); ++k) add_paths_through(k);
   }
 
-  Counted cell(std::size_t a, std::size_t b) const {
+  /// Calls visit(b, pairs, Counted) for the cells of a row.
+  template <typename Visit>
+  HWY_INLINE void for_each_in_row(std::size_t a, const Visit& visit) const {
+    const ClassPairs pairs = problem_->space.pairs();
+    for (std::size_t b = 0, end = pairs.row_end(a); b < end; ++b) {
+      visit(b, static_cast<double>(static_cast<std::int64_t>(pairs.count(a, b))), cell(a, b));
+    }
+  }
+
+ private:
+  HWY_INLINE Counted cell(std::size_t a, std::size_t b) const {
     const ClassSums& column = sums_[b];
     if (a == loop_row_) {
       return {column.loops, column.squares - column.ends - closed_[b] - column.at_loops};
@@ -43,7 +54,6 @@ class PathCounter {
     return {present.edges, control - present.lowering};
   }
 
- private:
   struct Present {
     double edges = 0;
     double lowering = 0;  ///< the factor of X_ij, over them
@@ -198,6 +208,7 @@ class PathCounter {
     }
   }
 
+  const Problem* problem_ = nullptr;
   const Partition* parts_ = nullptr;
   std::size_t classes_ = 0;
   std::size_t loop_row_ = 0;

@@ -30,7 +30,8 @@ struct BitLayout {
         triangles(lasting_triangles(problem)),
         rows(side(is_transposed)),
         columns(side(!is_transposed)),
-        schedule(schedule_rows()) {}
+        schedule(schedule_rows()),
+        rounds(problem.space.model().is_undirected() || !problem.input_node.empty() ? 1 : 3) {}
 
   /// By place.
   struct Side {
@@ -64,6 +65,7 @@ struct BitLayout {
   Side rows;
   Side columns;
   bit_rows::Schedule schedule;
+  int rounds;  ///< in a step: with two sides, a round costs a tenth of a truth's measuring
 };
 
 class CurveballChain final : public SimpleBlock {
@@ -83,7 +85,9 @@ class CurveballChain final : public SimpleBlock {
   }
 
   void advance() override {
-    bit_rows::trade_all(matrix_, layout_.schedule, random_);
+    for (int round = 0; round < layout_.rounds; ++round) {
+      bit_rows::trade_all(matrix_, layout_.schedule, random_);
+    }
     if (matrix_.model.has_loops()) trade_triangles_for_loops();
     for (const NodeId first : layout_.triangles) {
       if (random_() >> 63 != 0) reverse_triangle(std::span(layout_.places).subspan(first, 3));
