@@ -174,7 +174,8 @@ TEST(Draws, OfStubsWithAClosedFormAreExactAndNeedNoChainSlow) {
     for (const auto& graph : graphs) all_odds += test::graph_odds(graph, model);
     double chi_square = -double{kDraws};
     for (const auto& graph : graphs) {
-      chi_square += seen[graph] * seen[graph] * all_odds / (kDraws * test::graph_odds(graph, model));
+      chi_square +=
+          seen[graph] * seen[graph] * all_odds / (kDraws * test::graph_odds(graph, model));
     }
     EXPECT_EQ(seen.size(), graphs.size());
     EXPECT_LT(chi_square, test::chi_square_limit(static_cast<double>(graphs.size() - 1)));

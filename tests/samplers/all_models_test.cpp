@@ -18,7 +18,8 @@ namespace mgmoments::samplers {
 namespace {
 
 /// The degrees of a random graph with hubs, which is nested if it is simple.
-Problem random_problem(const Model& model, NodeId most_nodes, Degree heaviest, RandomStream& random) {
+Problem random_problem(const Model& model, NodeId most_nodes, Degree heaviest,
+                       RandomStream& random) {
   while (true) {
     const auto nodes = static_cast<NodeId>(3 + random.below(most_nodes - 2));
     const auto rows = static_cast<NodeId>(model.is_bipartite() ? 1 + random.below(nodes - 1) : 0);
@@ -38,7 +39,8 @@ Problem random_problem(const Model& model, NodeId most_nodes, Degree heaviest, R
 }
 
 std::unique_ptr<Block> block_of(const Plan& plan, const Problem& problem) {
-  return plan.make_block(1, 0, [&](std::uint64_t chain) { return dispersed_start(problem, 1, chain); });
+  return plan.make_block(1, 0,
+                         [&](std::uint64_t chain) { return dispersed_start(problem, 1, chain); });
 }
 
 /// A graph's entries, from row to column.
@@ -93,8 +95,9 @@ std::array<double, kSumCount> plain_terms(const ControlModel& model, const Entri
   if (cell.gain == 0) return terms;
   const bool has_levels = !space.model().is_simple() && model.first_class(cell.level) > 0;
   const auto step = static_cast<double>(1 << cell.level);
-  const auto swaps = graph.swaps(i, j, 1 << cell.level,
-                                 has_levels ? model.problem.classes.first(model.first_class(cell.level)) : 0);
+  const auto swaps =
+      graph.swaps(i, j, 1 << cell.level,
+                  has_levels ? model.problem.classes.first(model.first_class(cell.level)) : 0);
   const auto add = [&](Sum sum, const auto& g) {
     const double control = swaps[0] * g(w + step) - (w > 0 ? swaps[1] * g(w) : 0);
     terms[sum] += (sum == kPresence ? cell.presence_gain : cell.gain) * control / lowering;
@@ -175,14 +178,16 @@ class InEveryModel : public testing::TestWithParam<Model> {};
 
 TEST_P(InEveryModel, ControlsEqualCountingEachSwapSlow) {
   RandomStream random(1, 0, Purpose::kTest);
-  for (int trial = 0; trial < 8; ++trial) expect_plain_terms(random_problem(GetParam(), 22, 200, random));
+  for (int trial = 0; trial < 8; ++trial)
+    expect_plain_terms(random_problem(GetParam(), 22, 200, random));
 }
 
 TEST_P(InEveryModel, SamplersStartAndStayOnTheDegreesSlow) {
   RandomStream random(2, 0, Purpose::kTest);
   const Registry registry = builtin_samplers();
   for (int trial = 0; trial < 20; ++trial) {
-    const Problem problem = random_problem(GetParam(), trial < 15 ? 12 : 150, trial == 0 ? 70000 : 30, random);
+    const Problem problem =
+        random_problem(GetParam(), trial < 15 ? 12 : 150, trial == 0 ? 70000 : 30, random);
     const GraphSpace& space = problem.space;
     for (const Sampler& sampler : registry.entries()) {
       if (!sampler.supports(space.model())) continue;
@@ -243,8 +248,13 @@ double misfit(const std::map<Outcome, double>& counts, const Chance& chance_of) 
 
 TEST(Hypergeometric, HasItsLawSlow) {
   RandomStream random(1, 0, Purpose::kTest);
-  for (const auto& [marked, all, draws] : std::vector<std::array<unsigned, 3>>{
-           {1, 2, 1}, {1, 500, 3}, {5, 9, 7}, {40, 100, 50}, {3, 100'000, 60'000}, {9000, 30'000, 20'000}}) {
+  for (const auto& [marked, all, draws] :
+       std::vector<std::array<unsigned, 3>>{{1, 2, 1},
+                                            {1, 500, 3},
+                                            {5, 9, 7},
+                                            {40, 100, 50},
+                                            {3, 100'000, 60'000},
+                                            {9000, 30'000, 20'000}}) {
     std::map<unsigned, double> counts;
     for (int draw = 0; draw < 100'000; ++draw) ++counts[hypergeometric(marked, all, draws, random)];
     const boost::math::hypergeometric law(marked, draws, all);
@@ -268,7 +278,8 @@ TEST(Subsets, AreAllAlikeSlow) {
       ++counts[(__uint128_t{bits[1]} << 64 | bits[0]) << (128 - all)];
     }
     EXPECT_EQ(counts.size(), ways);
-    EXPECT_LT(misfit(counts, [&, all_ways = ways](__uint128_t) { return 1.0 / all_ways; }), 1) << all;
+    EXPECT_LT(misfit(counts, [&, all_ways = ways](__uint128_t) { return 1.0 / all_ways; }), 1)
+        << all;
   }
 }
 

@@ -8,24 +8,6 @@ namespace {
 
 constexpr NodeId kNodesOnALine = 4;
 
-/// By cubed degree. Half of the odds are capped, or one huge hub would be both partners.
-std::vector<double> partner_odds(std::span<const Degree> degrees) {
-  const auto odds_up_to = [&](Degree cap) {
-    std::vector<double> odds;
-    for (const Degree degree : degrees) {
-      const auto capped = static_cast<double>(std::min(degree, cap));
-      odds.push_back(capped * capped * capped);
-    }
-    const double total = std::accumulate(odds.begin(), odds.end(), 0.0);
-    for (double& share : odds) share /= total;
-    return odds;
-  };
-  std::vector<double> odds = odds_up_to(degrees.back());
-  const std::vector<double> capped = odds_up_to(degrees[degrees.size() - kNodesOnALine]);
-  std::ranges::transform(odds, capped, odds.begin(), std::plus());
-  return odds;
-}
-
 double mean_presence(const Problem& problem, NodeId first, const Lottery& partners) {
   std::vector<double> tickets(problem.class_count());
   for (NodeId node = first; node < problem.node_count(); ++node) {
@@ -66,12 +48,31 @@ void add_rung(const Sweep::Rung& rung, NodeId end, RandomStream& random, Stretch
 
 }  // namespace
 
+std::vector<double> partner_odds(std::span<const Degree> degrees, Degree second_cap) {
+  const auto odds_up_to = [&](Degree cap) {
+    std::vector<double> odds;
+    for (const Degree degree : degrees) {
+      const auto capped = static_cast<double>(std::min(degree, cap));
+      odds.push_back(capped * capped * capped);
+    }
+    const double total = std::accumulate(odds.begin(), odds.end(), 0.0);
+    for (double& share : odds) share /= total;
+    return odds;
+  };
+  std::vector<double> odds = odds_up_to(std::ranges::max(degrees));
+  const std::vector<double> capped = odds_up_to(second_cap);
+  std::ranges::transform(odds, capped, odds.begin(), std::plus());
+  return odds;
+}
+
 Sweep::Sweep(const Problem& problem, NodeId first, NodeId origin)
     : end_(problem.node_count() - origin) {
   const std::span<const Degree> degrees = problem.space.degrees();
   for (NodeId nodes = problem.node_count() - first; nodes >= kNodesOnALine; nodes = nodes * 2 / 5) {
     const std::size_t passes = std::clamp<std::size_t>(rungs_.size(), 1, 4);
-    rungs_.push_back({end_ - nodes, passes, Lottery(partner_odds(degrees.last(nodes)))});
+    rungs_.push_back(
+        {end_ - nodes, passes,
+         Lottery(partner_odds(degrees.last(nodes), degrees[degrees.size() - kNodesOnALine]))});
   }
   if (!rungs_.empty()) partner_presence_ = mean_presence(problem, first, rungs_.front().partners);
 }

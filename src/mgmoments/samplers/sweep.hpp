@@ -47,6 +47,10 @@ struct Stretch {
   }
 };
 
+/// Of being a hub: by cubed degree. Half of the odds have degrees capped at `second_cap`, or one
+/// huge hub would be both partners.
+std::vector<double> partner_odds(std::span<const Degree> degrees, Degree second_cap);
+
 /// A schedule of lines that ignores the graph, so that many chains can share it. It visits each
 /// pair (i,j) once, in memory order, with hubs for k and l: their heavy entries leave (i,j) free to
 /// take almost any value, and stay in the cache. Those entries move only by light steps there, so

@@ -26,6 +26,12 @@ void turn_narrow(std::span<const Stretch> stretches, std::uint16_t* weights, Eng
 void turn_wide(std::span<const Stretch> stretches, std::int32_t* weights, Engines& engines) {
   turn_lines<std::int32_t>(stretches, weights, engines);
 }
+void lines_narrow(std::span<const Line> lines, std::uint16_t* weights, Engines& engines) {
+  turn_each_line<std::uint16_t>(lines, weights, engines);
+}
+void lines_wide(std::span<const Line> lines, std::int32_t* weights, Engines& engines) {
+  turn_each_line<std::int32_t>(lines, weights, engines);
+}
 void steps_narrow(const std::uint16_t* weights, Tally& tally) {
   add_step_terms<std::uint16_t>(weights, tally);
 }
@@ -54,12 +60,23 @@ namespace mgmoments::samplers::lanes {
 HWY_EXPORT(generate);
 HWY_EXPORT(turn_narrow);
 HWY_EXPORT(turn_wide);
+HWY_EXPORT(lines_narrow);
+HWY_EXPORT(lines_wide);
 HWY_EXPORT(steps_narrow);
 HWY_EXPORT(steps_wide);
 HWY_EXPORT(corner_narrow);
 HWY_EXPORT(corner_wide);
 HWY_EXPORT(probes_narrow);
 HWY_EXPORT(probes_wide);
+
+Engines make_engines(std::uint64_t seed, std::uint64_t first_stream) {
+  Engines engines{};
+  for (std::size_t engine = 0; engine < Engines::kCount; ++engine) {
+    RandomStream random(seed, first_stream + engine, Purpose::kMoves);
+    for (auto& word : engines.words) word[engine] = random();
+  }
+  return engines;
+}
 
 void generate(Engines& engines, std::span<std::uint64_t> output) {
   HWY_DYNAMIC_DISPATCH(generate)(engines, output);
@@ -69,6 +86,12 @@ void turn_lines(std::span<const Stretch> stretches, std::uint16_t* weights, Engi
 }
 void turn_lines(std::span<const Stretch> stretches, std::int32_t* weights, Engines& engines) {
   HWY_DYNAMIC_DISPATCH(turn_wide)(stretches, weights, engines);
+}
+void turn_lines(std::span<const Line> lines, std::uint16_t* weights, Engines& engines) {
+  HWY_DYNAMIC_DISPATCH(lines_narrow)(lines, weights, engines);
+}
+void turn_lines(std::span<const Line> lines, std::int32_t* weights, Engines& engines) {
+  HWY_DYNAMIC_DISPATCH(lines_wide)(lines, weights, engines);
 }
 void add_step_terms(const std::uint16_t* weights, Tally& tally) {
   HWY_DYNAMIC_DISPATCH(steps_narrow)(weights, tally);

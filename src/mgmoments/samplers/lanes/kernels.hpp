@@ -23,12 +23,18 @@ struct alignas(64) Engines {
   std::array<std::array<std::uint64_t, kCount>, 4> words;
 };
 
+Engines make_engines(std::uint64_t seed, std::uint64_t first_stream);
+
 /// Fills `output`, a multiple of Engines::kCount words, with each engine's next outputs in turn.
 void generate(Engines& engines, std::span<std::uint64_t> output);
 
 /// Turns the lines of at most Sweep::kBatch stretches in every lane.
 void turn_lines(std::span<const Stretch> stretches, std::uint16_t* weights, Engines& engines);
 void turn_lines(std::span<const Stretch> stretches, std::int32_t* weights, Engines& engines);
+
+/// Likewise any lines, whatever the layout of the cells.
+void turn_lines(std::span<const Line> lines, std::uint16_t* weights, Engines& engines);
+void turn_lines(std::span<const Line> lines, std::int32_t* weights, Engines& engines);
 
 /// Adds the terms of all pairs, with their controls.
 void add_step_terms(const std::uint16_t* weights, Tally& tally);

@@ -74,6 +74,21 @@ HWY_INLINE void turn_line(const Line& line, const Weight* bits, Weight* weights)
   }
 }
 
+template <typename Weight>
+HWY_INLINE void turn_each_line(std::span<const Line> lines, Weight* weights, Engines& engines) {
+  constexpr std::size_t kAtOnce = 32;
+  constexpr std::size_t kWordsPerLine = kLanes * sizeof(Weight) / sizeof(std::uint64_t);
+  alignas(64) std::array<std::uint64_t, kAtOnce * kWordsPerLine> words;
+  for (std::size_t first = 0; first < lines.size(); first += kAtOnce) {
+    const std::size_t count = std::min(kAtOnce, lines.size() - first);
+    HWY_NAMESPACE::generate(
+        engines, std::span(words).first(hwy::RoundUpTo(count * kWordsPerLine, Engines::kCount)));
+    const auto* const bits = reinterpret_cast<const Weight*>(words.data());
+    for (std::size_t at = 0; at < count; ++at)
+      turn_line(lines[first + at], bits + at * kLanes, weights);
+  }
+}
+
 /// The same for each line of a whole stretch that ends before its partners, which are kept in
 /// registers meanwhile.
 template <typename Weight>

@@ -25,7 +25,8 @@ bool fits_a_table(const Problem& problem) {
          std::max(problem.space.row_count(), problem.space.column_count()) <= kLongestTableSide;
 }
 
-/// No weight passes its row's sum or its column's, and no line's length passes those by more than one.
+/// No weight passes its row's sum or its column's, and no line's length passes those by more than
+/// one.
 bool has_narrow_entries(const GraphSpace& space) {
   return std::min(std::ranges::max(space.row_degrees()), std::ranges::max(space.column_degrees())) <
          std::numeric_limits<std::uint16_t>::max();
@@ -151,7 +152,8 @@ class TableBlock final : public Block {
       for (std::size_t at = 0; at < 3; ++at) {
         ways[0][at] = entry(corners[at], corners[(at + 1) % 3]) + lane;
         ways[1][at] = entry(corners[(at + 1) % 3], corners[at]) + lane;
-        for (const std::size_t way : {0, 1}) least[way] = std::min<Degree>(least[way], *ways[way][at]);
+        for (const std::size_t way : {0, 1})
+          least[way] = std::min<Degree>(least[way], *ways[way][at]);
       }
       const auto length = static_cast<std::uint64_t>(least[0] + least[1] + 1);
       const Degree change = static_cast<Degree>(random_.below(length)) - least[0];
@@ -187,9 +189,10 @@ class TablePlan final : public Plan {
 
 std::unique_ptr<Plan> plan_table(const Problem& problem) {
   if (!fits_a_table(problem)) {
-    throw InputError("table holds every pair, and {} by {} are more than its limit of {} or {} a side",
-                     problem.space.row_count(), problem.space.column_count(), kMostTableEntries,
-                     kLongestTableSide);
+    throw InputError(
+        "table holds every pair, and {} by {} are more than its limit of {} or {} a side",
+        problem.space.row_count(), problem.space.column_count(), kMostTableEntries,
+        kLongestTableSide);
   }
   if (has_narrow_entries(problem.space)) return std::make_unique<TablePlan<std::uint16_t>>(problem);
   return std::make_unique<TablePlan<std::int32_t>>(problem);

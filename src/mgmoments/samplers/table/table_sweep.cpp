@@ -27,8 +27,10 @@ TableSweep::TableSweep(const Problem& problem)
   const std::vector<Degree> columns = space.column_degrees();
   do {
     const std::size_t rung = rungs_.size();
-    rungs_.push_back({side_of(rows, rung), side_of(columns, rung), std::clamp<std::size_t>(rung, 1, 4)});
-  } while (std::max(rungs_.back().rows.places.size(), rungs_.back().columns.places.size()) > fewest);
+    rungs_.push_back(
+        {side_of(rows, rung), side_of(columns, rung), std::clamp<std::size_t>(rung, 1, 4)});
+  } while (std::max(rungs_.back().rows.places.size(), rungs_.back().columns.places.size()) >
+           fewest);
 
   const auto hubs_neighbours = [](const Side& side, const auto& neighbours_at) {
     double sum = 0;
@@ -59,8 +61,9 @@ void TableSweep::run(RandomStream& random, const Turner& turn) const {
           // Two columns take turns as k, so that a line need not wait for the one before it.
           const std::uint64_t bits = random();
           const std::size_t l = rows.places[rows.hubs.draw_roughly(bits)];
-          const std::array<std::size_t, 2> hubs{columns.places[columns.hubs.draw_roughly(bits >> 21)],
-                                                columns.places[columns.hubs.draw_roughly(bits >> 42)]};
+          const std::array<std::size_t, 2> hubs{
+              columns.places[columns.hubs.draw_roughly(bits >> 21)],
+              columns.places[columns.hubs.draw_roughly(bits >> 42)]};
           const std::size_t end = std::min(from + kLinesWithOneHubRow, columns.places.size());
           for (std::size_t at = from; at < end && l != i; ++at) {
             const std::size_t j = columns.places[at];
