@@ -1,6 +1,7 @@
 #include "mgmoments/samplers/lanes/kernels.hpp"
 
 #include <algorithm>
+#include <functional>
 #include <mutex>
 #include <vector>
 
@@ -69,12 +70,9 @@ HWY_EXPORT(corner_wide);
 HWY_EXPORT(probes_narrow);
 HWY_EXPORT(probes_wide);
 
-Engines make_engines(std::uint64_t seed, std::uint64_t first_stream) {
+Engines make_engines(RandomStream& seeds) {
   Engines engines{};
-  for (std::size_t engine = 0; engine < Engines::kCount; ++engine) {
-    RandomStream random(seed, first_stream + engine, Purpose::kMoves);
-    for (auto& word : engines.words) word[engine] = random();
-  }
+  for (auto& words : engines.words) std::ranges::generate(words, std::ref(seeds));
   return engines;
 }
 

@@ -23,7 +23,7 @@ struct alignas(64) Engines {
   std::array<std::array<std::uint64_t, kCount>, 4> words;
 };
 
-Engines make_engines(std::uint64_t seed, std::uint64_t first_stream);
+Engines make_engines(RandomStream& seeds);
 
 /// Fills `output`, a multiple of Engines::kCount words, with each engine's next outputs in turn.
 void generate(Engines& engines, std::span<std::uint64_t> output);

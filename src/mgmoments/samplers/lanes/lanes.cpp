@@ -51,7 +51,7 @@ struct TeamStreams {
   TeamStreams(std::size_t teams, RandomStream& seeds) : engines(teams) {
     for (lanes::Engines& own : engines) {
       lines.emplace_back(std::array{seeds(), seeds(), seeds(), seeds()});
-      for (auto& words : own.words) std::ranges::generate(words, std::ref(seeds));
+      own = lanes::make_engines(seeds);
     }
   }
 

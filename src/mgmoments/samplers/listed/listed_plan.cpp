@@ -4,6 +4,7 @@
 #include <array>
 #include <utility>
 
+#include "mgmoments/core/parallel.hpp"
 #include "mgmoments/samplers/controls/measure_edges.hpp"
 
 namespace mgmoments::samplers {
@@ -34,11 +35,11 @@ class ListedBlock final : public Block {
   }
 
   void advance() override {
-    for (std::size_t chain = 0; chain < kListedChains; ++chain) {
+    share_out(kListedChains, [&](std::size_t chain) {
       std::vector<Edge> graph = edges(chain);
       move_(graph, chains_[chain].random);
       chains_[chain].keep(graph);
-    }
+    });
   }
 
   std::vector<Edge> edges(std::size_t chain) const override {

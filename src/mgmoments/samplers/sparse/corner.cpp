@@ -81,8 +81,7 @@ CornerCopies::Terms CornerCopies::measure_as(const SparseGraph& graph, RandomStr
                   static_cast<Weight>(graph.core[triangle_index(offset + i, offset + j)]));
     }
   }
-  lanes::Engines engines{};
-  for (auto& words : engines.words) std::ranges::generate(words, std::ref(random));
+  lanes::Engines engines = lanes::make_engines(random);
 
   const std::size_t rounds = (model_.corner.repeats + kRepeatsPerRound - 1) / kRepeatsPerRound;
   const double share =

@@ -5,6 +5,7 @@
 #include <numeric>
 
 #include "mgmoments/core/error.hpp"
+#include "mgmoments/core/parallel.hpp"
 #include "mgmoments/samplers/controls/measure_edges.hpp"
 #include "mgmoments/samplers/lanes/kernels.hpp"
 #include "mgmoments/samplers/table/table_sweep.hpp"
@@ -78,10 +79,10 @@ class TableBlock final : public Block {
  public:
   TableBlock(const TableLayout& layout, std::uint64_t seed, std::uint64_t first_chain,
              const StartingGraph& start)
-      : engines_(lanes::make_engines(seed, first_chain)),
-        layout_(layout),
+      : layout_(layout),
         random_(seed, first_chain, Purpose::kSchedule),
         weights_(entries_of(layout.problem) * lanes::kLanes) {
+    engines_ = lanes::make_engines(random_);
     const auto first_column = static_cast<NodeId>(layout.problem.space.first_column());
     for (std::size_t lane = 0; lane < lanes::kLanes; ++lane) {
       for (const auto& [i, j, weight] : start(first_chain + lane)) {
@@ -108,10 +109,10 @@ class TableBlock final : public Block {
 
   void measure(Tally& tally) const override {
     std::array<std::vector<Edge>, lanes::kLanes> graphs;
-    for (std::size_t lane = 0; lane < lanes::kLanes; ++lane) {
+    share_out(lanes::kLanes, [&](std::size_t lane) {
       graphs[lane] = edges(lane);
       sort_by_row(graphs[lane], layout_.problem);
-    }
+    });
     add_step_terms(graphs, tally);
   }
 
@@ -162,7 +163,7 @@ class TableBlock final : public Block {
     }
   }
 
-  lanes::Engines engines_;
+  lanes::Engines engines_{};
   const TableLayout& layout_;
   RandomStream random_;
   LargeVector<Weight> weights_;
