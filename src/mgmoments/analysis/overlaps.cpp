@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <limits>
 #include <utility>
 
 #include "mgmoments/analysis/null_model.hpp"
@@ -17,9 +18,14 @@ constexpr std::uint64_t kMostOverlapDraws = 1'000'000;
 constexpr std::uint64_t kAmpleSamples = 100'000;
 
 /// Work is judged by these nanoseconds, and never by the clock, which would change the result.
-constexpr double kOverlapBudget = 20e9;
+constexpr double kOverlapBudget = 24e9;
 constexpr double kDrawnEdgeCost = 30;
 constexpr double kTalliedPairCost = 1.5;
+
+/// A draw is counted in about as many pairs as take the time that it took itself. Large pairs of
+/// classes would otherwise use up the work that small ones, with far fewer samples, need more.
+constexpr std::uint64_t kOpenPairsPerEdge = 4;
+constexpr std::uint64_t kLeastOpenPairs = 1'000'000;
 
 /// Draws wait to be counted together, which gives the threads enough to share.
 constexpr std::size_t kWaitingBytes = 1 << 21;
@@ -27,10 +33,14 @@ constexpr std::size_t kWaitingBytes = 1 << 21;
 /// Takes the draws in order, and decides after each whether they are enough.
 class OverlapDraws {
  public:
-  OverlapDraws(PooledOverlaps& pooled, std::uint64_t asked, const Monitor& monitor)
+  OverlapDraws(PooledOverlaps& pooled, std::uint64_t asked, const Multigraph& observed,
+               const Monitor& monitor)
       : pooled_(pooled),
         asked_(asked),
         least_(asked > 0 ? asked : kLeastOverlapDraws),
+        most_pairs_(asked > 0 ? std::numeric_limits<std::uint64_t>::max()
+                              : std::max<std::uint64_t>(
+                                    kLeastOpenPairs, kOpenPairsPerEdge * observed.edges().size())),
         monitor_(monitor) {
     review();
   }
@@ -60,13 +70,14 @@ class OverlapDraws {
   bool is_spent() const { return done_ >= kFirstReview && work_ > kOverlapBudget; }
 
   void review() {
-    open_pairs_ = pooled_.review(least_, std::max(least_, kAmpleSamples));
+    open_pairs_ = pooled_.review(least_, std::max(least_, kAmpleSamples), most_pairs_);
     next_review_ = std::max(kFirstReview, done_ + done_ / 2);
   }
 
   PooledOverlaps& pooled_;
   std::uint64_t asked_;
   std::uint64_t least_;
+  std::uint64_t most_pairs_;
   const Monitor& monitor_;
   std::vector<Projection> waiting_;
   std::size_t waiting_bytes_ = 0;
@@ -112,7 +123,7 @@ OverlapAnalysis::OverlapAnalysis(const Network& network, const OverlapOptions& o
   pooled_ = std::make_shared<PooledOverlaps>(graph, network.space, options, monitor);
 
   const Monitor silent{.stop_requested = monitor.stop_requested};
-  OverlapDraws draws(*pooled_, options.draws.count, silent);
+  OverlapDraws draws(*pooled_, options.draws.count, graph, silent);
   drawing.count = draws.most();
   Monitor open_ended = monitor;
   if (options.draws.count == 0) {

@@ -199,14 +199,15 @@ void PooledOverlaps::rank_tests(double (TailCount::*figure)() const, double most
 
 /// A test is a discovery for sure if it is one with every p at its upper limit, and surely none if
 /// it is none with every p at its lower limit.
-std::uint64_t PooledOverlaps::review(std::uint64_t least_draws, std::uint64_t least_samples) {
+std::uint64_t PooledOverlaps::review(std::uint64_t least_draws, std::uint64_t least_samples,
+                                     std::uint64_t most_pairs) {
   const double rate = options_.false_discovery_rate;
   rank_tests(&TailCount::least_p, rate);
   for (Bin& bin : bins_) {
     for (const std::size_t tail : tails_) bin.unresolved[tail] = bin.q[tail] <= rate;
   }
   rank_tests(&TailCount::most_p, rate);
-  std::uint64_t open_pairs = 0;
+  std::vector<Cell*> wanting;
   for (Cell& cell : cells_) {
     cell.is_open = cell.samples < std::min(least_draws * cell.pairs, least_samples);
     for_each_observed(cell, [&](std::size_t index, const TailCounts& counts) {
@@ -217,7 +218,13 @@ std::uint64_t PooledOverlaps::review(std::uint64_t least_draws, std::uint64_t le
         cell.is_open = cell.is_open || bin.unresolved[tail];
       }
     });
-    if (cell.is_open) open_pairs += cell.pairs;
+    if (cell.is_open) wanting.push_back(&cell);
+  }
+  std::ranges::sort(wanting, {}, [](const Cell* cell) { return std::pair(cell->samples, cell); });
+  std::uint64_t open_pairs = 0;
+  for (Cell* cell : wanting) {
+    cell->is_open = open_pairs < most_pairs || cell->samples == 0;
+    if (cell->is_open) open_pairs += cell->pairs;
   }
   return open_pairs;
 }

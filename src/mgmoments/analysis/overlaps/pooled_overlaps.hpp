@@ -25,10 +25,12 @@ class PooledOverlaps {
   /// Counts the draws in the pairs of classes that are open.
   void add(std::span<const Projection> draws, const Monitor& monitor);
 
-  /// Finds the tests whose Monte Carlo error may decide whether they are discoveries. Opens the
-  /// pairs of classes that hold one, or have had both fewer than `least_draws` and fewer than
-  /// `least_samples`, and closes the rest. Returns how many pairs of nodes are open.
-  std::uint64_t review(std::uint64_t least_draws, std::uint64_t least_samples);
+  /// Finds the tests whose Monte Carlo error may decide whether they are discoveries. The pairs of
+  /// classes that hold one want more draws, as do those that have had both fewer than `least_draws`
+  /// and fewer than `least_samples`. Opens them, those with the fewest samples first, until
+  /// `most_pairs` pairs of nodes are open; and returns how many are.
+  std::uint64_t review(std::uint64_t least_draws, std::uint64_t least_samples,
+                       std::uint64_t most_pairs);
 
   /// Sets the q-values, after the last review and before any score is read.
   void conclude();
