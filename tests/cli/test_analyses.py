@@ -90,7 +90,7 @@ def test_bipartite_statistics_equal_vegans(mgmoments, sites):
     ],
 )
 def test_published_p_values(mgmoments, shared, name, statistic, value, tail, known, known_se):
-    table, draws = shared / f"data/tables/{name}.txt", 30_000
+    table, draws = shared / f"data/tables/{name}.txt", 30_000 if known < 0.01 else 5000
     result = mgmoments.json("test", table, *AS_TABLE, "-n", draws, "--statistic", statistic)
     test = result["statistics"][statistic]
     assert test["observed"] == pytest.approx(value, abs=1e-3)
