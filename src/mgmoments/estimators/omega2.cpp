@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <functional>
 #include <memory>
 #include <utility>
 
@@ -84,10 +85,7 @@ Estimate omega2(const GraphSpace& space, const Monitor& monitor) {
 }
 
 ImprovedPart improved_omega2(const FreePart& part, bool always_bounded, const Monitor& monitor) {
-  Fit fit = fit_entries(part, monitor);
-  // A large table seldom needs refining, and is fitted again if it does.
-  ClassMatrix fitted = fit.means.cells().size() < kLargeTable ? fit.means : ClassMatrix();
-  const auto series = std::make_shared<const SeriesFit>(part, std::move(fit), monitor);
+  const auto series = std::make_shared<const SeriesFit>(part, fit_entries(part, monitor), monitor);
   const Knots& knots = series->knots();
   PartEstimate estimate = outline_of(series);
   const bool doubtful = !estimate.keeps_promise();
@@ -95,10 +93,11 @@ ImprovedPart improved_omega2(const FreePart& part, bool always_bounded, const Mo
   const std::optional<Refinement> refined =
       doubtful ? refine(knots, series->ratios().mean, monitor) : std::nullopt;
   if (refined) {
-    if (fitted.empty()) fitted = fit_entries(part, monitor).means;
-    estimate.moments =
-        corrected_moments(part, knots, refined->ratios,
-                          corrected_means(part, knots, refined->ratios.mean, std::move(fitted)));
+    ClassMatrix further = refined->ratios.mean;
+    std::ranges::transform(further.cells(), series->ratios().mean.cells(), further.cells().begin(),
+                           std::divides());
+    estimate.moments = corrected_moments(part, knots, refined->ratios,
+                                         corrected_means(part, knots, further, series->omega()));
   } else {
     estimate.moments = series->moments();
   }

@@ -19,6 +19,8 @@ constexpr double kResidualSought = 1e-13;
 constexpr double kResidualAccepted = 1e-10;
 constexpr double kStepTolerance = 1e-6;
 constexpr std::size_t kMaxNewtonSteps = 200;
+// From this many cells on, each pass over a table counts.
+constexpr std::size_t kLargeTable = 1 << 22;
 constexpr int kMaxHalvings = 40;
 
 bool meets_degrees(const std::vector<SolverStep>& steps) {
@@ -64,9 +66,7 @@ class NewtonSolver {
 
   // On a large table, a step is solved no further than Newton's method can use.
   double step_tolerance(double sought) const {
-    if (!split_.part.has_sides() || !split_.part.model.is_simple() ||
-        means_.cells().size() < kLargeTable)
-      return kStepTolerance;
+    if (!split_.part.has_sides() || means_.cells().size() < kLargeTable) return kStepTolerance;
     return std::clamp(std::max(misfit_.largest, sought / misfit_.largest) / 100, kStepTolerance,
                       0.01);
   }

@@ -6,9 +6,6 @@
 
 namespace mgmoments::estimators {
 
-/// From this many cells on, each pass over a table and each copy of it counts.
-inline constexpr std::size_t kLargeTable = 1 << 22;
-
 /// The solver as it stood after one Newton step; the first entry is its starting point.
 struct SolverStep {
   double residual = 0;  ///< the largest |row sum - degree| / degree
