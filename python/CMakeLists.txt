@@ -4,7 +4,8 @@ find_package(pybind11 REQUIRED CONFIG)
 # Scores print as the command line's tables.
 set(cli ${PROJECT_SOURCE_DIR}/src/mgmoments/cli)
 mgmoments_sources(sources)
-pybind11_add_module(mgmoments_python NO_EXTRAS ${sources} ${cli}/score_text.cpp ${cli}/text_table.cpp)
+pybind11_add_module(mgmoments_python NO_EXTRAS ${sources} ${cli}/score_text.cpp
+                    ${cli}/standings_text.cpp ${cli}/text_table.cpp)
 target_link_libraries(mgmoments_python PRIVATE mgmoments::bench HDF5::HDF5 OpenMP::OpenMP_CXX)
 # pybind11 is slow to optimise, so this is compiled as lightly as the program.
 target_compile_options(mgmoments_python PRIVATE $<TARGET_PROPERTY:mgmoments,COMPILE_OPTIONS>)

@@ -11,6 +11,7 @@
 #include "mgmoments/bench/scoring/matrix_builder.hpp"
 #include "mgmoments/bench/suite/shipped.hpp"
 #include "mgmoments/cli/score_text.hpp"
+#include "mgmoments/cli/standings_text.hpp"
 #include "session.hpp"
 
 namespace mgmoments::python {
@@ -71,7 +72,9 @@ py::tuple with_tables(const nlohmann::ordered_json& results,
                       const std::vector<bench::CaseResult>& cases) {
   std::string tables;
   for (const auto& scored : cases) tables += cli::case_text(scored) + "\n";
-  return py::make_tuple(to_python(results), to_str(tables + cli::legend_for(tables)));
+  if (cases.size() > 1) tables += cli::standings_text(cases) + "\n";
+  tables += cli::legend_for(tables) + cli::verdict_line(cases);
+  return py::make_tuple(to_python(results), to_str(tables));
 }
 
 py::tuple compare_estimators(const Result& truth, const EstimatorNames& names,

@@ -84,7 +84,7 @@ def holds_numbers(values: Iterable[Any]) -> bool:
 
 def edge_weights(values: Any, options: _core.ReadOptions) -> Floats:
     """Under `weight=None` they need not be numbers, since only a zero counts."""
-    if options.ignores_weights:
+    if options.ignores_weights and np.asarray(values).dtype.kind not in "biuf":
         values = [not isinstance(value, numbers.Real | np.bool_) or value != 0 for value in values]
     return floats(values, "the weights")
 

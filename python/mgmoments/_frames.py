@@ -53,7 +53,7 @@ def from_frame(frame: Any, names: Names, options: _core.ReadOptions) -> Intake:
 
 def _names_ends(frame: Any) -> bool:
     ends = _core.certain_ends(list(map(str, frame.columns)))
-    return ends is not None and not set(frame.columns[list(ends)]) <= set(frame.index)
+    return ends is not None and not all(frame.columns[end] in frame.index for end in ends)
 
 
 def _is_like_edges(frame: Any) -> bool:

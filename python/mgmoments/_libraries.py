@@ -4,6 +4,7 @@ import sys
 from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
 from itertools import chain
+from operator import itemgetter
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -109,12 +110,14 @@ class _Networkx(LibraryGraph):
         self.labels = label_array(graph)
 
     def edges(self) -> tuple[Integers, Mapping[Any, Any]]:
-        adjacency = dict(self._graph.adjacency())
+        adjacency = self._graph.adjacency()
         return _core.walk_adjacency(list(self._graph), adjacency, self.directed, self.is_multigraph)
 
     def node_values(self, name: str) -> Sequence[Any] | None:
-        values = [value for _, value in self._graph.nodes(data=name)]
-        return values if any(value is not None for value in values) else None
+        attributes = list(map(itemgetter(1), self._graph.nodes(data=True)))
+        if name not in chain.from_iterable(attributes):
+            return None
+        return [node.get(name) for node in attributes]
 
     def assemble(self, parts: _Parts) -> Any:
         kind = "Multi" * parts.is_multigraph + "Di" * parts.directed + "Graph"

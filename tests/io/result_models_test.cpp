@@ -2,9 +2,11 @@
 #include <gmock/gmock.h>
 
 #include <cmath>
+#include <numeric>
 #include <set>
 
 #include "io/file_helpers.hpp"
+#include "mgmoments/core/parallel.hpp"
 #include "mgmoments/io/results/digest.hpp"
 #include "mgmoments/io/results/export.hpp"
 #include "mgmoments/io/results/result_file.hpp"
@@ -135,6 +137,31 @@ TEST_P(ResultOfModel, PairListsMatchAPlainDoubleLoop) {
 
 INSTANTIATE_TEST_SUITE_P(All, ResultOfModel, testing::ValuesIn(kModels),
                          [](const auto& each) { return test::name_of(each.param); });
+
+TEST(ResultFile, SlowAMatrixOfManyChunksIsTheSameFileOnAnyThreads) {
+  std::vector<Degree> degrees(1100);
+  std::iota(degrees.begin(), degrees.end(), 1);
+  Result result{index_labels(degrees.size()),
+                {degrees, degrees, {Shape::kDirected}},
+                {},
+                "",
+                {},
+                true,
+                0,
+                0,
+                {},
+                {},
+                {},
+                {}};
+  result.moments.omega = result.space.pairs().table(0.0);
+  std::iota(result.moments.omega.cells().begin(), result.moments.omega.cells().end(), 0);
+  const test::ScratchFolder folder;
+  write_result(OutputFile(folder.path() / "one.h5", false), result);
+  with_threads(2, [&] { write_result(OutputFile(folder.path() / "two.h5", false), result); });
+  EXPECT_TRUE(bytes_of(folder.path() / "one.h5") == bytes_of(folder.path() / "two.h5"));
+  EXPECT_TRUE(read_result(folder.path() / "two.h5").moments.omega.cells() ==
+              result.moments.omega.cells());
+}
 
 TEST(GraphWriter, MarksTheShapeAndEscapesText) {
   const auto written = [](GraphFormat format, Shape shape, const std::vector<std::string>& labels) {

@@ -4,16 +4,21 @@
 
 #include <algorithm>
 #include <array>
+#include <bit>
+#include <boost/endian/conversion.hpp>
 #include <cerrno>
+#include <cstring>
 #include <stdexcept>
 #include <system_error>
 
+#include "mgmoments/core/parallel.hpp"
 #include "mgmoments/io/hdf5/fletcher32.hpp"
 
 namespace mgmoments::io::hdf5 {
 namespace {
 
 constexpr std::size_t kChunkBytes = std::size_t{1} << 19;
+constexpr std::size_t kChunksAtOnce = 16;
 
 template <typename Status>
 Status written(Status status) {
@@ -35,6 +40,11 @@ Id create_file(const std::filesystem::path& path) {
 std::size_t rows_in_chunk(std::size_t rows, std::size_t row_bytes) {
   const std::size_t chunks = rows * row_bytes / kChunkBytes + 1;
   return (rows + chunks - 1) / chunks;
+}
+
+std::array<std::byte, 4> checksum_bytes(std::span<const std::byte> chunk) {
+  return std::bit_cast<std::array<std::byte, 4>>(
+      boost::endian::native_to_little(fletcher32(chunk)));
 }
 
 /// Only text is, since one long label pads all the others.
@@ -94,23 +104,54 @@ void ArrayWriter::append(std::span<const std::byte> bytes) {
 void ArrayWriter::write_chunk() {
   const std::size_t count = pending_.size() / row_bytes_;
   zero_blocks_.add(pending_);
-  const Lock lock;
   if (is_compressed(type_)) {
+    const Lock lock;
     const RowSelection rows(dataset_, rows_written_, count);
     written(H5Dwrite(dataset_, type_, rows.memory, rows.file, H5P_DEFAULT, pending_.data()));
   } else {
     pending_.resize(chunk_rows_ * row_bytes_);
-    const std::uint32_t checksum = fletcher32(pending_);
-    for (const int shift : {0, 8, 16, 24}) {
-      pending_.push_back(static_cast<std::byte>(checksum >> shift));
-    }
-    const std::array<hsize_t, 2> corner{rows_written_, 0};
-    written(
-        H5Dwrite_chunk(dataset_, H5P_DEFAULT, 0, corner.data(), pending_.size(), pending_.data()));
+    const auto checksum = checksum_bytes(pending_);
+    pending_.insert(pending_.end(), checksum.begin(), checksum.end());
+    write_sealed(pending_);
   }
   pending_.clear();
   rows_written_ += count;
   rows_left_ -= count;
+}
+
+void ArrayWriter::write_sealed(std::span<const std::byte> chunk) {
+  const Lock lock;
+  const std::array<hsize_t, 2> corner{rows_written_, 0};
+  written(H5Dwrite_chunk(dataset_, H5P_DEFAULT, 0, corner.data(), chunk.size(), chunk.data()));
+}
+
+void ArrayWriter::fill_rows(const RowFiller& fill_row) {
+  const std::size_t columns = row_bytes_ / sizeof(double);
+  const std::size_t cells = chunk_rows_ * columns;
+  std::array<std::vector<double>, kChunksAtOnce> chunks;
+  while (rows_left_ > 0) {
+    const std::size_t count = std::min(chunks.size(), (rows_left_ - 1) / chunk_rows_ + 1);
+    share_out(count, [&](std::size_t index) {
+      chunks[index].resize(cells + 1);  // with room for the checksum
+      const auto chunk = std::span(chunks[index]).first(cells);
+      const std::size_t first = index * chunk_rows_;
+      const std::size_t rows = std::min(chunk_rows_, rows_left_ - first);
+      for (std::size_t row = 0; row < rows; ++row) {
+        fill_row(rows_written_ + first + row, chunk.subspan(row * columns, columns));
+      }
+      std::ranges::fill(chunk.subspan(rows * columns), 0);
+      const auto checksum = checksum_bytes(std::as_bytes(chunk));
+      std::memcpy(&chunks[index].back(), checksum.data(), checksum.size());
+    });
+    for (const std::vector<double>& chunk : std::span(chunks).first(count)) {
+      const std::size_t rows = std::min(chunk_rows_, rows_left_);
+      const auto bytes = std::as_bytes(std::span(chunk));
+      zero_blocks_.add(bytes.first(rows * row_bytes_));
+      write_sealed(bytes.first(chunk_rows_ * row_bytes_ + sizeof(std::uint32_t)));
+      rows_written_ += rows;
+      rows_left_ -= rows;
+    }
+  }
 }
 
 void ArrayWriter::finish() {
@@ -147,13 +188,9 @@ ArrayWriter Writer::start_array(const std::string& name, Element element,
 }
 
 void Writer::matrix(const std::string& name, std::size_t rows, std::size_t columns,
-                    const std::function<void(std::size_t, std::span<double>)>& fill_row) {
+                    const RowFiller& fill_row) {
   ArrayWriter array = start_array(name, Element::kReal, {rows, columns});
-  std::vector<double> row(columns);
-  for (std::size_t index = 0; index < rows; ++index) {
-    fill_row(index, row);
-    array.append(row);
-  }
+  array.fill_rows(fill_row);
   array.finish();
 }
 

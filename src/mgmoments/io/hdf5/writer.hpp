@@ -13,6 +13,9 @@
 
 namespace mgmoments::io::hdf5 {
 
+/// Fills the row of that index. It may be called from several threads at once.
+using RowFiller = std::function<void(std::size_t, std::span<double>)>;
+
 /// A dataset being filled from its first element to its last, one checksummed chunk at a time.
 class ArrayWriter {
  public:
@@ -27,7 +30,11 @@ class ArrayWriter {
   friend class Writer;
   /// Needs a Lock.
   ArrayWriter(Id file, const std::string& name, Id type, const std::vector<std::size_t>& shape);
+  /// All the rows of a matrix of doubles. Idle threads help with all but the writing.
+  void fill_rows(const RowFiller& fill_row);
   void write_chunk();
+  /// The next chunk, whole and with its checksum.
+  void write_sealed(std::span<const std::byte> chunk);
 
   Handle type_;
   std::size_t row_bytes_;
@@ -65,7 +72,7 @@ class Writer {
     array.finish();
   }
   void matrix(const std::string& name, std::size_t rows, std::size_t columns,
-              const std::function<void(std::size_t, std::span<double>)>& fill_row);
+              const RowFiller& fill_row);
   void texts(const std::string& name, std::span<const std::string> texts);
 
   /// The file is whole only if this returns.

@@ -1,5 +1,6 @@
 #include "mgmoments/io/tables/axes.hpp"
 
+#include <algorithm>
 #include <stdexcept>
 
 namespace mgmoments::io {
@@ -63,7 +64,9 @@ std::span<const double> margins_along(const Axis& axis, const std::vector<double
 }
 
 void copy_class_row(const ClassMatrix& values, std::size_t a, std::span<double> row) {
-  for (std::size_t b = 0; b < row.size(); ++b) row[b] = values(a, b);
+  const std::size_t own = values.layout().is_triangle() ? std::min(a + 1, row.size()) : row.size();
+  std::copy_n(&values(a, 0), own, row.begin());
+  for (std::size_t b = own; b < row.size(); ++b) row[b] = values(a, b);
 }
 
 void expand_row(const ClassMatrix& values, const DegreeSequence& degrees, std::size_t node,
