@@ -41,12 +41,15 @@ class NodePositions {
 
  private:
   std::int64_t* slot_of(PyObject* node) {
-    if (!PyLong_CheckExact(node)) return nullptr;
+    auto* const numpy_integer = reinterpret_cast<PyTypeObject*>(numpy_integer_.ptr());
+    if (!PyLong_CheckExact(node) && !PyObject_TypeCheck(node, numpy_integer)) return nullptr;
     int overflow = 0;  // which gives -1
     const auto value = static_cast<std::size_t>(PyLong_AsLongLongAndOverflow(node, &overflow));
+    if (value == SIZE_MAX) PyErr_Clear();  // to NumPy a timedelta is an integer, but has no index
     return value < of_integer_.size() ? &of_integer_[value] : nullptr;
   }
 
+  py::object numpy_integer_ = py::module_::import("numpy").attr("integer");
   std::vector<std::int64_t> of_integer_;
   py::dict of_any_;
 };

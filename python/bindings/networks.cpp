@@ -81,7 +81,7 @@ struct ReadRequest {
   }
 };
 
-/// The networks of what `list` gives, as python/mgmoments/_core.pyi describes a Reading.
+/// The networks of what `list` gives, as python/mgmoments/_forms.py describes a Reading.
 py::list readings_of(const ReadRequest& request, bool notes_changes,
                      const std::function<io::Listing(const Monitor&)>& list) {
   Session session;

@@ -4,6 +4,7 @@ from typing import Any, TypeAlias
 from numpy.typing import ArrayLike
 
 from ._arguments import Floats, Integers
+from ._forms import Reading
 from ._graph import Shape
 
 _Options: TypeAlias = dict[str, Any]
@@ -34,9 +35,6 @@ class Result(_Nodes):
     def product(self, name: str, /) -> Callable[[ArrayLike, bool], Floats]: ...
     def export(self, path: bytes, options: _Options, /) -> None: ...
     def save_compact(self, path: bytes, /) -> None: ...
-
-# The network, its nodes' places in the input, its window, and the values of a node attribute.
-Reading: TypeAlias = tuple[Network, Integers, str, list[str]]
 
 class ReadOptions:
     shape: str | None

@@ -3,7 +3,7 @@
 import dataclasses
 import numbers
 from collections.abc import Callable, Iterable, Sequence
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
@@ -11,6 +11,9 @@ from numpy.typing import NDArray
 from . import _core
 from ._arguments import Floats, Integers, Labels, floats
 from ._graph import Graph
+
+#: A network, its nodes' places in the input, its window, and the values of a node attribute.
+Reading: TypeAlias = tuple[_core.Network, Integers, str, list[str]]
 
 
 class Form:
@@ -52,7 +55,7 @@ class MatrixForm(Form):
 class Intake(NamedTuple):
     """An input as the library read it."""
 
-    readings: "list[_core.Reading]"
+    readings: list[Reading]
     labels: Labels | None  #: of the input's nodes; None for a file's, which are text
     form: Form
 

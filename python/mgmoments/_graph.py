@@ -128,7 +128,11 @@ class Graph:
         """The rows x columns adjacency matrix. Its diagonal counts loops."""
         rows, columns, weights, size = self._entries()
         matrix = np.zeros(size, dtype=np.int64)
-        np.add.at(matrix.ravel(), rows * size[1] + columns, weights)
+        cells = rows * size[1] + columns
+        matrix.put(cells, weights)
+        if np.count_nonzero(matrix) < len(cells):  # a pair may be listed twice; add.at is slow
+            matrix.put(cells, 0)
+            np.add.at(matrix.ravel(), cells, weights)
         return matrix
 
     def to_scipy(self) -> Any:

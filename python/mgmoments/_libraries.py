@@ -62,7 +62,7 @@ class LibraryGraph(Form, ABC):
             [(str(name), kind) for name, kind in zip(names, numeric, strict=True)]
         )
         weights: Any = [] if weight is None else attributes[names[weight]]
-        if isinstance(weights, list) and None in weights:  # 1, as in a file
+        if isinstance(weights, list) and type(None) in map(type, weights):  # 1, as in a file
             weights = [1 if value is None else value for value in weights]
         if weight is not None and not options.ignores_weights:
             self.weight = names[weight]

@@ -11,7 +11,7 @@ from . import _core, _pandas
 from ._arguments import Integers, is_mapping, is_path, label_array
 from ._arrays import MARGINS, Names, from_array, from_graph, from_margins
 from ._display import Display
-from ._forms import Form, Intake
+from ._forms import Form, Intake, Reading
 from ._frames import from_frame
 from ._graph import Graph
 from ._libraries import library_graph
@@ -21,7 +21,7 @@ from ._nodes import Nodes
 class Network(Nodes[_core.Network]):
     """Labelled nodes, their degrees, a model and, if observed, their edges. `read` makes one."""
 
-    def __init__(self, reading: "_core.Reading", intake: Intake) -> None:
+    def __init__(self, reading: Reading, intake: Intake) -> None:
         core, self._origins, self._window, self._node_values = reading
         super().__init__(core, None if intake.labels is None else intake.labels[self._origins])
         self._input = self._form = intake.form

@@ -127,6 +127,13 @@ def test_nodes_keep_their_keys_order_and_attributes():
     assert dict(drawn.degree(weight="weight")) == dict(graph.degree(weight="weight"))
 
 
+def test_nodes_that_are_equal_are_one():
+    graph = nx.Graph()
+    graph.add_nodes_from([3, -1, 1.0, 10**30, np.int32(0)])
+    graph.add_edges_from([(np.int64(3), 1), (-1, 10**30), (0, 3.0, {"weight": np.int8(2)})])
+    assert weights_of(graph) == nx.to_numpy_array(graph).tolist()
+
+
 def test_a_subgraph_view(rows):
     view = networkx_graph(rows).subgraph(["cy", "ann", "bo", "dee"])
     assert weights_of(view) == nx.to_numpy_array(view).tolist()
@@ -134,6 +141,7 @@ def test_a_subgraph_view(rows):
 
 def test_two_parallel_edges_stored_both_ways_are_two():
     assert weights_of(mg.Graph(["a", "b"], [0, 1], [1, 0], [1, 1])) == [[0, 2], [2, 0]]
+    assert mg.Graph(["a", "b"], [0, 1], [1, 0], [1, 1]).to_numpy().tolist() == [[0, 2], [2, 0]]
 
 
 def test_weights_need_a_choice_and_directions_may_be_joined():
