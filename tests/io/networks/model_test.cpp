@@ -63,6 +63,8 @@ TEST(ReadModel, EveryWindowHasTheModelOfTheWholeFile) {
   }
   EXPECT_GT(std::min(seen[Law::kSimple], seen[Law::kMultigraph]), 20);
 
+  EXPECT_EQ(spelled(read_with("from,to,weight,t\na,b,-1,1\na,b,2,5\n", "from_time 2")), "a-b:2");
+
   const Network last =
       io::read_network(source_path("tests/data/networks/timed"), reading_options("from_time 40"));
   EXPECT_EQ(std::ranges::max(last.graph->edges(), {}, &Edge::weight).weight, 1);

@@ -119,25 +119,25 @@ TEST(NetworkFromMemory, FollowsTheRulesOfFiles) {
   const std::array<std::int64_t, 4> targets = {1, 0, 2, 2};
   const std::array<double, 4> weights = {3, 2, 1, 4};
   io::EdgeArrays edges{4, sources, targets, weights, false};
-  const Network network = io::network_from_edges(edges, {"a", "b", "c", "d"});
+  const Network network = edges_in_memory(edges, {"a", "b", "c", "d"});
   EXPECT_EQ(spelled(network), "a-b:5 b-c:1 d");
   EXPECT_EQ(network.provenance.loops_dropped, 4);
   edges.directed = true;
-  EXPECT_EQ(spelled(io::network_from_edges(edges)), "0>1:3 1>0:2 1>2:1 3");
-  EXPECT_EQ(spelled(io::network_from_edges(edges, {}, reading_options("symmetrize max"))),
+  EXPECT_EQ(spelled(edges_in_memory(edges)), "0>1:3 1>0:2 1>2:1 3");
+  EXPECT_EQ(spelled(edges_in_memory(edges, {}, reading_options("symmetrize max"))),
             "0-1:3 1-2:1 3");
   edges.node_count = 2;
-  EXPECT_THAT(refusal_of([&] { io::network_from_edges(edges); }), HasSubstr("index 2"));
+  EXPECT_THAT(refusal_of([&] { edges_in_memory(edges); }), HasSubstr("index 2"));
 
   std::array<double, 4> cells = {0, 1.5, 1.5, 0};
-  const auto refusal = [&] { return refusal_of([&] { io::network_from_matrix(cells, 2, 2); }); };
+  const auto refusal = [&] { return refusal_of([&] { matrix_in_memory(cells, 2, 2); }); };
   EXPECT_THAT(refusal(), HasSubstr("--weight-unit"));
-  EXPECT_EQ(spelled(io::network_from_matrix(cells, 2, 2, {}, reading_options("weight_unit 0.5"))),
+  EXPECT_EQ(spelled(matrix_in_memory(cells, 2, 2, {}, reading_options("weight_unit 0.5"))),
             "0-1:3");
   cells[1] = std::nan("");
   EXPECT_THAT(refusal(), HasSubstr("not a finite number"));
   cells = {0, 1, 1, 0};
-  EXPECT_THAT(refusal_of([&] { io::network_from_matrix(cells, 1, 4); }), HasSubstr("bipartite"));
+  EXPECT_THAT(refusal_of([&] { matrix_in_memory(cells, 1, 4); }), HasSubstr("bipartite"));
 }
 
 TEST(PairTally, AgreesWithAMap) {

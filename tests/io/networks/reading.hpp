@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "mgmoments/core/error.hpp"
+#include "mgmoments/io/networks/from_memory.hpp"
 #include "mgmoments/io/networks/read.hpp"
 
 namespace mgmoments::test {
@@ -80,6 +81,24 @@ std::string rows_of(int count, Row row) {
   std::string text;
   for (int index = 0; index < count; ++index) text += row(index) + "\n";
   return text;
+}
+
+inline Network edges_in_memory(const io::EdgeArrays& edges, std::vector<std::string> labels = {},
+                               const io::ReadOptions& options = {}) {
+  return io::make_network(io::listing_from_edges(edges, std::move(labels), options), options);
+}
+
+inline Network matrix_in_memory(std::span<const double> cells, std::size_t rows,
+                                std::size_t columns, std::vector<std::string> labels = {},
+                                const io::ReadOptions& options = {}) {
+  std::vector<std::int64_t> sources;
+  std::vector<std::int64_t> targets;
+  for (std::size_t cell = 0; cell < cells.size(); ++cell) {
+    sources.push_back(static_cast<std::int64_t>(cell / columns));
+    targets.push_back(static_cast<std::int64_t>(cell % columns));
+  }
+  return edges_in_memory({rows, sources, targets, cells, true, {}, false, columns},
+                         std::move(labels), options);
 }
 
 }  // namespace mgmoments::test

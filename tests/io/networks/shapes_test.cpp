@@ -169,15 +169,12 @@ TEST(ReadModel, AResultBringsItsShapeAndItsLoops) {
 TEST(NetworkFromMemory, HasTheShapesOfFiles) {
   const std::array<double, 6> cells = {0, 2, 1, 1, 0, 0};
   const io::ReadOptions bipartite = reading_options("shape bipartite");
-  EXPECT_THAT(refusal_of([&] { io::network_from_matrix(cells, 2, 3); }),
-              HasSubstr("--shape bipartite"));
-  EXPECT_EQ(spelled(io::network_from_matrix(cells, 2, 3, {}, bipartite)), "0|1:2 0|2:1 1|0:1");
-  EXPECT_EQ(spelled(io::network_from_matrix(cells, 2, 3, {"a", "b"}, {}, {}, {"a", "y", "z"})),
-            "a|y:2 a|z:1 b|a:1");
+  EXPECT_THAT(refusal_of([&] { matrix_in_memory(cells, 2, 3); }), HasSubstr("--shape bipartite"));
+  EXPECT_EQ(spelled(matrix_in_memory(cells, 2, 3, {}, bipartite)), "0|1:2 0|2:1 1|0:1");
+  EXPECT_EQ(spelled(matrix_in_memory(cells, 2, 3, {"a", "b", "a", "y", "z"})), "a|y:2 a|z:1 b|a:1");
   const auto square = std::span(cells).first(4);
-  EXPECT_EQ(spelled(io::network_from_matrix(square, 2, 2)), "0>1:2 1>0:1");
-  EXPECT_EQ(spelled(io::network_from_matrix(square, 2, 2, {"a", "b"}, bipartite)),
-            "a|b:2 b|a:1 b|b:1");
+  EXPECT_EQ(spelled(matrix_in_memory(square, 2, 2)), "0>1:2 1>0:1");
+  EXPECT_EQ(spelled(matrix_in_memory(square, 2, 2, {"a", "b"}, bipartite)), "a|b:2 b|a:1 b|b:1");
 
   const std::array<std::int64_t, 2> sources = {0, 2};
   const std::array<std::int64_t, 2> targets = {1, 1};

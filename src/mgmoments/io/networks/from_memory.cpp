@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <cmath>
-#include <iterator>
 #include <utility>
 
 #include "mgmoments/core/error.hpp"
@@ -61,26 +60,6 @@ Listing listing_from_edges(const EdgeArrays& edges, std::vector<std::string> lab
     listing.sides = marked_sides(listing.arcs, edges.sides);
   if (edges.end_names.size() == 2) listing.sides = named_sides(edges.end_names, listing.ends);
   return listing;
-}
-
-Listing listing_from_matrix(std::span<const double> cells, std::size_t rows, std::size_t columns,
-                            std::vector<std::string> labels, const ReadOptions& options,
-                            std::vector<std::string> column_labels) {
-  if (cells.size() != rows * columns) {
-    throw InputError("{} cells do not fill a matrix of {} by {}", cells.size(), rows, columns);
-  }
-  std::array<std::vector<std::int64_t>, 2> ends;
-  std::vector<double> weights;
-  for (std::size_t cell = 0; cell < cells.size(); ++cell) {
-    if (cells[cell] == 0) continue;
-    ends[0].push_back(static_cast<std::int64_t>(cell / columns));
-    ends[1].push_back(static_cast<std::int64_t>(cell % columns));
-    weights.push_back(cells[cell]);
-  }
-  if (labels.empty() && !column_labels.empty()) labels = index_labels(rows);
-  std::ranges::move(column_labels, std::back_inserter(labels));
-  return listing_from_edges({rows, ends[0], ends[1], weights, true, {}, false, columns},
-                            std::move(labels), options);
 }
 
 Network network_from_margins(Shape shape, std::span<const double> rows,

@@ -73,8 +73,4 @@ struct Listing {
 Listing margin_listing(Shape shape, std::vector<Degree> rows, const std::vector<Degree>& columns,
                        std::string description, std::vector<std::string> labels = {});
 
-inline Listing degree_listing(const std::vector<Degree>& degrees, std::string description) {
-  return margin_listing(Shape::kUndirected, degrees, degrees, std::move(description));
-}
-
 }  // namespace mgmoments::io

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cmath>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -38,8 +39,11 @@ class ListingBuilder {
   void add(NodeId source, NodeId target, double weight, Direction direction,
            const Moment& when = {}) {
     if (!when.is_outside && (weight != 1 || options_.weight_unit)) check_weight(weight);
-    note_end(source, 0);
-    note_end(target, 1);
+    weight = std::abs(weight);  // outside the windows, where nothing else is asked of it
+    if (needs_all_ends || !has_mixed_ends_) {
+      note_end(source, 0);
+      note_end(target, 1);
+    }
     listing_.arcs.add(source, target, weight, direction != Direction::kUnsaid);
     if (when.hash != 0) add_timed(source, target, weight, direction, when);
     if (direction == Direction::kMutual && source != target) {
@@ -53,14 +57,19 @@ class ListingBuilder {
 
   /// Makes a node a source, 0, or a target, 1, though it may have no edge.
   void note_end(NodeId node, std::size_t side) {
-    if (node >= roles_.size()) roles_.resize(2 * std::size_t{node} + 1);
-    if ((roles_[node] >> side & 1) != 0) return;
-    roles_[node] |= static_cast<std::uint8_t>(1 << side);
+    const std::size_t end = 2 * std::size_t{node} + side;
+    if (end >= is_noted_.size()) is_noted_.resize(2 * end + 2);
+    if (is_noted_[end]) return;
+    is_noted_[end] = true;
+    has_mixed_ends_ = has_mixed_ends_ || is_noted_[end ^ 1];
     listing_.ends[side].push_back(node);
   }
 
   /// Puts a node in a window, though it may have no edge there.
   void note_presence(NodeId node, NodeId side, const Moment& when);
+
+  /// Or else they are noted only until a source is a target, which saves a fifth of the time.
+  bool needs_all_ends = true;
 
   Listing& listing() { return listing_; }
   /// `remarks` are clauses, each after "; ".
@@ -73,7 +82,8 @@ class ListingBuilder {
 
   const ReadOptions& options_;
   Listing listing_;
-  std::vector<std::uint8_t> roles_;
+  std::vector<bool> is_noted_;  ///< by end
+  bool has_mixed_ends_ = false;
   std::vector<const Period*> last_periods_;  ///< by end
 };
 

@@ -124,18 +124,19 @@ class NetworkMaker {
         origins_.size(),
         take_edges(period != nullptr ? period->pairs : listing_.arcs.pairs, provenance), model_);
     if (graph.edges().empty() && options_.window) return std::nullopt;
-    std::vector<std::string> labels;
-    std::vector<std::string> values;
-    labels.reserve(origins_.size());
-    for (const NodeId origin : origins_) {
-      labels.push_back(listing_.labels[origin]);
-      if (!listing_.node_values.empty()) values.push_back(listing_.node_values[origin]);
-    }
+    const auto placed = [&](std::vector<std::string>& texts) {
+      if (texts.empty() || (period == nullptr && !is_reordered_)) return std::move(texts);
+      std::vector<std::string> in_order;
+      in_order.reserve(origins_.size());
+      for (const NodeId origin : origins_) in_order.push_back(texts[origin]);
+      return in_order;
+    };
     GraphSpace space = space_of(graph, model_, row_count_);
-    Network network{std::move(labels), std::move(space), std::move(graph), std::move(provenance)};
+    Network network{placed(listing_.labels), std::move(space), std::move(graph),
+                    std::move(provenance)};
     conclude(network, options_);
     if (is_changed_ && on_change_) on_change_(network.provenance.reading);
-    return Reading{std::move(network), std::move(origins_), {}, std::move(values)};
+    return Reading{std::move(network), origins_, {}, placed(listing_.node_values)};
   }
 
  private:
@@ -263,8 +264,7 @@ class NetworkMaker {
   Shaping shaping_;
   Model model_;
   std::vector<NodeId> origins_;
-  std::array<std::vector<NodeId>, 2>
-      places_;  ///< of the listing's nodes, as sources and as targets
+  SideNodes places_;  ///< of the listing's nodes, as sources and as targets
   std::size_t row_count_ = 0;
   bool is_reordered_ = true;
   bool is_changed_ = false;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <cstddef>
 #include <cstdint>
@@ -31,6 +32,9 @@ class PairTally {
     if (bucket.entries.size() == bucket.entries.capacity()) make_room(bucket);
     const std::uint64_t pair = std::uint64_t{low & kLowMask} << kNodeBits | high;
     bucket.entries.push_back({pair << 2 | (directed ? 2U : 0U) | (source > target), weight});
+    // There are more buckets than the processor follows streams.
+    const std::size_t ahead = std::min(bucket.entries.size() + 4, bucket.entries.capacity());
+    __builtin_prefetch(bucket.entries.data() + ahead, 1);
   }
 
   /// Ends the adding.

@@ -15,6 +15,7 @@ bool is_on_the_calendar(const Instant& time) {
 }  // namespace
 
 Period* Timeline::period_at(const Instant& time) {
+  if (!std::isfinite(time.value)) throw InputError("a time is missing");
   for (const auto& end : {from_, to_}) {
     if (!end || end->is_date() == time.is_date()) continue;
     if (is_on_the_calendar(*end) && is_on_the_calendar(time)) continue;

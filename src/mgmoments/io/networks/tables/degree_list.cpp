@@ -96,7 +96,10 @@ std::size_t parse_side(std::string_view text) {
 
 Listing read_degree_list(TableReader& table, const ReadOptions& options) {
   require_options_among(options, "header", "a degree sequence");
-  if (table.sample().size() == 1) return degree_listing(read_degree_row(table), "degree sequence");
+  if (table.sample().size() == 1) {
+    const std::vector<Degree> row = read_degree_row(table);
+    return margin_listing(Shape::kUndirected, row, row, "degree sequence");
+  }
   const DegreeColumns columns = find_degree_columns(table, options);
   const std::size_t last = std::max({columns.degree, columns.label.value_or(0),
                                      columns.in_degree.value_or(0), columns.side.value_or(0)});

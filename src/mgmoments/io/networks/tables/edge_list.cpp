@@ -18,7 +18,10 @@ class EdgeListReader {
       : table_(table),
         options_(options),
         columns_(find_edge_columns(table, options)),
-        builder_(options, Listing::Form::kList, columns_.description) {}
+        builder_(options, Listing::Form::kList, columns_.description) {
+    builder_.needs_all_ends =
+        columns_.konect || columns_.direction || options.asked_shape() == Shape::kBipartite;
+  }
 
   Listing read() {
     const TableRow first_row = table_.sample().front();
