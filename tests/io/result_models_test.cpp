@@ -167,7 +167,7 @@ TEST(GraphWriter, MarksTheShapeAndEscapesText) {
   const auto written = [](GraphFormat format, Shape shape, const std::vector<std::string>& labels) {
     std::ostringstream stream;
     GraphWriter graph(stream, format, {labels, shape, 1},
-                      {{"weight", EdgeAttribute::Type::kInteger}, {"z"}});
+                      {{"weight", WrittenAttribute::Type::kInteger}, {"z"}});
     graph.add(0, 1, graph.fields({std::int64_t{3}, -HUGE_VAL}));
     graph.finish();
     return stream.str();

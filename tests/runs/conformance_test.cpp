@@ -1,5 +1,6 @@
 #include <gtest/gtest.h>
 
+#include <limits>
 #include <map>
 #include <set>
 
@@ -96,7 +97,9 @@ double frequency_misfit(const samplers::Registry& registry, const std::string& s
   const Network network = network_from_degrees(space);
   runs::Run run(network, test::sampling(sampler, {}), registry);
   const GraphSpace& ranked = run.setup().problem->space;
-  while (run.warming_up()) run.step();
+  while (run.warming_up() && run.total_draws() < 20'000) run.step();
+  // Chains that start on two sides of a gap never agree.
+  if (run.warming_up()) return std::numeric_limits<double>::infinity();
 
   struct Frequency {
     double odds = 0;

@@ -12,7 +12,7 @@
 namespace mgmoments::analysis {
 namespace {
 
-using enum io::EdgeAttribute::Type;
+using enum io::WrittenAttribute::Type;
 
 /// The nodes of all windows, each once: the rows, and then any columns.
 struct AllNodes {
@@ -79,7 +79,7 @@ void write_null_values(std::ostream& stream,
 void write_edges(std::ostream& stream, io::GraphFormat format,
                  std::span<const InWindow<EdgeAnalysis>> parts) {
   const bool has_windows = !parts[0].window.empty();
-  std::vector<io::EdgeAttribute> attributes{
+  std::vector<io::WrittenAttribute> attributes{
       {"weight", kInteger}, {"omega"}, {"sigma"}, {"z"}, {"p"}, {"q"}, {"tails", kText}};
   if (has_windows) attributes.push_back({"window", kText});
   const AllNodes nodes(parts);
@@ -129,7 +129,7 @@ void write_overlaps(std::ostream& stream, io::GraphFormat format, const Network&
   const io::Axis side = analysis.summary().options.side == Side::kRows
                             ? io::row_axis(network.space)
                             : io::column_axis(network.space);
-  std::vector<io::EdgeAttribute> attributes;
+  std::vector<io::WrittenAttribute> attributes;
   attributes.reserve(OverlapScore::kNames.size());
   for (const std::string_view name : OverlapScore::kNames)
     attributes.push_back({std::string(name)});

@@ -68,7 +68,7 @@ std::string csv_row_ending(Shape shape) {
 }
 
 GraphWriter::GraphWriter(std::ostream& stream, GraphFormat format, const GraphNodes& nodes,
-                         const std::vector<EdgeAttribute>& attributes)
+                         const std::vector<WrittenAttribute>& attributes)
     : stream_(stream), format_(format) {
   if (format == GraphFormat::kCsv) {
     start_csv(nodes, attributes);
@@ -77,16 +77,17 @@ GraphWriter::GraphWriter(std::ostream& stream, GraphFormat format, const GraphNo
   }
 }
 
-void GraphWriter::start_csv(const GraphNodes& nodes, const std::vector<EdgeAttribute>& attributes) {
+void GraphWriter::start_csv(const GraphNodes& nodes,
+                            const std::vector<WrittenAttribute>& attributes) {
   names_ = label_fields(nodes.labels);
   row_ending_ = csv_row_ending(nodes.shape);
   pending_ = "source,target";
-  for (const EdgeAttribute& attribute : attributes) pending_ += "," + csv_text(attribute.name);
+  for (const WrittenAttribute& attribute : attributes) pending_ += "," + csv_text(attribute.name);
   pending_ += csv_header_ending(nodes.shape);
 }
 
 void GraphWriter::start_graphml(const GraphNodes& nodes,
-                                const std::vector<EdgeAttribute>& attributes) {
+                                const std::vector<WrittenAttribute>& attributes) {
   const auto labels = nodes.labels;
   const bool labels_repeat =
       std::unordered_set<std::string_view>(labels.begin(), labels.end()).size() < labels.size();

@@ -32,7 +32,7 @@ struct GraphNodes {
   std::size_t row_count = 0;  ///< of a bipartite graph, whose other nodes are its columns
 };
 
-struct EdgeAttribute {
+struct WrittenAttribute {
   enum class Type { kInteger, kNumber, kText };
 
   std::string name;
@@ -47,7 +47,7 @@ class GraphWriter {
 
   /// Writes the header, or the nodes. Throws InputError for a label that the format cannot hold.
   GraphWriter(std::ostream& stream, GraphFormat format, const GraphNodes& nodes,
-              const std::vector<EdgeAttribute>& attributes);
+              const std::vector<WrittenAttribute>& attributes);
 
   /// The text of a value for each attribute, in order. Edges that share their values may share it.
   std::string fields(std::initializer_list<Value> values) const;
@@ -57,8 +57,8 @@ class GraphWriter {
   void finish();
 
  private:
-  void start_csv(const GraphNodes& nodes, const std::vector<EdgeAttribute>& attributes);
-  void start_graphml(const GraphNodes& nodes, const std::vector<EdgeAttribute>& attributes);
+  void start_csv(const GraphNodes& nodes, const std::vector<WrittenAttribute>& attributes);
+  void start_graphml(const GraphNodes& nodes, const std::vector<WrittenAttribute>& attributes);
   void flush();
 
   std::ostream& stream_;

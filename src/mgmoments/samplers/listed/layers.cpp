@@ -14,10 +14,10 @@ namespace {
 /// Longer cycles stay where they are, and move in larger units.
 constexpr Degree kLongestMovedCycle = 6;
 
-using Ends = std::array<NodeId, 2>;
+using Cycle = std::array<NodeId, 2>;
 
 /// Offers each cycle the target of one before it, which is a shuffle if none is refused.
-void rejoin_layer(std::span<Ends> layer, const Model& model, RandomStream& random) {
+void rejoin_layer(std::span<Cycle> layer, const Model& model, RandomStream& random) {
   // With refusals, an order that follows the graph would favour some graphs.
   if (!model.is_bipartite()) shuffle_all(layer, random);
   const auto is_loop = [](NodeId source, NodeId target) { return source == target ? 1 : 0; };
@@ -33,9 +33,9 @@ void rejoin_layer(std::span<Ends> layer, const Model& model, RandomStream& rando
   // Swaps reverse a triangle through a fourth node, which only a few cycles can lack.
   constexpr std::size_t kTriangles = 4;
   for (std::size_t turn = 0; model.is_directed() && layer.size() > 2 && turn < kTriangles; ++turn) {
-    Ends& first = layer[random.below(layer.size())];
-    Ends& second = layer[random.below(layer.size())];
-    Ends& third = layer[random.below(layer.size())];
+    Cycle& first = layer[random.below(layer.size())];
+    Cycle& second = layer[random.below(layer.size())];
+    Cycle& third = layer[random.below(layer.size())];
     if (&first == &second || &second == &third || &third == &first) continue;
     if (first[0] == second[1] || second[0] == third[1] || third[0] == first[1]) continue;
     first[1] = std::exchange(second[1], std::exchange(third[1], first[1]));
@@ -46,7 +46,7 @@ void rejoin_layer(std::span<Ends> layer, const Model& model, RandomStream& rando
 /// once, and what becomes of it is appended to `edges`.
 void rejoin_units(std::span<const Edge> heavy, int level, const Model& model, RandomStream& random,
                   std::vector<Edge>& edges) {
-  thread_local std::array<std::vector<Ends>, kLongestMovedCycle> layers;
+  thread_local std::array<std::vector<Cycle>, kLongestMovedCycle> layers;
   for (Edge edge : heavy) {
     for (Degree left = edge.weight >> level; left > 0;) {
       const Degree length =
@@ -54,14 +54,14 @@ void rejoin_units(std::span<const Edge> heavy, int level, const Model& model, Ra
       left -= length;
       if (length > kLongestMovedCycle) continue;
       edge.weight -= length << level;
-      const Ends ends{edge.source, edge.target};
+      const Cycle ends{edge.source, edge.target};
       const std::uint64_t turn = model.is_undirected() ? random() >> 63 : 0;
       layers[length - 1].push_back({ends[turn], ends[1 - turn]});
     }
     if (edge.weight > 0) edges.push_back(edge);
   }
   for (Degree length = 1; length <= kLongestMovedCycle; ++length) {
-    std::vector<Ends>& layer = layers[length - 1];
+    std::vector<Cycle>& layer = layers[length - 1];
     rejoin_layer(layer, model, random);
     for (const auto [source, target] : layer) edges.push_back({source, target, length << level});
     layer.clear();

@@ -201,10 +201,10 @@ std::unique_ptr<Plan> plan_table(const Problem& problem) {
 
 double table_cost(const Problem& problem) {
   if (!fits_a_table(problem)) return std::numeric_limits<double>::infinity();
-  constexpr double kNanosecondsPerLine = 1.5;
+  constexpr double kNanosecondsPerTurn = 1.5;
   constexpr double kNanosecondsToList = 4;
   return static_cast<double>(entries_of(problem)) *
-         (kNanosecondsToList + 3 * kNanosecondsPerLine / TableSweep(problem).partner_presence());
+         (kNanosecondsToList + 3 * kNanosecondsPerTurn / TableSweep(problem).partner_presence());
 }
 
 }  // namespace

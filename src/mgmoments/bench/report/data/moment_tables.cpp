@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <cmath>
 
 #include "mgmoments/bench/report/data/result_tables.hpp"
 #include "mgmoments/bench/report/data/thinning.hpp"
@@ -50,8 +51,9 @@ FigureTable beta_table(const CaseMoments& moments, const std::vector<Side>& side
     for (const ClassBin& bin : bin_classes(side.degrees, kMaxDegrees)) {
       const std::size_t last = bin.end - 1;
       Row& row = table.rows.emplace_back(Row{side.degrees.classes()[last].degree});
-      for (const auto* beta : series)
-        row.push_back(beta->empty() ? Cell() : Cell((*beta)[margins[last]]));
+      for (const auto* beta : series) {
+        row.emplace_back(beta->empty() ? std::nan("") : (*beta)[margins[last]]);
+      }
       row.emplace_back(side.name);
     }
   }
