@@ -9,6 +9,7 @@ import argparse
 import csv
 import subprocess
 import tempfile
+from collections.abc import Callable
 from pathlib import Path
 
 import igraph
@@ -138,7 +139,7 @@ def main() -> None:
     arguments = parser.parse_args()
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
-        parts = {
+        parts: dict[str, Callable[[], None]] = {
             "vegan": lambda: against_vegan(drawn_network("finches", folder)),
             "backbone": lambda: against_backbone(
                 arguments.overlaps or drawn_network("senate108", folder), folder

@@ -45,7 +45,8 @@ SYNTHETIC = {
 
 def degrees_path(name: str) -> Path:
     if name not in SYNTHETIC:
-        return next((ROOT / "data/margins").glob(f"{name}.csv*"), None) or sequence_path(name)
+        margins = list((ROOT / "data/margins").glob(f"{name}.csv*"))
+        return margins[0] if margins else sequence_path(name)
     nodes, edges, exponent, is_directed = SYNTHETIC[name]
     generator = np.random.default_rng(1)
     activity = generator.pareto(exponent, nodes) + 1

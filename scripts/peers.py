@@ -143,7 +143,7 @@ def exact_stub_draw(edges: Integers, model: Model, draws: int) -> tuple[str, flo
         code = "cat(cpu(r2dtable(steps, rowSums(x), colSums(x))) / steps)"
         with tempfile.TemporaryDirectory() as folder:
             return "r2dtable", run_r(code, edges, draws, Path(folder))
-    ends = edges.T if model.is_directed else [edges.ravel()]
+    ends = list(edges.T) if model.is_directed else [edges.ravel()]
     degrees = [np.bincount(side, minlength=edges.max() + 1).tolist() for side in ends]
 
     def work() -> None:

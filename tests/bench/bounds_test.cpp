@@ -131,15 +131,23 @@ TEST(Bounds, SlowlyCoverTheErrorsThatACountGives) {
                                       {Shape::kBipartite, Law::kSimple}))};
   for (const Network& network : networks) {
     const Result count = runs::estimate(network, "exact", methods.estimators);
-    const Submission estimate{runs::estimate(network, "omega2", methods.estimators)};
+    runs::SampleOptions options;
+    options.threads = 1;
+    options.accuracy = {0.01, 0.2};
+    // omega2's errors, scaled to half of a truth's noise.
+    Submission estimate{runs::estimate(network, "omega2", methods.estimators)};
+    const double scale =
+        runs::sample(network, options, methods.samplers).sampling->accuracy.mean_error /
+        (2 * moment_errors(count, estimate, &Moments::omega)->mean.value);
+    const std::span omega = estimate.result.moments.omega.cells();
+    std::ranges::transform(
+        omega, count.moments.omega.cells(), omega.begin(),
+        [scale](double own, double exact) { return std::lerp(exact, own, scale); });
     const Errors known = *moment_errors(count, estimate, &Moments::omega);
     Misses misses;
     int unresolved = 0;
     for (int trial = 0; trial < kTrials; ++trial) {
-      runs::SampleOptions options;
       options.seed = static_cast<std::uint64_t>(trial);
-      options.threads = 1;
-      options.accuracy = {2 * known.mean.value, 0.2};
       const Result truth = runs::sample(network, options, methods.samplers);
       ASSERT_TRUE(truth.indicators.contains(samplers::kIndependentCells));
       const Errors found = *moment_errors(truth, estimate, &Moments::omega);

@@ -9,16 +9,36 @@ import time
 
 import h5py
 import pytest
-from truth_files import ENDLESS, LOOSE, bits, names_in, start, wait_for, write_degrees
+from truth_files import (
+    ENDLESS,
+    LOOSE,
+    bits,
+    names_in,
+    start,
+    wait_for,
+    write_degrees,
+    write_directed,
+)
 
 SAMPLE = ["sample", "d.txt", "-o", "t.h5", "--resume"]
 EVERY_STEP = ["--checkpoint-every", 0]
 ACCURACY = ["--mean-error", 0.01, "--max-error", 0.1]
+DEGREES = [0, 40, 30, 20] + [1, 2, 3, 4, 6] * 6
+RUNS = {
+    "swap": ACCURACY,
+    "lanes": ACCURACY,
+    "sparse": ACCURACY,
+    "rewire": ["--mean-error", 0.0005, "--model", "simple"],
+    "curveball": ["--mean-error", 0.0005, "--model", "simple"],
+    "deal": ["--mean-error", 0.002, "--model", "stubs"],
+    "table": ["--mean-error", 0.005, "--max-error", 0.1],
+    "layers": [*ACCURACY, "--loops", "keep"],
+}
 
 
 @pytest.fixture(autouse=True)
 def _degrees(tmp_path):
-    write_degrees(tmp_path, [0, 40, 30, 20] + [1, 2, 3, 4, 6] * 6)
+    write_degrees(tmp_path, DEGREES)
 
 
 def uninterrupted(mgmoments, *options):
@@ -26,11 +46,6 @@ def uninterrupted(mgmoments, *options):
     content = bits(mgmoments.folder / "whole.h5")
     (mgmoments.folder / "whole.h5").unlink()
     return content
-
-
-def sampler_names(mgmoments):
-    refusal = mgmoments(*SAMPLE, "--sampler", "?", status=2).stderr
-    return refusal.split("choose from ")[1].strip().split(", ")
 
 
 def stop_at_random(mgmoments, options, stop, chance):
@@ -47,46 +62,34 @@ def stop_at_random(mgmoments, options, stop, chance):
     return process.returncode
 
 
-def test_every_sampler_resumes_to_the_same_bits_after_any_stop(mgmoments, tmp_path):
+def test_every_sampler_is_stopped(mgmoments):
+    refusal = mgmoments(*SAMPLE, "--sampler", "?", status=2).stderr
+    assert refusal.split("choose from ")[1].strip().split(", ") == list(RUNS)
+
+
+@pytest.mark.parametrize("sampler", RUNS)
+def test_a_sampler_resumes_to_the_same_bits_after_any_stop(mgmoments, tmp_path, sampler):
     chance = random.Random(1)
-    for sampler in sampler_names(mgmoments):
-        options = [*ACCURACY, "--sampler", sampler]
-        if sampler in ("rewire", "curveball"):
-            write_degrees(tmp_path, [0, 20, 14, 10] + [1, 2, 3, 4, 6] * 6)
-            options = ["--mean-error", 0.0005, "--sampler", sampler, "--model", "simple"]
-        statuses = []
-        for stop in [signal.SIGKILL, signal.SIGINT, signal.SIGKILL, signal.SIGTERM] * 2:
-            status = stop_at_random(mgmoments, options, stop, chance)
-            statuses.append(status)
-            if status == 0:
-                break
-            assert status == (-stop if stop == signal.SIGKILL else 3)
-            if stop != signal.SIGKILL:
-                assert names_in(tmp_path) == {"d.txt", "t.h5"}
-                assert not mgmoments.json("info", "t.h5")["converged"]
-            elif (tmp_path / "t.h5").exists():
-                assert mgmoments.json("info", "t.h5")["has_state"]
-        assert {-signal.SIGKILL, 3} <= set(statuses), "the run ended before it could be stopped"
-        mgmoments(*SAMPLE, *options)
-        assert bits(tmp_path / "t.h5") == uninterrupted(mgmoments, *options), sampler
-        assert names_in(tmp_path) == {"d.txt", "t.h5"}
-        (tmp_path / "t.h5").unlink()
-
-
-@pytest.mark.parametrize("seconds", [1e-9, 0.1])
-def test_a_time_limit_saves_a_result_that_verifies(mgmoments, seconds):
-    assert not mgmoments.json(*SAMPLE, *ENDLESS, "--time-limit", seconds, status=3)["converged"]
-    assert "not converged" in mgmoments("export", "t.h5", "-o", "omega.npy").stderr
-    assert mgmoments.json("verify", "t.h5")["comparison"] == "bit for bit"
-
-
-@pytest.mark.parametrize("warning", [signal.SIGUSR1, signal.SIGUSR2, signal.SIGXCPU])
-def test_a_schedulers_warning_saves_the_run(mgmoments, tmp_path, warning):
-    process = start(mgmoments, *SAMPLE, *ENDLESS, *EVERY_STEP, "--threads", 1)
-    wait_for(tmp_path / "t.h5", process)
-    process.send_signal(warning)
-    assert "--resume carries on" in process.communicate()[1]
-    assert process.returncode == 3
+    options = ["--sampler", sampler, *RUNS[sampler]]
+    if "simple" in options:
+        write_degrees(tmp_path, [0, 20, 14, 10] + [1, 2, 3, 4, 6] * 6)
+    if sampler == "table":
+        write_directed(tmp_path, DEGREES)
+    statuses = []
+    for stop in [signal.SIGKILL, signal.SIGINT, signal.SIGKILL, signal.SIGTERM] * 2:
+        status = stop_at_random(mgmoments, options, stop, chance)
+        statuses.append(status)
+        if status == 0:
+            break
+        assert status == (-stop if stop == signal.SIGKILL else 3)
+        if stop != signal.SIGKILL:
+            assert names_in(tmp_path) == {"d.txt", "t.h5"}
+            assert not mgmoments.json("info", "t.h5")["converged"]
+        elif (tmp_path / "t.h5").exists():
+            assert mgmoments.json("info", "t.h5")["has_state"]
+    assert {-signal.SIGKILL, 3} <= set(statuses), "the run ended before it could be stopped"
+    mgmoments(*SAMPLE, *options)
+    assert bits(tmp_path / "t.h5") == uninterrupted(mgmoments, *options)
     assert names_in(tmp_path) == {"d.txt", "t.h5"}
 
 

@@ -61,15 +61,18 @@ def test_the_karate_club_is_held_against_simple_graphs(mgmoments):
     assert "multiple of triangles" in found["notes"][0]
     assert tests["modularity"]["p_upper"] < 0.01
 
-    old = mgmoments.json("test", "karate.txt", "-n", 99, "--model", "multigraph")
-    assert old["statistics"]["triangles"]["z"] > 5
-    assert {"distinct_edges", "max_weight"} < old["statistics"].keys()
+    multigraphs = ["test", "karate.txt", "-n", 99, "--model", "multigraph"]
+    by_default = mgmoments.json(*multigraphs)["statistics"]
+    assert {"distinct_edges", "max_weight", "weighted_clustering"} < by_default.keys()
+    assert "triangles" not in by_default
+    named = mgmoments.json(*multigraphs, "--statistic", "triangles")["statistics"]
+    assert named["triangles"]["z"] > 5
 
 
 @pytest.mark.parametrize("statistic", ["distinct_edges", "max_weight"])
 def test_a_statistic_that_the_model_fixes_is_refused(mgmoments, statistic):
     refusal = mgmoments("test", "karate.txt", "--statistic", statistic, status=2).stderr
-    assert f"{SIMPLE} fixes the statistic {statistic}, since" in refusal
+    assert f"{statistic} cannot be tested under the {SIMPLE}: it fixes that, since" in refusal
 
 
 @pytest.mark.parametrize("command", [["communities"], ["test", "-n", 9]])

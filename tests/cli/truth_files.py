@@ -44,3 +44,9 @@ def wait_for(path, process):
 
 def names_in(folder):
     return {path.name for path in folder.iterdir()}
+
+
+def write_directed(folder, degrees):
+    """The in-degrees are the out-degrees, one node later."""
+    rows = zip(degrees, degrees[-1:] + degrees[:-1], strict=True)
+    (folder / "d.txt").write_text("out_degree,in_degree\n" + "".join(f"{o},{i}\n" for o, i in rows))

@@ -17,7 +17,7 @@ namespace {
 
 TEST(ShareOut, RunsEachTaskOnceAtAnyDepth) {
   for (const int threads : {1, 2, 5}) {
-    std::vector<std::atomic<int>> calls(3 * 7 * 4);
+    std::vector<std::atomic<int>> calls(std::size_t{3} * 7 * 4);
     parallel_for(3, threads, [&](std::size_t a) {
       share_out(7, [&](std::size_t b) {
         share_out(4, [&](std::size_t c) { ++calls[(a * 7 + b) * 4 + c]; });

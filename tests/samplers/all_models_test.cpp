@@ -27,7 +27,7 @@ Problem random_problem(const Model& model, NodeId most_nodes, Degree heaviest,
     std::vector<Edge> edges;
     for (NodeId i = 0; i < (model.is_bipartite() ? rows : nodes); ++i) {
       for (NodeId j = model.is_undirected() ? i : rows; j < nodes; ++j) {
-        const std::uint64_t distance = 1 + (i * (j - rows) * sparseness) / nodes;
+        const std::uint64_t distance = 1 + (std::uint64_t{i} * (j - rows) * sparseness) / nodes;
         if ((i == j && !model.has_loops()) || random.below(distance + 1) > 1) continue;
         const auto most = model.is_simple() ? 1 : 1 + heaviest / (distance * distance);
         edges.push_back({i, j, static_cast<Degree>(1 + random.below(most))});

@@ -24,6 +24,7 @@ TEST(TeamSweep, GivesEachCellToOneTeamAndEachPairALine) {
   const TeamSweep sweep(problem, 0, 0);
   ASSERT_EQ(sweep.team_count(), 4U);
   std::vector<RandomStream> streams;
+  streams.reserve(4);
   for (std::size_t team = 0; team < 4; ++team) streams.emplace_back(1, team, Purpose::kTest);
 
   constexpr NodeId kFirstPartner = kNodes - 12;

@@ -72,7 +72,8 @@ void ProgressDisplay::show(const Progress& progress) {
   const double now = clock_.wall_seconds();
   // A new stage may be silent for long, so a terminal is shown it at once.
   const bool is_new = std::exchange(stage_, progress.stage) != progress.stage;
-  if (now < next_update_ && !(on_terminal_ && is_new && now < kSecondsBeforeFirstLine)) return;
+  const bool is_urgent = on_terminal_ && is_new && now < kSecondsBeforeFirstLine;
+  if (now < next_update_ && !is_urgent) return;
   if (on_terminal_) {
     next_update_ = now + kSecondsBetweenFrames;
     return draw_bar(progress);

@@ -11,8 +11,8 @@ void add_bands(std::size_t nodes, std::vector<std::uint32_t>& parts) {
   for (std::size_t above = 1, before = 0; before < nodes; above *= above < 4 ? 2 : 4) {
     sizes.push_back(std::min(above, nodes) - std::exchange(before, above));
   }
-  for (auto size = sizes.rbegin(); size != sizes.rend(); ++size) {
-    parts.insert(parts.end(), *size, parts.empty() ? 0 : parts.back() + 1);
+  for (; !sizes.empty(); sizes.pop_back()) {
+    parts.insert(parts.end(), sizes.back(), parts.empty() ? 0 : parts.back() + 1);
   }
 }
 

@@ -49,7 +49,8 @@ std::vector<Edge> join_sides(const std::vector<Bundle>& rows, std::vector<Bundle
       const std::int32_t weight = std::min(row.stubs, column->stubs);
       edges.push_back({row.node, column->node, weight});
       row.stubs -= weight;
-      if ((column->stubs -= weight) == 0) ++column;
+      column->stubs -= weight;
+      if (column->stubs == 0) ++column;
     }
   }
   return edges;

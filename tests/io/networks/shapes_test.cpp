@@ -111,8 +111,8 @@ TEST(ReadLoops, CountOnceEachInEveryFormat) {
        {"1 1 3\n1 2 1\n", "1 1\n1 1\n1 1\n1 2\n2 1\n", ",1,2\n1,3,1\n2,1,0\n",
         "*Vertices 2\n*Edges\n1 1 3\n1 2\n",
         "%%MatrixMarket matrix coordinate integer symmetric\n2 2 2\n1 1 3\n2 1 1\n",
-        "graph [ node [ id 1 ] node [ id 2 ] edge [ source 1 target 1 weight 3 ] edge [ source 1 "
-        "target 2 ] ]"}) {
+        ("graph [ node [ id 1 ] node [ id 2 ] edge [ source 1 target 1 weight 3 ] edge [ source 1 "
+         "target 2 ] ]")}) {
     const std::string header = text[0] == '1'   ? " header no format edges"
                                : text[0] == ',' ? " format matrix"
                                                 : "";

@@ -123,7 +123,8 @@ class NodeCounter {
   bool take_below(Choice& choice, std::size_t end, Degree wanted, const Count& ways) {
     if (wanted == 0) return finish(choice, ways) || !model_.is_simple();
     bool found = !model_.is_simple();
-    for (std::size_t kind = end; kind-- > 0 && choice.room[kind + 1] >= wanted;) {
+    for (std::size_t kind = end; kind > 0 && choice.room[kind] >= wanted;) {
+      --kind;
       const Kind nodes = choice.others[kind];
       if (!take_from(choice, {kind, most_weight(nodes.open()), nodes.size()}, wanted, ways,
                      found)) {

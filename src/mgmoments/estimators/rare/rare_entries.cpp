@@ -56,6 +56,7 @@ class Offers {
     Eigen::MatrixXd sides = Eigen::MatrixXd::Zero(cells, 1 + kOfferBatches);
     VectorXd flows = VectorXd::Zero(cells);
     std::vector<Eigen::Triplet<double>> terms;
+    terms.reserve(cells);
     for (Index cell = 0; cell < cells; ++cell) terms.emplace_back(cell, cell, 1e-8);
     for_each_link(guess, [&](std::size_t from, std::size_t to, std::size_t other) {
       const Passage there = passage(from, to, other);

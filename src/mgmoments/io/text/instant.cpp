@@ -33,7 +33,8 @@ std::optional<Instant> parse_date(const std::string& text) {
   const int day = time.tm_mday;
   const auto offset = static_cast<double>(time.tm_gmtoff);
   const auto start = static_cast<double>(timegm(&time));  // which turns 30 February into March
-  if (*rest != '\0' || time.tm_mday != day || !(seconds >= 0 && seconds < 61)) return {};
+  const bool is_second = seconds >= 0 && seconds < 61;    // which NaN is not
+  if (*rest != '\0' || time.tm_mday != day || !is_second) return {};
   return Instant{start + seconds - offset,
                  has_time ? Instant::Kind::kDateTime : Instant::Kind::kDay};
 }

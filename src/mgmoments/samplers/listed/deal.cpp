@@ -72,7 +72,7 @@ void deal_across_a_cut(const Problem& problem, std::vector<Edge>& edges, RandomS
     kept += crosses ^ 1U;
   }
   edges.resize(kept);
-  for (std::uint8_t from = 0; from < (is_directed ? 2 : 1); ++from) {
+  for (std::uint8_t from = 0; from <= std::uint8_t{is_directed}; ++from) {
     std::array<std::vector<Stubs>, 2> table;
     for (NodeId node = 0; node < nodes; ++node) {
       const std::size_t role = sides[node] ^ from;

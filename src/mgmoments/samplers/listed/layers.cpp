@@ -2,7 +2,7 @@
 
 #include <algorithm>
 #include <array>
-#include <bit>
+#include <cmath>
 #include <utility>
 
 #include "mgmoments/samplers/chance.hpp"
@@ -74,8 +74,7 @@ void rejoin_all_units(const Problem& problem, std::vector<Edge>& edges, RandomSt
   RandomStream random = stream;
   const auto parity = static_cast<int>(random() >> 63);
   std::vector<Edge> heavy;
-  for (int level = std::bit_width(static_cast<std::uint64_t>(problem.space.max_degree()));
-       level-- > 0;) {
+  for (int level = std::ilogb(problem.space.max_degree()); level >= 0; --level) {
     if (level > 0 && (level % 2 != parity || level == 1)) continue;
     const auto first = std::partition(edges.begin(), edges.end(),
                                       [=](const Edge& edge) { return edge.weight >> level == 0; });

@@ -17,7 +17,8 @@ constexpr double kMostMatrixBytes = 1 << 27;
 double matrix_bytes(const Problem& problem) {
   const auto [rows, columns] =
       std::minmax({problem.space.row_count(), problem.space.column_count()});
-  return static_cast<double>(rows * ((columns + 63) / 64) * sizeof(std::uint64_t));
+  const std::size_t words = (columns + 63) / 64;
+  return static_cast<double>(rows * words * sizeof(std::uint64_t));
 }
 
 /// Where each node lies in the matrix: in the input's order if there is one, so that a draw needs

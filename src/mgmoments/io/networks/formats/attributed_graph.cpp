@@ -56,6 +56,7 @@ Listing AttributedGraph::finish(std::string_view format, bool directed) {
     columns_.erase("Weight");  // Gephi's copy
   }
   std::vector<EdgeAttribute> attributes;
+  attributes.reserve(columns_.size());
   for (const auto& [name, column] : columns_) attributes.push_back({name, column.numeric});
   const auto column_at = [&](std::optional<std::size_t> place) {
     Column column = place ? columns_[attributes[*place].name] : Column{};

@@ -128,6 +128,7 @@ bool is_degree_list(const TableReader& table) {
     if (first[0].starts_with('[') && first.back().ends_with(']')) return true;
     if (std::ranges::any_of(first, is_word)) return false;
     std::vector<double> values;
+    values.reserve(first.size());
     for (const std::string& text : first) values.push_back(parse_cell(text).value_or(-1));
     if (first.size() == 3 && could_be_degrees(values)) {
       throw InputError(

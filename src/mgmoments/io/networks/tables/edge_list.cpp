@@ -88,7 +88,7 @@ class EdgeListReader {
       return label.size() > 2 && std::ranges::none_of(label, is_digit);
     };
     const bool follows_gap = lines_[0] + 2 == first.line + rows_ && lines_[1] > lines_[0] + 1;
-    const bool counts = parse_digits(added.back()) == rows_ - 1 &&
+    const bool counts = first.fields.size() == 2 && parse_digits(added.back()) == rows_ - 1 &&
                         parse_digits(nodes_.labels()[last_source_]) == earlier.size();
     const bool is_apart =
         added.size() == 2 && rows_ > earlier.size() + 1 && std::ranges::all_of(added, is_name);
