@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <cmath>
 #include <limits>
+#include <map>
+#include <mutex>
 #include <utility>
 
 #include "mgmoments/analysis/null_model.hpp"
@@ -51,8 +53,15 @@ class OverlapDraws {
     return {"drawing", fmt::format("{} draws, {} pairs open", done_, open_pairs_), {}, {}};
   }
 
-  void take(const Multigraph& graph) {
-    waiting_bytes_ += waiting_.emplace_back(graph, pooled_.side(), open_pairs_).bytes();
+  /// On the thread that drew it, while it is in the cache. Its form never changes a count.
+  void project(std::uint64_t draw, const Multigraph& graph) {
+    Projection projection(graph, pooled_.side(), open_pairs_);
+    const std::scoped_lock lock(mutex_);
+    projected_.emplace(draw, std::move(projection));
+  }
+
+  void take(std::uint64_t draw, const Multigraph& graph) {
+    waiting_bytes_ += waiting_.emplace_back(std::move(projected_.extract(draw).mapped())).bytes();
     work_ += kDrawnEdgeCost * static_cast<double>(graph.edges().size()) +
              kTalliedPairCost * static_cast<double>(open_pairs_) + pooled_.side().cost(open_pairs_);
     ++done_;
@@ -79,6 +88,8 @@ class OverlapDraws {
   std::uint64_t least_;
   std::uint64_t most_pairs_;
   const Monitor& monitor_;
+  std::mutex mutex_;
+  std::map<std::uint64_t, Projection> projected_;
   std::vector<Projection> waiting_;
   std::size_t waiting_bytes_ = 0;
   std::uint64_t done_ = 0;
@@ -131,11 +142,12 @@ OverlapAnalysis::OverlapAnalysis(const Network& network, const OverlapOptions& o
       monitor.progress(progress.stage == draws.progress().stage ? draws.progress() : progress);
     };
   }
-  summary_.draws = runs::for_each_draw(
-      network.space, drawing, samplers,
-      {.in_order = [&](std::uint64_t, const Multigraph& drawn) { draws.take(drawn); },
-       .enough = [&] { return draws.enough(); }},
-      open_ended);
+  summary_.draws =
+      runs::for_each_draw(network.space, drawing, samplers,
+                          {.in_parallel = std::bind_front(&OverlapDraws::project, &draws),
+                           .in_order = std::bind_front(&OverlapDraws::take, &draws),
+                           .enough = [&] { return draws.enough(); }},
+                          open_ended);
 
   pooled_->conclude();
   pooled_->for_each_score([&](const OverlapScore& score, std::uint64_t pairs) {
