@@ -1,4 +1,5 @@
 #include <array>
+#include <bit>
 #include <cstdint>
 #include <utility>
 #include <vector>
@@ -21,37 +22,53 @@ void for_each_item(PyObject* mapping, const Visit& visit) {
   for (py::ssize_t at = 0; PyDict_Next(mapping, &at, &key, &value) != 0;) visit(key, value);
 }
 
-/// Each node's place in a list. Small integers, the commonest nodes, are found without hashing.
+/// Each node's place in a list. A neighbour is one of the nodes, so a hash that no other node has
+/// names it, and saves following pointers to compare the two.
 class NodePositions {
  public:
-  explicit NodePositions(const py::list& nodes) : of_integer_(2 * nodes.size(), -1) {
+  explicit NodePositions(const py::list& nodes) : slots_(std::bit_ceil(3 * nodes.size() + 1)) {
     std::int64_t position = 0;
     for (const py::handle node : nodes) {
-      if (std::int64_t* slot = slot_of(node.ptr())) *slot = position;
-      of_any_[node] = position++;
+      const py::ssize_t hash = py::hash(node);
+      Slot& slot = slot_of(hash);
+      if (slot.hash == kNoHash) {
+        slot = {hash, position};
+      } else {
+        others_[node] = position;
+        if (slot.hash == hash && slot.position >= 0) {
+          others_[nodes[static_cast<std::size_t>(slot.position)]] = slot.position;
+          slot.position = -1;
+        }
+      }
+      ++position;
     }
   }
 
+  void prefetch(PyObject* node) { __builtin_prefetch(&slot_of(py::hash(node))); }
+
   std::int64_t operator()(PyObject* node) {
-    if (const std::int64_t* slot = slot_of(node); slot != nullptr && *slot >= 0) return *slot;
-    PyObject* const position = PyDict_GetItem(of_any_.ptr(), node);
+    const py::ssize_t hash = py::hash(node);
+    if (const Slot& slot = slot_of(hash); slot.hash == hash && slot.position >= 0) {
+      return slot.position;
+    }
+    PyObject* const position = PyDict_GetItem(others_.ptr(), node);
     if (position == nullptr) throw py::key_error("an edge leads to no node of the graph");
     return PyLong_AsLongLong(position);
   }
 
  private:
-  std::int64_t* slot_of(PyObject* node) {
-    auto* const numpy_integer = reinterpret_cast<PyTypeObject*>(numpy_integer_.ptr());
-    if (!PyLong_CheckExact(node) && !PyObject_TypeCheck(node, numpy_integer)) return nullptr;
-    int overflow = 0;  // which gives -1
-    const auto value = static_cast<std::size_t>(PyLong_AsLongLongAndOverflow(node, &overflow));
-    if (value == SIZE_MAX) PyErr_Clear();  // to NumPy a timedelta is an integer, but has no index
-    return value < of_integer_.size() ? &of_integer_[value] : nullptr;
+  static constexpr py::ssize_t kNoHash = -1;  // as in Python
+  struct Slot {
+    py::ssize_t hash = kNoHash;
+    std::int64_t position = -1;  ///< or -1, if several nodes have that hash
+  };
+
+  Slot& slot_of(py::ssize_t hash) {
+    return slots_[static_cast<std::size_t>(hash) & (slots_.size() - 1)];
   }
 
-  py::object numpy_integer_ = py::module_::import("numpy").attr("integer");
-  std::vector<std::int64_t> of_integer_;
-  py::dict of_any_;
+  std::vector<Slot> slots_;
+  py::dict others_;  ///< the nodes that no slot names
 };
 
 class EdgeGatherer {
@@ -103,6 +120,8 @@ py::tuple walk_adjacency(const py::list& nodes, const py::iterable& adjacency, b
       __builtin_prefetch(neighbour);
       __builtin_prefetch(data);
     });
+    for_each_item(neighbours.ptr(),
+                  [&](PyObject* neighbour, PyObject*) { position_of.prefetch(neighbour); });
     for_each_item(neighbours.ptr(), [&](PyObject* neighbour, PyObject* data) {
       const std::int64_t target = position_of(neighbour);
       if (!directed && target < source) return;

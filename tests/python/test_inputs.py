@@ -1,6 +1,7 @@
 """Every kind of input means the same network, and random graphs come back in that kind."""
 
 import re
+import sys
 from pathlib import Path
 
 import networkx as nx
@@ -131,6 +132,14 @@ def test_nodes_that_are_equal_are_one():
     graph = nx.Graph()
     graph.add_nodes_from([3, -1, 1.0, 10**30, np.int32(0)])
     graph.add_edges_from([(np.int64(3), 1), (-1, 10**30), (0, 3.0, {"weight": np.int8(2)})])
+    assert weights_of(graph) == nx.to_numpy_array(graph).tolist()
+
+
+def test_nodes_with_one_hash_are_told_apart():
+    modulus = sys.hash_info.modulus
+    nodes = [-1, -2, 5, 5 + 2**20, 5 + modulus, 5 + 2 * modulus, 5 + 2**20 + modulus]
+    graph = nx.path_graph(nodes)
+    assert len(set(map(hash, graph))) == 3
     assert weights_of(graph) == nx.to_numpy_array(graph).tolist()
 
 
