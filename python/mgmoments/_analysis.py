@@ -4,7 +4,7 @@
 
 import os
 from collections.abc import Callable
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -16,6 +16,11 @@ from ._graph import Graph
 from ._network import Network, as_network, as_networks, require_one_model
 from ._partition import groups_of, sides_of
 from ._result import Result
+
+
+class _Backbone(NamedTuple):
+    graph: Any  #: in the input's type
+    table: Edges | Overlaps
 
 
 def draw(
@@ -98,10 +103,9 @@ def edges(
         summary, rows = _core.edges(given._core, held, chosen)
         found = rows[:3].astype(np.int64)
         scores = dict(zip(["omega", "sigma", "z", "p", "q"], rows[3:], strict=True))
-        if significant:
-            return given._like_input(found, **scores)
         ends = {"source": given.labels[found[0]], "target": given.labels[found[1]]}
-        return Edges({**ends, "weight": found[2], **scores}, summary)
+        table = Edges({**ends, "weight": found[2], **scores}, summary)
+        return _Backbone(given._like_input(found, **scores), table) if significant else table
 
     require_one_model(reading)
     return _for_each(as_networks(network, held, **reading), analyse)
@@ -139,10 +143,9 @@ def overlaps(
         if significant:
             scores["sign"] = np.where(scores["p_upper"] < scores["p_lower"], 1, -1)
         columns = {name: values[kinds] for name, values in scores.items()}
-        if significant:
-            return _projection(given, side, ends, columns)
         sources, targets = given.labels[ends]
-        return Overlaps({"source": sources, "target": targets, **columns}, summary)
+        table = Overlaps({"source": sources, "target": targets, **columns}, summary)
+        return _Backbone(_projection(given, side, ends, columns), table) if significant else table
 
     require_one_model(reading)
     networks = as_networks(network, **reading)
@@ -216,13 +219,15 @@ def _naming(network: Any, partition: Any) -> dict[str, str]:
 def _for_each(networks: list[Network], analyse: Callable[[Network], Any]) -> Any:
     names = ["window"] * bool(networks[0]._window)
     names += ["model"] * (networks[0].model != networks[-1].model)
-    if not names:
-        return analyse(networks[0])
     several = Several(names)
     for network in networks:
-        key = tuple(network._window if name == "window" else network.model for name in names)
-        several[key if len(key) > 1 else key[0]] = analyse(network)
-    return several
+        parts = tuple(network._window if name == "window" else network.model for name in names)
+        key = parts[0] if len(parts) == 1 else parts
+        found = analyse(network)
+        if isinstance(found, _Backbone):
+            found, several._tables[key] = found
+        several[key] = found
+    return several if names else several[()]
 
 
 def _side(network: Network, side: str) -> slice:

@@ -121,10 +121,11 @@ class Several(dict[Any, Any]):
     def __init__(self, key_names: Sequence[str]) -> None:
         super().__init__()
         self._key_names = key_names
+        self._tables: dict[Any, Any] = {}  # what gives a part's table, if it is a backbone
 
     def to_pandas(self) -> Any:
         """All in one table, which starts with the columns `window` or `model`."""
-        tables = {key: part.to_pandas() for key, part in self.items()}
+        tables = {key: self._tables.get(key, part).to_pandas() for key, part in self.items()}
         return _pandas.stacked(tables, self._key_names)
 
     def __repr__(self) -> str:

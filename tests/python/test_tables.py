@@ -64,6 +64,14 @@ def test_windows_are_the_programs(calls, program):
         mg.estimate(calls, window="1d", **reading)
 
 
+def test_the_backbones_of_windows_make_one_table(calls):
+    options = {"columns": "caller,called,calls", "shape": "undirected", "window": "1d", "fdr": 0.2}
+    kept = mg.edges(calls, **options).to_pandas().query("q <= 0.2")
+    backbones = mg.edges(calls, significant=True, **options)
+    assert sum(map(len, backbones.values())) == len(kept) > 0
+    assert backbones.to_pandas().to_numpy().tolist() == kept.to_numpy().tolist()
+
+
 def test_several_models_are_the_programs(office, program):
     expected = program("test", office, "--model", "stubs,simple", "-n", 9)["results"]
     tested = mg.test(office, model=["stubs", "simple"], draws=9)
