@@ -10,7 +10,6 @@
 #include "mgmoments/bench/run_suite.hpp"
 #include "mgmoments/bench/scoring/matrix_builder.hpp"
 #include "mgmoments/bench/suite/shipped.hpp"
-#include "mgmoments/cli/score_text.hpp"
 #include "mgmoments/cli/standings_text.hpp"
 #include "session.hpp"
 
@@ -69,12 +68,8 @@ bench::Methods methods_with(const py::dict& by_node, const py::dict& by_class, S
 
 /// The results, and the command line's tables of these cases.
 py::tuple with_tables(const nlohmann::ordered_json& results,
-                      const std::vector<bench::CaseResult>& cases) {
-  std::string tables;
-  for (const auto& scored : cases) tables += cli::case_text(scored) + "\n";
-  if (cases.size() > 1) tables += cli::standings_text(cases) + "\n";
-  tables += cli::legend_for(tables) + cli::verdict_line(cases);
-  return py::make_tuple(to_python(results), to_str(tables));
+                      const std::vector<bench::CaseResult>& cases, bool details = false) {
+  return py::make_tuple(to_python(results), to_str(cli::suite_text(cases, details)));
 }
 
 py::tuple compare_estimators(const Result& truth, const EstimatorNames& names,
@@ -138,7 +133,7 @@ py::tuple run_cases(const std::variant<std::string, const Network*>& source,
     }
     return bench::measure_suite(suite, options, methods, session.monitor());
   });
-  return with_tables(bench::to_json(results), results.cases);
+  return with_tables(bench::to_json(results), results.cases, py::bool_(given["details"]));
 }
 
 }  // namespace

@@ -142,6 +142,7 @@ def run(
     inputs: Mapping[str, Path] | None = None,
     threads: int | None = None,
     force: bool = False,
+    details: bool = False,
     **sampling: Any,
 ) -> Scores:
     """Benchmarks estimators on every case of a suite, and writes results and a report to `output`.
@@ -150,6 +151,7 @@ def run(
     "paper". A network stands for a suite of one case, and takes `sample`'s keywords on accuracy,
     seed and reading. `estimators` is as in `compare`: functions join each case's own, and built-in
     names replace those. `cases` chooses cases by name, and `inputs` gives them other network files.
+    Several cases print as a summary, or with `details` each in full too.
     """
     builtin, own = named(estimators)
     for name, choice in own.items():
@@ -158,6 +160,7 @@ def run(
     chosen = options(
         threads=threads,
         force=force,
+        details=bool(details),
         cases=[cases] if isinstance(cases, str) else list(cases),
         inputs={name: os.fsencode(path) for name, path in (inputs or {}).items()},
     )

@@ -93,6 +93,12 @@ def test_a_suite_with_a_function(suite, program):
     assert '"usual"' in Path("ours/report.html").read_text()
 
 
+def test_several_cases_print_as_a_summary(suite):
+    brief, full = (repr(mg.run(suite, "out", details=details)) for details in (False, True))
+    assert "worst case" in brief
+    assert (brief.count("truth by"), full.count("truth by")) == (0, 2)
+
+
 def test_a_failed_function_keeps_the_truth(suite):
     with pytest.raises(ZeroDivisionError):
         mg.run(suite, "out", lambda degrees: 1 / 0)

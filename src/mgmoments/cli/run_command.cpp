@@ -8,7 +8,6 @@
 #include "mgmoments/cli/bench_options.hpp"
 #include "mgmoments/cli/commands.hpp"
 #include "mgmoments/cli/options.hpp"
-#include "mgmoments/cli/score_text.hpp"
 #include "mgmoments/cli/shipped_folder.hpp"
 #include "mgmoments/cli/signals.hpp"
 #include "mgmoments/cli/standings_text.hpp"
@@ -27,17 +26,6 @@ struct RunArguments {
   bool json = false;
 };
 
-void print_cases(const std::vector<bench::CaseResult>& cases, const RunArguments& arguments) {
-  std::string tables;
-  for (const auto& scored : cases) {
-    if (arguments.details || cases.size() == 1 || scored.profile)
-      tables += case_text(scored) + "\n";
-  }
-  if (cases.size() > 1) tables += standings_text(cases) + "\n";
-  fmt::print("{}{}{}{}Report: {}\n", tables, legend_for(tables), unfinished_lines(cases),
-             verdict_line(cases), printable((arguments.options.folder / "report.html").string()));
-}
-
 void run_suite_command(RunArguments& arguments, Context& context) {
   arguments.options.folder = arguments.folder;
   arguments.options.ranks = context.ranks;
@@ -50,7 +38,8 @@ void run_suite_command(RunArguments& arguments, Context& context) {
   if (arguments.json) {
     print_summary(bench::to_json(results), true);
   } else {
-    print_cases(results.cases, arguments);
+    fmt::print("{}Report: {}\n", suite_text(results.cases, arguments.details),
+               printable((arguments.options.folder / "report.html").string()));
   }
   context.status = exit_status_of(results.status);
 }

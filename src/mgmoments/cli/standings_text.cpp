@@ -191,8 +191,7 @@ std::string caption_of(const std::vector<bench::CaseResult>& cases, std::size_t 
   return about + " An error after < is an upper bound at 95% confidence.";
 }
 
-}  // namespace
-
+/// A row for each case, a line for each estimator that was skipped, and a row for each estimator.
 std::string standings_text(const std::vector<bench::CaseResult>& cases) {
   const bench::Standings standings = bench::standings_of(cases);
   return fmt::format("{}{}\n{}", terminal_text(cases_grid(standings, cases)),
@@ -212,6 +211,17 @@ std::string unfinished_lines(const std::vector<bench::CaseResult>& cases) {
     }
   }
   return lines;
+}
+
+}  // namespace
+
+std::string suite_text(const std::vector<bench::CaseResult>& cases, bool details) {
+  std::string tables;
+  for (const auto& scored : cases) {
+    if (details || cases.size() == 1 || scored.profile) tables += case_text(scored) + "\n";
+  }
+  if (cases.size() > 1) tables += standings_text(cases) + "\n";
+  return tables + legend_for(tables) + unfinished_lines(cases) + verdict_line(cases);
 }
 
 std::string paper_table(const std::vector<bench::CaseResult>& cases,

@@ -8,11 +8,9 @@
 
 namespace mgmoments::cli {
 
-/// A row for each case, a line for each estimator that was skipped, and a row for each estimator.
-std::string standings_text(const std::vector<bench::CaseResult>& cases);
-
-/// A line for each case or estimator that failed or stopped short.
-std::string unfinished_lines(const std::vector<bench::CaseResult>& cases);
+/// What a run prints: one case in full, or else a summary, after every case if `details` are
+/// wanted; then what failed or stopped short, and the verdict.
+std::string suite_text(const std::vector<bench::CaseResult>& cases, bool details);
 
 /// Each estimator's errors and times, as LaTeX or Markdown by the file's extension. Throws
 /// InputError for any other.
