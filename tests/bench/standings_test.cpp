@@ -71,9 +71,9 @@ TEST(Verdict, KeepsAnEstimatorThatMissesAFewCases) {
   const Named<Outcome<Score>> both{{"a", scored_at(0.2)}, {"b", scored_at(0.1)}};
   const Standings standings = standings_of({case_of({"x", {}}, both), case_of({"y", {}}, both),
                                             case_of({"z", {}}, {{"a", scored_at(0.01)}})});
-  EXPECT_THAT(
-      standings.verdict,
-      testing::StartsWith("b is the most accurate: its typical mean error in ω over 2 cases"));
+  EXPECT_THAT(standings.verdict,
+              testing::StartsWith(
+                  "b is the most accurate: its typical mean error in ω over 2 of the 3 cases"));
 }
 
 }  // namespace

@@ -436,7 +436,7 @@ def test_crowded_sweeps_stay_legible(mgmoments, browser, tmp_path):
         browser.each("#summary tbody tr:first-child td")[0]
         == "regular-nodes-4-degree-2mean of 2 seeds"
     )
-    assert sorted(browser.each("[data-name=sweeps] .role-title-subtitle")) == [
+    assert browser.each("[data-name=sweeps] .role-title-subtitle") == [
         "degree = 2",
         "degree = 4",
         "nodes = 4",

@@ -146,10 +146,11 @@ std::string verdict_error(const PooledError& own) {
 
 std::string comparison(const Named<PooledError>& ranked, std::size_t cases, std::size_t all_cases) {
   const auto& [winner, best] = ranked.front();
-  const std::string measure = cases > 1
-                                  ? fmt::format("typical mean error in ω over {} cases", cases)
-                              : all_cases > 1 ? "mean error in ω on one case"
-                                              : "mean error in ω";
+  const std::string of_all = cases < all_cases ? fmt::format(" of the {}", all_cases) : "";
+  const std::string measure =
+      cases > 1       ? fmt::format("typical mean error in ω over {}{} cases", cases, of_all)
+      : all_cases > 1 ? "mean error in ω on one case"
+                      : "mean error in ω";
   if (ranked.size() == 1) {
     return fmt::format("The {} is {} for {}.", measure, verdict_error(best), winner);
   }

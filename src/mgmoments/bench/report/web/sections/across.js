@@ -62,7 +62,8 @@ const sweepTitle = ([{sweep, fixed: subtitle}], what) =>
 
 /** The rows of each panel, in which only `varied` changes. */
 const sweepsIn = (rows, varied) =>
-  groupRows(rows, (row) => JSON.stringify([row.sweep, row.parameter, row.fixed]))
+  groupRows(rows, (row) => JSON.stringify([row.sweep, row.parameter]))
+      .flatMap((own) => groupRows(own, (row) => row.fixed))
       .filter((own) => distinct(column(own, varied)).length > 1);
 
 function sweepFigure(tables, {name, title, varied, makePlot}) {
