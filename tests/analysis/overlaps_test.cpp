@@ -6,8 +6,11 @@
 #include <boost/math/distributions/binomial.hpp>
 #include <cmath>
 #include <map>
+#include <set>
 
 #include "analysis/graphs.hpp"
+#include "mgmoments/analysis/overlaps/tail_count.hpp"
+#include "mgmoments/analysis/statistics/bit_rows.hpp"
 
 namespace mgmoments::analysis {
 namespace {
@@ -74,6 +77,57 @@ TEST(Overlaps, CountRowsOfWholeVectorsOfBits) {
   EXPECT_EQ(scores.size(), 6U);
   for (const auto& [pair, score] : scores) {
     EXPECT_EQ(score.shared, plain_overlap(weights, pair, Side::kRows));
+  }
+}
+
+TEST(Overlaps, CountLongRowsThatAreFull) {
+  constexpr std::size_t kColumns = 20'000;
+  std::vector<std::pair<std::size_t, std::size_t>> places;
+  for (std::size_t at = 0; at < 2 * kColumns; ++at) places.emplace_back(at % 2, at / 2);
+  BitRows bits(2, kColumns);
+  bits.set_each(places, std::identity{});
+  EXPECT_EQ(sum_squared_shared_bits(bits), kColumns * kColumns);
+}
+
+TEST(Overlaps, PoolAsALoopOverTheDrawsDoes) {
+  const Network network = random_network({Shape::kBipartite, Law::kMultigraph}, 34, 24, 60, 1);
+  const GraphSpace& space = network.space;
+  const runs::DrawOptions options{.count = 30};
+  const auto scores = scores_of(overlaps_of(network, {.draws = options}));
+  const auto cell_of = [&](NodePair pair) {
+    return triangle_index(space.class_of(pair.first), space.class_of(pair.second));
+  };
+  std::map<std::size_t, std::vector<std::vector<double>>> samples;  // by cell, and then by draw
+  const auto add = [&](std::uint64_t draw, const Multigraph& graph) {
+    const DenseMatrix weights = dense_weights({network.labels, space, graph, {}});
+    for (const auto& [pair, score] : scores) {
+      samples[cell_of(pair)].resize(options.count);
+      samples[cell_of(pair)][draw].push_back(plain_overlap(weights, pair, Side::kRows));
+    }
+  };
+  runs::for_each_draw(space, options, samplers::builtin_samplers(), {.in_order = add});
+
+  std::set<std::size_t> sizes;
+  for (const auto& [pair, score] : scores) {
+    const auto& draws = samples[cell_of(pair)];
+    const std::size_t pairs = *sizes.insert(draws[0].size()).first;
+    const auto tail = [&, shared = static_cast<double>(score.shared)](double sign) {
+      std::uint64_t hits = 0;
+      double squares = 0;
+      for (const std::vector<double>& draw : draws) {
+        const auto own =
+            std::ranges::count_if(draw, [&](double x) { return sign * (x - shared) >= 0; });
+        hits += own;
+        squares += static_cast<double>(own * own);
+      }
+      return TailCount(hits, squares, options.count * pairs, pairs);
+    };
+    EXPECT_EQ(score.p_upper, tail(1).p());
+    EXPECT_EQ(score.p_lower, tail(-1).p());
+    EXPECT_EQ(score.p_se, tail(score.p_upper <= score.p_lower ? 1 : -1).standard_error());
+  }
+  for (const auto& [least, most] : {std::pair(1U, 1U), {2, 8}, {9, 1000}}) {
+    EXPECT_THAT(sizes, testing::Contains(testing::AllOf(testing::Ge(least), testing::Le(most))));
   }
 }
 

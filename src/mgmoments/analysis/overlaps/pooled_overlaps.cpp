@@ -17,6 +17,7 @@ namespace {
 constexpr std::size_t kMaxSideNodes = 50'000;
 constexpr std::size_t kMaxOverlapBins = 20'000'000;
 constexpr std::size_t kFewestBinsInCell = 3;
+constexpr std::size_t kFewPairs = 8;
 
 constexpr auto kNothingToFinish = [](std::size_t /*cell*/) {};
 
@@ -122,63 +123,101 @@ void PooledOverlaps::count_observed(const Monitor& monitor) {
   });
 }
 
+inline void PooledOverlaps::add_few(Cell& cell, std::span<const std::uint32_t> overlaps) {
+  Bin* const bins = bins_.data() + cell.first_bin;
+  const std::int64_t last = std::int64_t{cell.width} - 1;
+  cell.samples += overlaps.size();
+  for (std::size_t at = 0; at < overlaps.size(); ++at) {
+    std::uint64_t rank = 0;
+    for (std::size_t other = 0; other < overlaps.size(); ++other) {
+      rank += overlaps[other] < std::uint64_t{overlaps[at]} + (other < at);
+    }
+    const std::int64_t above = overlaps[at] - cell.origin;
+    Bin& bin = bins[std::min(std::max<std::int64_t>(above, 0), last)];
+    ++bin.drawn;
+    bin.odd_ranks += 2 * rank + 1;
+    cell.add(above, 1);
+  }
+}
+
+inline void PooledOverlaps::add_part(Cell& cell, std::span<const std::uint32_t> overlaps) {
+  Bin* const bins = bins_.data() + cell.first_bin;
+  const std::int64_t origin = cell.origin;
+  const std::int64_t last = std::int64_t{cell.width} - 1;
+  cell.samples += overlaps.size();
+  for (const std::uint32_t shared : overlaps) {
+    const std::int64_t above = shared - origin;
+    if (above >= 0 && above <= last) [[likely]] {
+      ++bins[above].in_this_draw;
+    } else {
+      const std::int64_t end = above < 0 ? 0 : last;
+      ++bins[end].in_this_draw;
+      cell.add(above, 1);
+      cell.add(end, -1);
+    }
+  }
+}
+
+void PooledOverlaps::end_draw(Cell& cell) {
+  std::uint64_t below = 0;
+  for (std::uint32_t above = 0; below < cell.pairs; ++above) {
+    Bin& bin = bins_[cell.first_bin + above];
+    const std::uint64_t count = std::exchange(bin.in_this_draw, 0);
+    bin.drawn += count;
+    bin.odd_ranks += count * (2 * below + count);
+    cell.add(above, static_cast<double>(count));
+    below += count;
+  }
+}
+
 void PooledOverlaps::add(std::span<const Projection> draws, const Monitor& monitor) {
-  const auto tally = [&](std::size_t index, std::size_t, std::size_t,
-                         std::span<const std::uint32_t> overlaps) {
-    Cell& cell = cells_[index];
-    Bin* const bins = bins_.data() + cell.first_bin;
-    const std::int64_t origin = cell.origin;
-    const std::int64_t last = std::int64_t{cell.width} - 1;
-    cell.samples += overlaps.size();
-    for (const std::uint32_t shared : overlaps) {
-      const std::int64_t above = shared - origin;
-      if (cell.pairs == 1) {  // its samples are independent, and its bins few
-        ++bins[std::clamp<std::int64_t>(above, 0, last)].drawn;
-        cell.add(above, 1);
-      } else if (above >= 0 && above <= last) [[likely]] {
-        ++bins[above].in_this_draw;
-      } else {
-        const std::int64_t end = above < 0 ? 0 : last;
-        ++bins[end].in_this_draw;
-        cell.add(above, 1);
-        cell.add(end, -1);
-      }
-    }
-  };
-  const auto end_draw = [&](std::size_t index) {
-    Cell& cell = cells_[index];
-    if (cell.pairs < 2) return;
-    const auto pairs = static_cast<double>(cell.pairs);
-    double below = 0;
-    for (std::uint32_t above = 0; above < cell.width; ++above) {
-      Bin& bin = bins_[cell.first_bin + above];
-      const std::uint32_t count = std::exchange(bin.in_this_draw, 0);
-      bin.drawn += count;
-      cell.add(above, count);
-      bin.tail_squares[0] += (pairs - below) * (pairs - below);
-      below += count;
-      bin.tail_squares[1] += below * below;
-    }
+  struct Few {
+    std::size_t count = 0;
+    std::array<std::uint32_t, kFewPairs> overlaps{};
   };
   // One task owns each cell, so no sum depends on the threads.
   const std::size_t classes = side_.class_count();
-  monitored_for(classes, options_.draws.threads, "counting overlaps", monitor, [&](std::size_t a) {
-    scan(
-        draws, classes - 1 - a, [&](std::size_t cell) { return cells_[cell].is_open; }, tally,
-        end_draw);
-  });
+  monitored_for(classes, options_.draws.threads, "counting overlaps", monitor,
+                [&](std::size_t task) {
+                  const std::size_t a = classes - 1 - task;
+                  const std::size_t first_cell = triangle_index(a, 0);
+                  std::vector<Few> gathered(a + 1);
+                  const auto tally = [&](std::size_t index, std::size_t, std::size_t,
+                                         std::span<const std::uint32_t> overlaps) {
+                    Cell& cell = cells_[index];
+                    if (cell.pairs > kFewPairs) return add_part(cell, overlaps);
+                    if (cell.pairs == 1 && !overlaps.empty())
+                      return add_few(cell, overlaps.first<1>());
+                    Few& few = gathered[index - first_cell];
+                    for (const std::uint32_t shared : overlaps) few.overlaps[few.count++] = shared;
+                    if (few.count == cell.pairs)
+                      add_few(cell, {few.overlaps.data(), std::exchange(few.count, 0)});
+                  };
+                  scan(
+                      draws, a, [&](std::size_t cell) { return cells_[cell].is_open; }, tally,
+                      [&](std::size_t cell) {
+                        if (cells_[cell].pairs > kFewPairs) end_draw(cells_[cell]);
+                      });
+                });
 }
 
 template <typename Visit>
 void PooledOverlaps::for_each_observed(const Cell& cell, Visit visit) const {
+  const __uint128_t pairs = cell.pairs;
   std::uint64_t below = 0;
-  for (std::size_t bin = cell.first_bin; bin < cell.first_bin + cell.width; ++bin) {
-    if (bins_[bin].observed > 0) {
-      const auto [upper, lower] = bins_[bin].tail_squares;
-      visit(bin, TailCounts{TailCount(cell.samples - below, upper, cell.samples, cell.pairs),
-                            TailCount(below + bins_[bin].drawn, lower, cell.samples, cell.pairs)});
+  __uint128_t squares_below = 0;
+  for (std::size_t index = cell.first_bin; index < cell.first_bin + cell.width; ++index) {
+    const Bin& bin = bins_[index];
+    if (bin.observed > 0) {
+      // What a draw has in the upper tail is its pairs, less those below.
+      const auto upper =
+          static_cast<double>(pairs * cell.samples + squares_below - 2 * pairs * below);
+      const auto lower = static_cast<double>(squares_below + bin.odd_ranks);
+      visit(index, TailCounts{TailCount(cell.samples - below, upper, cell.samples, cell.pairs),
+                              TailCount(below + bin.drawn, lower, cell.samples, cell.pairs)});
     }
-    below += bins_[bin].drawn;
+    below += bin.drawn;
+    squares_below += bin.odd_ranks;
   }
 }
 

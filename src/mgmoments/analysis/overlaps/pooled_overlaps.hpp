@@ -47,7 +47,9 @@ class PooledOverlaps {
     std::uint32_t observed = 0;
     std::uint32_t in_this_draw = 0;
     std::uint64_t drawn = 0;
-    std::array<double, 2> tail_squares{};  ///< of each draw's samples at least as far out
+    /// Sums 2 r + 1 over its samples, where r counts those before it in its sorted draw. So up to
+    /// any bin, these add up to the squares of each draw's samples in that lower tail.
+    __uint128_t odd_ranks = 0;
     std::array<double, 2> q{};
     std::array<bool, 2> unresolved{};
   };
@@ -76,6 +78,12 @@ class PooledOverlaps {
   void scan(std::span<const Projection> graphs, std::size_t a, IsWanted is_wanted, Visit visit,
             Finish finish) const;
   void count_observed(const Monitor& monitor);
+
+  /// A cell of few pairs takes a draw's samples together, and compares each two.
+  void add_few(Cell& cell, std::span<const std::uint32_t> overlaps);
+  /// Any other takes them in parts, and walks its bins when the draw ends.
+  void add_part(Cell& cell, std::span<const std::uint32_t> overlaps);
+  void end_draw(Cell& cell);
 
   /// Calls visit(bin, its TailCounts) for each bin that holds an observed pair.
   template <typename Visit>

@@ -1,5 +1,6 @@
 #include "mgmoments/analysis/statistics/bit_rows.hpp"
 
+#include <algorithm>
 #include <bit>
 
 #include "mgmoments/samplers/vector_targets.hpp"
@@ -28,11 +29,26 @@ HWY_INLINE std::uint64_t common_bits(const std::uint64_t* first, const std::uint
     return count;
   }
   const hn::CappedTag<std::uint64_t, BitRows::kVectorWords> tag;
+  const auto both = [&](std::size_t word) HWY_ATTR {
+    return hn::And(hn::LoadU(tag, first + word), hn::LoadU(tag, second + word));
+  };
   auto counts = hn::Zero(tag);
+#if HWY_TARGET == HWY_SCALAR || HWY_TARGET == HWY_AVX3_DL
   for (std::size_t word = 0; word < words; word += hn::Lanes(tag)) {
-    const auto both = hn::And(hn::LoadU(tag, first + word), hn::LoadU(tag, second + word));
-    counts = hn::Add(counts, hn::PopulationCount(both));
+    counts = hn::Add(counts, hn::PopulationCount(both(word)));
   }
+#else
+  // Here bits are counted by the byte, so the bytes are added up only before they can overflow.
+  const hn::Repartition<std::uint8_t, decltype(tag)> bytes;
+  for (std::size_t word = 0; word < words;) {
+    auto in_bytes = hn::Zero(bytes);
+    for (const std::size_t end = std::min(words, word + 31 * hn::Lanes(tag)); word < end;
+         word += hn::Lanes(tag)) {
+      in_bytes = hn::Add(in_bytes, hn::PopulationCount(hn::BitCast(bytes, both(word))));
+    }
+    counts = hn::Add(counts, hn::SumsOf8(in_bytes));
+  }
+#endif
   return hn::GetLane(hn::SumOfLanes(tag, counts));
 }
 
