@@ -1,4 +1,5 @@
-"""Times `test` and `overlaps` against vegan, backbone and igraph, on one thread each.
+"""Times `test` and `overlaps` against vegan, backbone and igraph, on one thread each, and
+counts false discoveries.
 
 Needs igraph, and Rscript with vegan and backbone on the PATH. The networks are draws with the
 margins in data/margins. Our times are of the whole process; a peer's cover only its draws and
@@ -7,6 +8,7 @@ statistics.
 
 import argparse
 import csv
+import os
 import subprocess
 import tempfile
 from collections.abc import Callable
@@ -44,7 +46,10 @@ cat(paste(rownames(x)[row(p)], rownames(x)[col(p)], p)[row(p) != col(p)], sep = 
 
 def run_r(code: str, network: Path, draws: int) -> list[str]:
     command = ["Rscript", "-e", READ_TABLE + code, str(network), str(draws)]
-    return subprocess.run(command, capture_output=True, text=True, check=True).stdout.splitlines()
+    # Idle threads of R's BLAS spin, which would count as the peer's time.
+    serial = os.environ | {"OPENBLAS_NUM_THREADS": "1", "OMP_NUM_THREADS": "1"}
+    done = subprocess.run(command, env=serial, capture_output=True, text=True, check=True)
+    return done.stdout.splitlines()
 
 
 def drawn_network(name: str, folder: Path) -> Path:
@@ -132,9 +137,28 @@ def large_overlaps(folder: Path) -> None:
     print(f"15,000 x 1,000: {used.cpu_seconds:.1f} s, {used.peak_mebibytes:.0f} MiB, {found}")
 
 
+def false_discoveries(folder: Path) -> None:
+    """On graphs from the null every discovery is false, so at most 5% of them should show any."""
+    graphs = 100
+    for command, degrees, model in [
+        ("overlaps", "margins/montane-mammals.csv", "simple"),
+        ("overlaps", "margins/macaque.csv", "simple"),
+        ("overlaps", "margins/memmott1999.csv", "stubs"),
+        ("edges", "degrees/high-school-subset.txt", "multigraph"),
+    ]:
+        drawn = folder / f"null-{Path(degrees).stem}"
+        run_program("draw", ROOT / "data" / degrees, "--model", model, "-n", graphs, "-o", drawn)
+        runs = (
+            run_program(command, graph, "--model", model, "--significant", *ONE_THREAD)
+            for graph in drawn.iterdir()
+        )
+        false = sum(run.output["discoveries"] > 0 for run in runs)
+        print(f"{command} on {degrees}, {model}: {false} of {graphs} null graphs have a discovery")
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("parts", nargs="*", default=["vegan", "backbone", "igraph", "large"])
+    parser.add_argument("parts", nargs="*", default=["vegan", "backbone", "igraph", "large", "null"])
     parser.add_argument("--overlaps", type=Path, help="row,column pairs in place of senate108's")
     arguments = parser.parse_args()
     with tempfile.TemporaryDirectory() as name:
@@ -146,6 +170,7 @@ def main() -> None:
             ),
             "igraph": lambda: against_igraph(drawn_network("macaque", folder), folder),
             "large": lambda: large_overlaps(folder),
+            "null": lambda: false_discoveries(folder),
         }
         for part in arguments.parts:
             parts[part]()
