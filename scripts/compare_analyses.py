@@ -158,7 +158,9 @@ def false_discoveries(folder: Path) -> None:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("parts", nargs="*", default=["vegan", "backbone", "igraph", "large", "null"])
+    parser.add_argument(
+        "parts", nargs="*", default=["vegan", "backbone", "igraph", "large", "null"]
+    )
     parser.add_argument("--overlaps", type=Path, help="row,column pairs in place of senate108's")
     arguments = parser.parse_args()
     with tempfile.TemporaryDirectory() as name:

@@ -82,8 +82,8 @@ TEST(Overlaps, CountRowsOfWholeVectorsOfBits) {
 
 TEST(Overlaps, CountLongRowsThatAreFull) {
   constexpr std::size_t kColumns = 20'000;
-  std::vector<std::pair<std::size_t, std::size_t>> places;
-  for (std::size_t at = 0; at < 2 * kColumns; ++at) places.emplace_back(at % 2, at / 2);
+  std::vector<std::pair<std::size_t, std::size_t>> places(2 * kColumns);
+  for (std::size_t at = 0; at < places.size(); ++at) places[at] = {at % 2, at / 2};
   BitRows bits(2, kColumns);
   bits.set_each(places, std::identity{});
   EXPECT_EQ(sum_squared_shared_bits(bits), kColumns * kColumns);

@@ -164,7 +164,7 @@ void PooledOverlaps::end_draw(Cell& cell) {
     Bin& bin = bins_[cell.first_bin + above];
     const std::uint64_t count = std::exchange(bin.in_this_draw, 0);
     bin.drawn += count;
-    bin.odd_ranks += count * (2 * below + count);
+    bin.odd_ranks += __uint128_t{count} * (2 * below + count);
     cell.add(above, static_cast<double>(count));
     below += count;
   }
