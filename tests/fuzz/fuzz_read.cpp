@@ -31,7 +31,7 @@ void check_reading(const std::string& text, const mgmoments::io::ReadOptions& op
     if (labels.size() != space.node_count()) std::abort();
     line = network.provenance.reading;
     if (line.find('\n') != std::string::npos) std::abort();
-    for (const std::string& label : labels) line += label;
+    for (const std::string& label : network.labels) line += label;
   } catch (const mgmoments::InputError& error) {
     line = error.what();
   }
