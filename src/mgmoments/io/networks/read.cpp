@@ -63,10 +63,7 @@ Listing read_text_listing(TextInput& input, const ReadOptions& options) {
 Listing read_listing(const std::filesystem::path& path, const ReadOptions& options,
                      const Monitor& monitor) {
   if (options.format == NetworkFormat::kAuto || options.format == NetworkFormat::kSimplices) {
-    const bool may_be_alone = options.format == NetworkFormat::kSimplices;
-    if (const auto files = find_simplex_files(path, may_be_alone)) {
-      return read_simplex_files(*files, options, monitor);
-    }
+    if (auto listing = read_simplex_files(path, options, monitor)) return std::move(*listing);
   }
   TextInput input(path, monitor);
   return read_text_listing(input, options);

@@ -54,13 +54,8 @@ Instant parse_instant(std::string_view text) {
 }
 
 Duration parse_duration(std::string_view text) {
-  const std::map<std::string_view, double> units{{"", 1},
-                                                 {"s", 1},
-                                                 {"min", 60},
-
-                                                 {"h", 3600},
-                                                 {"d", kSecondsInDay},
-                                                 {"w", 7 * kSecondsInDay}};
+  const std::map<std::string_view, double> units{
+      {"", 1}, {"s", 1}, {"min", 60}, {"h", 3600}, {"d", kSecondsInDay}, {"w", 7 * kSecondsInDay}};
   const std::size_t digits = text.find_last_of("0123456789.") + 1;
   const auto unit = units.find(trimmed(text.substr(digits)));
   const double count = parse_number(text.substr(0, digits)).value_or(0);

@@ -28,20 +28,9 @@ Listing read_neighbours(TextInput& input, const ReadOptions& options);
 /// One simplex a line.
 Listing read_simplex_lines(TextInput& input, const ReadOptions& options);
 
-/// NAME-nverts.txt, NAME-simplices.txt and NAME-times.txt, each perhaps gzipped.
-struct SimplexFiles {
-  std::string name;
-  std::filesystem::path sizes;
-  std::filesystem::path nodes;
-  std::optional<std::filesystem::path> times;
-};
-
-/// From any one of the files, their folder or their common start. Throws InputError if the set is
-/// incomplete, unless the path `may_be_alone` and is a file.
-std::optional<SimplexFiles> find_simplex_files(const std::filesystem::path& path,
-                                               bool may_be_alone);
-
-Listing read_simplex_files(const SimplexFiles& files, const ReadOptions& options,
-                           const Monitor& monitor);
+/// NAME-nverts.txt, NAME-simplices.txt and NAME-times.txt, each perhaps gzipped, from any one of
+/// them, their folder or their common start. None if the path is no part of such a set.
+std::optional<Listing> read_simplex_files(const std::filesystem::path& path,
+                                          const ReadOptions& options, const Monitor& monitor);
 
 }  // namespace mgmoments::io

@@ -12,7 +12,15 @@ namespace mgmoments::io {
 namespace {
 
 constexpr std::size_t kMaxSimplexNodes = 10'000;
-constexpr std::string_view kSimplexRule = "simplices, with one edge for each pair in each";
+
+ListingBuilder simplex_builder(const ReadOptions& options, bool has_times) {
+  require_options_among(options, has_times ? "weight-unit times" : "weight-unit",
+                        has_times ? "simplices" : "simplices without times");
+  ListingBuilder builder(options, Listing::Form::kList,
+                         "simplices, with one edge for each pair in each");
+  builder.listing().declares_undirected = true;
+  return builder;
+}
 
 void require_simplex_size(std::size_t size) {
   if (size > kMaxSimplexNodes) {
@@ -77,6 +85,18 @@ std::optional<std::string> simplex_stem(std::string_view path) {
   return std::nullopt;
 }
 
+std::optional<std::string> find_simplex_stem(const std::filesystem::path& path) {
+  std::error_code ignored;
+  if (!std::filesystem::exists(path, ignored)) return path.string();
+  if (!std::filesystem::is_directory(path, ignored)) return simplex_stem(path.string());
+  std::set<std::string> stems;
+  for (const auto& entry : std::filesystem::directory_iterator(path, ignored)) {
+    if (auto stem = simplex_stem(entry.path().string())) stems.insert(*stem);
+  }
+  if (stems.size() == 1) return *stems.begin();
+  throw InputError("{}: is a folder, and holds no single set of simplex files", path.string());
+}
+
 std::optional<std::filesystem::path> find_simplex_part(const std::string& stem, const char* part) {
   std::error_code ignored;
   for (const char* ending : {".txt", ".txt.gz"}) {
@@ -89,9 +109,7 @@ std::optional<std::filesystem::path> find_simplex_part(const std::string& stem, 
 }  // namespace
 
 Listing read_simplex_lines(TextInput& input, const ReadOptions& options) {
-  require_options_among(options, "weight-unit", "a list of simplices without times");
-  ListingBuilder builder(options, Listing::Form::kList, std::string(kSimplexRule));
-  builder.listing().declares_undirected = true;
+  ListingBuilder builder = simplex_builder(options, false);
   NodeIndex nodes;
   std::vector<NodeId> members;
   for (TableReader table(input, {.titles = false, .empty_columns = false, .is_ragged = true});
@@ -105,48 +123,24 @@ Listing read_simplex_lines(TextInput& input, const ReadOptions& options) {
   return builder.finish(std::move(nodes).take_labels());
 }
 
-std::optional<SimplexFiles> find_simplex_files(const std::filesystem::path& path,
-                                               bool may_be_alone) {
-  std::error_code ignored;
-  std::set<std::string> stems;
-  const bool is_folder = std::filesystem::is_directory(path, ignored);
-  if (is_folder) {
-    for (const auto& entry : std::filesystem::directory_iterator(path, ignored)) {
-      if (auto stem = simplex_stem(entry.path().string())) stems.insert(*stem);
-    }
-    if (stems.size() != 1) {
-      throw InputError("{}: is a folder, and holds no single set of simplex files", path.string());
-    }
-  } else if (!std::filesystem::exists(path, ignored)) {
-    stems.insert(path.string());
-  } else if (auto stem = simplex_stem(path.string())) {
-    stems.insert(*stem);
-  } else {
+std::optional<Listing> read_simplex_files(const std::filesystem::path& path,
+                                          const ReadOptions& options, const Monitor& monitor) {
+  const auto stem = find_simplex_stem(path);
+  if (!stem) return std::nullopt;
+  const auto size_file = find_simplex_part(*stem, "nverts");
+  const auto label_file = find_simplex_part(*stem, "simplices");
+  const auto time_file = find_simplex_part(*stem, "times");
+  if (!size_file && (!label_file || options.format == NetworkFormat::kSimplices))
     return std::nullopt;
-  }
-  const std::string& stem = *stems.begin();
-  const auto sizes = find_simplex_part(stem, "nverts");
-  const auto nodes = find_simplex_part(stem, "simplices");
-  if (!sizes && (!nodes || may_be_alone) && !is_folder) return std::nullopt;
-  if (!sizes || !nodes) {
+  if (!size_file || !label_file) {
     throw InputError(
         "{}: the simplex file {}-{}.txt is missing; to read one file alone, pass --format",
-        path.string(), stem, sizes ? "simplices" : "nverts");
+        path.string(), *stem, size_file ? "simplices" : "nverts");
   }
-  return SimplexFiles{std::filesystem::path(stem).filename().string(), *sizes, *nodes,
-                      find_simplex_part(stem, "times")};
-}
-
-Listing read_simplex_files(const SimplexFiles& files, const ReadOptions& options,
-                           const Monitor& monitor) {
-  require_options_among(options, files.times ? "weight-unit times" : "weight-unit",
-                        files.times ? "simplices" : "simplices without a file of times");
-  ListingBuilder builder(options, Listing::Form::kList, std::string(kSimplexRule));
-  builder.listing().declares_undirected = true;
-  SimplexColumn sizes(files.sizes);
-  SimplexColumn labels(files.nodes, monitor);
-  std::optional<SimplexColumn> times;
-  if (files.times) times.emplace(*files.times);
+  ListingBuilder builder = simplex_builder(options, time_file.has_value());
+  SimplexColumn sizes(*size_file);
+  SimplexColumn labels(*label_file, monitor);
+  std::optional<SimplexColumn> times(time_file);
 
   NodeIndex nodes;
   std::vector<NodeId> members;
@@ -170,7 +164,7 @@ Listing read_simplex_files(const SimplexFiles& files, const ReadOptions& options
   checksums += labels.close();
   if (times) checksums += times->close();
   Listing listing = builder.finish(std::move(nodes).take_labels());
-  listing.path = listing.provenance.name = files.name;
+  listing.path = listing.provenance.name = std::filesystem::path(*stem).filename().string();
   listing.provenance.checksum = checksum_of(checksums);
   return listing;
 }
