@@ -98,6 +98,28 @@ TEST(ReadEdges, TakesTheSmallestGraphs) {
   });
 }
 
+TEST(ReadEdges, DoubtsNoOrdinaryList) {
+  const std::string ring = "ann,bob\nbob,cyd\ncyd,ann\ncyd,dee\ndee,ann\n";
+  const auto sorted = [](int row) {
+    const int source = row / 2;
+    const int target = source + 1 + row % 2;
+    return fmt::format("{} {} {}", source, target, 1 + (target + 2) % 7);
+  };
+  for (const auto& [text, nodes] : std::vector<std::pair<std::string, std::size_t>>{
+           {ring + "eve,fay\n", 6},
+           {ring + "\ndee,eve\n", 5},
+           {"1 2\n2 3\n3 1\n3 4\n# added later\n4 5\n", 5},
+           {"from,to,kind\na,b,kin\nb,c,work\nc,d,kin\nd,a,kin\n", 4},
+           {"from,to,made,seen\na,b,2020-01-01,2020-01-02\nb,c,2020-01-02,2020-01-01\n", 3},
+           {"Ann,Bob\nBob,Cy\nCy,Ann\nZoë,Émile\n", 5},
+           {"Source,Target,Id,Label\n1,2,e1,e1\n2,3,e2,e2\n", 3},
+           {"from,to,color,highlight\na,b,red,blue\nb,c,blue,red\n", 3},
+           {"src_id,dst_id,weight,km,cost\n1,2,1,10,5\n1,3,1,20,6\n2,3,2,30,7\n", 3},
+           {rows_of(12, sorted), 8}}) {
+    EXPECT_EQ(parse_case({text, ""}).labels.size(), nodes) << text;
+  }
+}
+
 TEST(ReadEdges, KeepsLabelsAsText) {
   expect_networks({
       {"from,to\n007,7\n7,7.0\n7.0,=A1\n", "007-7:1 7-7.0:1 7.0-=A1:1", "format edges"},
@@ -193,6 +215,8 @@ TEST(ReadEdges, RefusesWhatIsAmbiguous) {
       {"a likes b\nb likes c\n", "--columns"},
       {"from,to,calls,minutes\na,b,3,10\n", "--weight NAME"},
       {"from,to,duration\na,b,30\n", "--weight NAME"},
+      {"from,to,tie\na,b,TRUE\na,c,\n", "--weight NAME"},
+      {"from,to,tie\na,b,TRUE\na,c,FALSE\nb,c,unknown\n", "--weight NAME"},
       {"a b {'cost': 3}\n", "--weight NAME"},
       {"0 1 1\n1 0 2\n1 2 0\n", "--format matrix"},
       {"0 1\n1 0\n", "--format matrix"},
@@ -250,7 +274,10 @@ TEST(ReadEdges, TakesNothingElseForANode) {
       {"1 2\n1 3\n1 4\n2 3\n2 4\n4 5\n", "line 6: the last row"},
       {"a b\nb c\nc a\n\nEnd a\n", "line 5: the last row"},
       {"a,b\nb,c\nc,a\nc,d\nd,a\nMade with,Gephi\n", "line 6: the last row"},
+      {"a b\nb c\nc a\n(3 rows)\n", "line 4: the last row"},
       {"(0, 1)\n(1, 2)\n", "brackets"},
+      {"0: [1, 2]\n1: [2]\n", "brackets", "format adjacency"},
+      {"a -> b c\nb -> c\n", "arrows", "format adjacency"},
       {"\"from\",\"to\"\n\"a\",\"b\"\n\"b\",NA\n", "line 3: the target is missing"},
       {"from,to\na,b\nb,#N/A\n", "line 3: the target is missing"},
       {",a,b,All\na,0,2,2\nb,2,0,2\nAll,2,2,4\n", "totals"},
@@ -276,6 +303,7 @@ TEST(ReadMatrix, FindsTheLabels) {
       {"a,0,1,2\nb,1,0,3\nc,2,3,0\n", named},
       {",c,a,b\na,2,0,1\nb,3,1,0\nc,0,2,3\n", named},
       {",a,b,c\na,,1,2\nb,,,3\nc,,,\n", named},
+      {"a,b,c\na,,,\nb,1,,\nc,2,3,\n", named},
       {",a,b,c\na,NA,NA,NA\nb,1,NA,NA\nc,2,3,NA\n", named},
       {",V1,V2,V3\na,0,1,2\nb,1,0,3\nc,2,3,0\n", named},
       {",a,b,c\n0,0,1,2\n1,1,0,3\n2,2,3,0\n", named},
@@ -395,7 +423,15 @@ TEST(ReadDeclaredFormats, DoWhatTheFileSays) {
       {"a Ann\nb Bob\n#\na b\n", "TGF"},
       {"from,to\nAnn,12 # A\n", "could be a label"},
       {"1\n2\n3\n#\n1 2\n", "TGF"},
+      {"1 A\n2 B\n\n#\n1 2\n", "TGF"},
+      {"# a\nx 1\ny 2\n# b\nx 3\n", "LGL"},
       {"4 4\n2 3\n1 3\n1 2 4\n3\n", "METIS"},
+      {"4 4\n2 4\n1 3\n2 4\n1 3\n", "METIS"},
+      {"3 2 011\n7 2 5\n7 1 5 3 4\n7 2 4\n", "METIS"},
+      {gexf("", "<edge source='a' target='b' type='dir'/>"), "the direction 'dir'"},
+      {"graph [ node [ id 1 graph [ node [ id 2 ] ] ] ]", "nested"},
+      {"graph [ node [ id 1 isGroup 1 ] node [ id 2 gid 1 ] ]", "nested"},
+      {gml + "edge [ source 1 target 2 weight [ a 3 ] ] ]", "not a finite number"},
   });
 }
 

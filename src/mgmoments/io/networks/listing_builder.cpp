@@ -9,9 +9,13 @@
 
 namespace mgmoments::io {
 
-Direction direction_named(std::string_view name) {
+Direction parse_direction(std::string_view text) {
+  const std::string name = folded(text);
   if (name == "mutual") return Direction::kMutual;
-  return is_one_of(name, "directed true") ? Direction::kOneWay : Direction::kUnsaid;
+  if (is_one_of(name, "directed 1") || parse_truth(name) == true) return Direction::kOneWay;
+  if (is_one_of(name, " undirected 0") || parse_truth(name) == false) return Direction::kUnsaid;
+  throw InputError("the direction {} is none of directed, undirected, mutual, 1 and 0",
+                   shown(text));
 }
 
 ListingBuilder::ListingBuilder(const ReadOptions& options, Listing::Form form,

@@ -13,8 +13,9 @@ namespace mgmoments::io {
 /// What an input says of an edge's direction. A mutual one is an arc each way.
 enum class Direction { kUnsaid, kOneWay, kMutual };
 
-/// As Gephi and GEXF call them, or true for directed.
-Direction direction_named(std::string_view name);
+/// As GraphML, GEXF and Gephi call them, or whether it is directed, as a truth value, 1 or 0.
+/// Throws InputError on any other text.
+Direction parse_direction(std::string_view text);
 
 /// When a record happened.
 struct Moment {

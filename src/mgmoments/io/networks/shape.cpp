@@ -90,8 +90,7 @@ class ShapeChooser {
   [[noreturn]] void refuse_possible(const Sides& sides) const {
     throw InputError(
         "the network could be bipartite ({}); pass --shape bipartite{}, or, if all nodes are of "
-        "one "
-        "kind, --shape undirected or --shape directed",
+        "one kind, --shape undirected or --shape directed",
         sides.evidence,
         listing_.form == Listing::Form::kMatrix && !listing_.sides
             ? " with only the block of rows by columns"

@@ -112,11 +112,14 @@ MatrixAxes scan_matrix(TableReader& table, MatrixFrame frame, const CellVisitor&
   MatrixAxes axes;
   std::size_t least_width = std::numeric_limits<std::size_t>::max();
   std::size_t shortest_line = 0;
+  std::size_t filled = 0;
   for (; table.next(); ++axes.rows) {
     const std::vector<std::string_view>& fields = table.fields();
     if (frame.has_row_labels) require_utf8(row_labels.emplace_back(fields.front()));
     for (std::size_t field = first_cell; field < fields.size(); ++field) {
-      if (!fields[field].empty()) visit(axes.rows, field - first_cell, fields[field]);
+      if (fields[field].empty()) continue;
+      visit(axes.rows, field - first_cell, fields[field]);
+      ++filled;
     }
     axes.columns = std::max(axes.columns, fields.size() - first_cell);
     if (table.written_width() - first_cell < least_width) {
@@ -128,10 +131,8 @@ MatrixAxes scan_matrix(TableReader& table, MatrixFrame frame, const CellVisitor&
   // The last columns may be empty, as that of a lower triangle is.
   if (header_width == least_width + first_cell && !column_labels.empty()) {
     axes.columns = std::max(axes.columns, column_labels.size() - first_cell);
-  }
-  const bool header_fits = !frame.has_header || column_labels.size() >= axes.rows;
-  if (axes.columns < axes.rows && least_width >= axes.rows && header_fits &&
-      (frame.has_header || axes.columns + 1 == axes.rows)) {
+  } else if (axes.columns + 1 == axes.rows && least_width >= axes.rows &&
+             filled < axes.rows * axes.columns) {
     axes.columns = axes.rows;
   }
   if (least_width < axes.columns) {

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <map>
-#include <unordered_set>
 
 #include "mgmoments/io/text/strings.hpp"
 
@@ -111,10 +110,10 @@ bool TableReader::recurs(std::size_t index) const {
   });
 }
 
-std::size_t TableReader::count_distinct(std::size_t column, std::size_t first_row) const {
-  std::unordered_set<std::string_view> seen;
+std::set<std::string_view> TableReader::distinct(std::size_t column, std::size_t first_row) const {
+  std::set<std::string_view> seen;
   for (const TableRow& row : sample().subspan(first_row)) seen.insert(row[column]);
-  return seen.size();
+  return seen;
 }
 
 bool TableReader::starts_with_title() const {

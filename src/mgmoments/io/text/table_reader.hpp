@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstddef>
+#include <set>
 #include <span>
 #include <string>
 #include <string_view>
@@ -60,7 +61,8 @@ class TableReader {
   bool is_heading(const TableRow& row) const;
   /// Whether the sample's row `index` starts with a field that starts a later row too.
   bool recurs(std::size_t index) const;
-  std::size_t count_distinct(std::size_t column, std::size_t first_row = 0) const;
+  /// The values of a column in the sample.
+  std::set<std::string_view> distinct(std::size_t column, std::size_t first_row = 0) const;
   /// Drops rows from the front of the sample.
   void skip_titles(std::size_t rows);
 

@@ -33,9 +33,10 @@ void AttributedGraph::add_node(std::string_view id, std::string_view name,
 }
 
 void AttributedGraph::add_edge(std::string_view source, std::string_view target,
-                               std::optional<Direction> direction, const Attributes& attributes) {
+                               std::string_view direction, const Attributes& attributes) {
   if (source.empty() || target.empty()) throw InputError("an edge needs a source and a target");
-  links_.push_back({{ids_(source), ids_(target)}, input_.line(), direction});
+  links_.push_back({{ids_(source), ids_(target)}, input_.line(), {}});
+  if (!direction.empty()) links_.back().direction = parse_direction(direction);
   for (const auto& [name, value] : attributes) {
     Column& column = columns_[name];
     column.numeric = column.numeric || parse_number(trimmed(value));
@@ -48,8 +49,9 @@ void AttributedGraph::add_edge(std::string_view source, std::string_view target,
   }
 }
 
-Listing AttributedGraph::finish(std::string_view format, bool directed) {
+Listing AttributedGraph::finish(std::string_view format, std::string_view direction) {
   input_.blame_line(0);
+  const Direction usual = parse_direction(direction);
   require_options_among(options_, "weight weight-unit symmetrize times", format);
   if (columns_.contains("weight") && columns_.contains("Weight") &&
       columns_["Weight"].values == columns_["weight"].values) {
@@ -79,7 +81,7 @@ Listing AttributedGraph::finish(std::string_view format, bool directed) {
       fmt::format("{}, {}", format, name.empty() ? "no weights" : "weights in " + name));
   declared_.resize(ids_.size());
   for (std::size_t index = 0; index < links_.size(); ++index) {
-    const auto& [ends, line, direction] = links_[index];
+    const auto& [ends, line, own] = links_[index];
     input_.blame_line(line);
     for (const NodeId end : ends) {
       if (!declared_[end])
@@ -88,8 +90,7 @@ Listing AttributedGraph::finish(std::string_view format, bool directed) {
     const Moment when = builder.moment(times.values[index].value_or(""));
     const double count =
         weights.repeats ? 1 : builder.weight(weights.values[index].value_or("1"), when);
-    builder.add(ends[0], ends[1], count,
-                direction.value_or(directed ? Direction::kOneWay : Direction::kUnsaid), when);
+    builder.add(ends[0], ends[1], count, own.value_or(usual), when);
   }
   input_.blame_line(0);
   Listing listing = builder.finish(std::move(ids_).take_labels());

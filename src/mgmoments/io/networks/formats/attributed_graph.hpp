@@ -16,6 +16,10 @@ namespace mgmoments::io {
 /// By name. An edge of a dynamic graph may have several values under one.
 using Attributes = std::multimap<std::string, std::string, std::less<>>;
 
+[[noreturn]] inline void refuse_nesting() {
+  throw InputError("nested graphs are not read; flatten the groups first");
+}
+
 /// What GML, GraphML and GEXF have in common: declared nodes, and edges with named attributes.
 /// Which attribute is the weight is known only at the end, so it holds every edge until then.
 class AttributedGraph {
@@ -24,11 +28,11 @@ class AttributedGraph {
       : input_(input), options_(options) {}
 
   void add_node(std::string_view id, std::string_view name, const Attributes& attributes);
-  /// An edge without a direction of its own takes the graph's.
-  void add_edge(std::string_view source, std::string_view target,
-                std::optional<Direction> direction, const Attributes& attributes);
+  /// An edge with an empty `direction` takes the graph's.
+  void add_edge(std::string_view source, std::string_view target, std::string_view direction,
+                const Attributes& attributes);
 
-  Listing finish(std::string_view format, bool directed);
+  Listing finish(std::string_view format, std::string_view direction);
 
  private:
   struct Link {

@@ -2,6 +2,7 @@
 #include <pugixml.hpp>
 #include <utility>
 
+#include "mgmoments/io/networks/attributes.hpp"
 #include "mgmoments/io/networks/formats/attributed_graph.hpp"
 #include "mgmoments/io/networks/formats/formats.hpp"
 #include "mgmoments/io/text/strings.hpp"
@@ -139,7 +140,8 @@ class GmlReader {
     Attributes entries;
     for (require_token(); !is_bracket(']'); require_token()) {
       std::string key = take_key();
-      if (!is_bracket('[')) entries.emplace(std::move(key), token_);
+      if (is_bracket('[') ? key == "graph" : key == "isGroup" && token_ != "0") refuse_nesting();
+      if (!is_bracket('[') || is_weight_name(key)) entries.emplace(std::move(key), token_);
       skip_value();
     }
     const auto take = [&](const char* key) {
@@ -148,14 +150,16 @@ class GmlReader {
     };
     const std::string first = take(is_node ? "id" : "source");
     const std::string target = is_node ? "" : take("target");
+    const std::string directed = take("directed");
     input_.blame_line(first_line);
-    is_node ? graph_.add_node(first, "", entries) : graph_.add_edge(first, target, {}, entries);
+    is_node ? graph_.add_node(first, "", entries)
+            : graph_.add_edge(first, target, directed, entries);
   }
 
   void read_graph() {
     for (require_token(); !is_bracket(']'); require_token()) {
       const std::string key = take_key();
-      if (key == "directed") directed_ = token_ != "0";
+      if (key == "directed") directed_ = token_;
       if (key == "multigraph") is_multigraph_ = token_ != "0";
       is_bracket('[') && is_one_of(key, "node edge") ? read_element(key == "node") : skip_value();
     }
@@ -166,7 +170,7 @@ class GmlReader {
   std::string_view rest_;
   std::string token_;
   bool quoted_ = false;
-  bool directed_ = false;
+  std::string directed_;
   bool is_multigraph_ = false;
 };
 

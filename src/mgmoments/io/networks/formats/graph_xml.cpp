@@ -9,6 +9,10 @@
 namespace mgmoments::io {
 namespace {
 
+/// Of GraphML and GEXF. Any other could be a weight or a time.
+constexpr std::string_view kPlainEdgeAttributes =
+    "id source target sourceport targetport directed type kind label end startopen endopen";
+
 std::string_view xml_text(pugi::xml_node element, const char* attribute) {
   return element.attribute(attribute).value();
 }
@@ -41,10 +45,10 @@ class GraphXmlReader {
     }
     if (kind == "gexf") {
       read_gexf(graph);
-      return graph_.finish("GEXF", false);
+      return graph_.finish("GEXF", xml_text(graph, "defaultedgetype"));
     }
     read_graphml(root, graph);
-    return graph_.finish("GraphML", xml_text(graph, "edgedefault") == "directed");
+    return graph_.finish("GraphML", xml_text(graph, "edgedefault"));
   }
 
  private:
@@ -97,9 +101,7 @@ class GraphXmlReader {
   void require_flat(pugi::xml_node element) {
     blame(element);
     for (const char* inner : {"graph", "locator", "nodes", "edges", "parents"}) {
-      if (element.child(inner) || element.attribute("pid")) {
-        throw InputError("nested graphs are not read; flatten the groups first");
-      }
+      if (element.child(inner) || element.attribute("pid")) refuse_nesting();
     }
   }
 
@@ -109,11 +111,14 @@ class GraphXmlReader {
                     node_keys_.with_defaults(std::move(values)));
   }
 
-  void add_edge(pugi::xml_node edge, std::optional<Direction> direction, Attributes values) {
-    // A weight that changes in time overrides the static one.
-    if (edge.attribute("weight") && !values.contains("weight"))
-      values.emplace("weight", xml_text(edge, "weight"));
-    graph_.add_edge(xml_text(edge, "source"), xml_text(edge, "target"), direction,
+  /// `direction` names the XML attribute that holds it.
+  void add_edge(pugi::xml_node edge, const char* direction, Attributes values) {
+    for (const pugi::xml_attribute given : edge.attributes()) {
+      // A weight that changes in time overrides the static one.
+      if (!is_one_of(given.name(), kPlainEdgeAttributes) && !values.contains(given.name()))
+        values.emplace(given.name(), given.value());
+    }
+    graph_.add_edge(xml_text(edge, "source"), xml_text(edge, "target"), xml_text(edge, direction),
                     edge_keys_.with_defaults(std::move(values)));
   }
 
@@ -138,11 +143,8 @@ class GraphXmlReader {
                                       : node_keys_.name(key),
                        label ? trimmed(label.text().get()) : data.text().get());
       }
-      const auto directed = element.attribute("directed");
-      const Direction direction = directed.as_bool() ? Direction::kOneWay : Direction::kUnsaid;
       kind == "node" ? add_node(element, std::move(values))
-                     : add_edge(element, directed ? std::optional(direction) : std::nullopt,
-                                std::move(values));
+                     : add_edge(element, "directed", std::move(values));
     }
   }
 
@@ -161,20 +163,16 @@ class GraphXmlReader {
     }
   }
 
-  void read_gexf_edge(pugi::xml_node edge, const char* usual_type) {
+  void read_gexf_edge(pugi::xml_node edge) {
     require_flat(edge);
     require_no_interval(edge);
     Attributes values;
-    for (const char* time : {"start", "timestamp"}) {
-      if (const auto given = edge.attribute(time)) values.emplace(time, given.value());
-    }
     for (const pugi::xml_node value : edge.child("attvalues").children("attvalue")) {
       const std::string_view name = edge_attribute(gexf_key(value));
       if (name == "weight") require_no_interval(value);
       values.emplace(name, xml_text(value, "value"));
     }
-    add_edge(edge, direction_named(edge.attribute("type").as_string(usual_type)),
-             std::move(values));
+    add_edge(edge, "type", std::move(values));
   }
 
   void read_gexf(pugi::xml_node graph) {
@@ -193,9 +191,7 @@ class GraphXmlReader {
       }
     }
     for (const pugi::xml_node group : graph.children()) {
-      for (const pugi::xml_node edge : group.children("edge")) {
-        read_gexf_edge(edge, graph.attribute("defaultedgetype").value());
-      }
+      for (const pugi::xml_node edge : group.children("edge")) read_gexf_edge(edge);
       for (const pugi::xml_node node : group.children("node")) {
         Attributes values;
         for (const pugi::xml_node value : node.child("attvalues").children("attvalue")) {

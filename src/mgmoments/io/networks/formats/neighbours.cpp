@@ -1,4 +1,3 @@
-#include <algorithm>
 #include <array>
 #include <set>
 
@@ -19,8 +18,8 @@ Listing read_neighbours(TextInput& input, const ReadOptions& options) {
   if (table.sample().empty()) throw InputError("the file is empty");
   const TableRow first_row = table.sample().front();
   // R fills short rows with NA.
-  const bool is_na_a_node = std::ranges::any_of(
-      table.sample(), [](const TableRow& row) { return row.fields[0] == "NA"; });
+  const bool is_na_a_node = table.distinct(0).contains("NA");
+  const bool has_lists = !is_sif && has_lists_in_cells(table);
 
   ListingBuilder builder(options, Listing::Form::kList, is_sif ? "SIF" : "adjacency list");
   NodeIndex nodes;
@@ -29,6 +28,10 @@ Listing read_neighbours(TextInput& input, const ReadOptions& options) {
   std::size_t in_first_row = 0;
   for (std::vector<std::string_view> row; table.next();) {
     row = table.fields();
+    if (has_lists && row.size() == 2) {
+      row = items_of(row[1]);
+      row.insert(row.begin(), table.fields()[0]);
+    }
     if (const std::size_t colon = row[0].find(": "); !is_sif && colon != std::string_view::npos) {
       row.insert(row.begin() + 1, trimmed(row[0].substr(colon + 1)));
       row[0] = row[0].substr(0, colon);
@@ -42,6 +45,8 @@ Listing read_neighbours(TextInput& input, const ReadOptions& options) {
     for (std::size_t at = is_sif ? 2 : 1; at < row.size(); ++at) {
       if (row[at].empty() || row[at] == "#N/A" || (!is_sif && row[at] == "NA" && !is_na_a_node))
         continue;
+      if (row[at] == "->" || (row[at].starts_with('[') && row.back().ends_with(']') && !is_sif))
+        throw InputError("{} would pass for a label; remove arrows and brackets", shown(row[at]));
       const NodeId target = nodes(row[at]);
       if (is_sif && !interactions.insert({source, relations(row[1]), target}).second) continue;
       builder.add(source, target, 1, Direction::kUnsaid);

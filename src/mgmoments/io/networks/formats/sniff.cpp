@@ -1,5 +1,6 @@
 #include <algorithm>
 #include <set>
+#include <utility>
 
 #include "mgmoments/io/networks/formats/formats.hpp"
 #include "mgmoments/io/text/fields.hpp"
@@ -19,55 +20,80 @@ bool opens_gml_list(std::string_view text, std::string_view key) {
   return false;
 }
 
+using LineWords = std::vector<std::string>;
+
+/// METIS gives the numbers of nodes and edges, perhaps flags for the sizes and weights that follow,
+/// and then the neighbours of each node, from 1.
+bool is_metis(std::span<const LineWords> lines) {
+  const bool may_be_cut = lines.size() > 100;
+  if (may_be_cut) lines = lines.first(lines.size() - 1);
+  LineWords head = lines.front();
+  if (head.size() < 2 || head.size() > 4) return false;
+  head.resize(4);
+  const auto number = [](const std::string& text) { return parse_digits(text).value_or(0); };
+  const std::uint64_t flags = number(head[2]);
+  if (flags > 111 || head[2].find_first_not_of("01") != std::string::npos) return false;
+  const std::size_t start =
+      flags / 100 + flags / 10 % 10 * std::max<std::size_t>(1, number(head[3]));
+  std::multiset<std::pair<std::uint64_t, std::uint64_t>> arcs;
+  for (std::size_t node = 1; node < lines.size(); ++node) {
+    for (std::size_t at = start; at < lines[node].size(); at += 1 + flags % 2) {
+      const std::uint64_t neighbour = number(lines[node][at]);
+      if (neighbour == 0 || std::max<std::uint64_t>(node, neighbour) > number(head[0]))
+        return false;
+      arcs.emplace(node, neighbour);
+    }
+  }
+  std::size_t mirrored = 0;
+  for (const auto& [node, neighbour] : arcs) {
+    if (neighbour >= lines.size()) continue;
+    if (!arcs.contains({neighbour, node})) return false;
+    ++mirrored;
+  }
+  return mirrored > 2 && (may_be_cut || mirrored == 2 * number(head[1]));
+}
+
 /// Refuses the formats whose lines could pass for edges, degrees or neighbours.
 void refuse_lookalike_lists(std::string_view head) {
   constexpr std::size_t kMostLines = 5000;
   FieldSplitter splitter;
-  const std::vector<std::string_view>& words = splitter.fields();
-  std::vector<std::string> first;
+  std::vector<LineWords> lines;  // with the empty ones below the first
   std::set<std::string, std::less<>> starts;
-  std::set<std::size_t> widths;
-  std::size_t rows = 0;         // below the first, with the empty ones
-  std::size_t filled_rows = 0;  // up to the last that is not empty
-  std::size_t numbers = 0;
-  const bool is_headed = head.starts_with("# ");
-  while (!head.empty() && rows < kMostLines) {
+  bool are_starts_distinct = true;
+  bool follows_rule = false;
+  // LGL heads the neighbours of each node, and perhaps their weights, with "# NODE".
+  const auto is_heading = [](std::string_view line) {
+    return line.starts_with("# ") && line.rfind(' ') == 1;
+  };
+  const auto could_be_neighbour = [](const LineWords& words) {
+    return words.size() == 1 || (words.size() == 2 && parse_number(words[1]));
+  };
+  const bool is_headed = is_heading(trimmed(head.substr(0, head.find('\n'))));
+  while (!head.empty() && lines.size() < kMostLines) {
     const std::string_view line = trimmed(head.substr(0, head.find('\n')));
     head.remove_prefix(std::min(head.size() - 1, head.find('\n')) + 1);
-    if (is_headed && line.starts_with("# ") && starts.contains(line.substr(2)))
-      refuse_format("LGL");
-    if (line == "#" && starts.size() == rows + 1) {
-      // TGF lists each node once, and then edges between them.
-      splitter.split(head.substr(0, head.find('\n')));
-      if (words.size() > 1 && starts.contains(words[0]) && starts.contains(words[1]))
-        refuse_format("TGF");
+    if (is_headed && is_heading(line) && !lines.empty() && could_be_neighbour(lines.back())) {
+      if (starts.contains(line.substr(2))) refuse_format("LGL");
+      throw InputError(
+          "this could be LGL, which is not read; if {} is only a comment, pass --format edges or "
+          "--format degrees",
+          shown(line));
     }
+    follows_rule |= line == "#";
     if (line.starts_with('#') || line.starts_with('%') || !splitter.split(line)) continue;
-    if (words.size() > 1 && words[1].starts_with('{') && line.ends_with('}') && first.size() == 2 &&
-        parse_digits(first[1])) {
-      refuse_format("a multiline adjacency list");
-    }
-    if (!words.empty()) starts.emplace(words[0]);
-    if (first.empty()) {
-      first.assign(words.begin(), words.end());
-      continue;
-    }
-    ++rows;
-    numbers += static_cast<std::size_t>(
-        std::ranges::count_if(words, [](auto word) { return !is_word(word); }));
+    const LineWords words(splitter.fields().begin(), splitter.fields().end());
+    if (!lines.empty() || !words.empty()) lines.push_back(words);
     if (words.empty()) continue;
-    widths.insert(words.size());
-    filled_rows = rows;
+    // TGF lists each node once, and then, below a #, edges between them.
+    if (std::exchange(follows_rule, false) && are_starts_distinct && words.size() > 1 &&
+        starts.contains(words[0]) && starts.contains(words[1]))
+      refuse_format("TGF");
+    if (words.size() > 1 && words[1].starts_with('{') && line.ends_with('}') &&
+        lines[0].size() == 2 && parse_digits(lines[0][1]))
+      refuse_format("a multiline adjacency list");
+    are_starts_distinct &= starts.insert(words[0]).second;
   }
-  // METIS gives the numbers of nodes and edges, and then each node's neighbours.
-  if (first.size() < 2 || first.size() > 4 || widths.empty()) return;
-  if (first.size() > 2 && first[2].find_first_not_of("01") != std::string::npos) return;
-  const std::uint64_t nodes = parse_digits(first[0]).value_or(0);
-  const std::uint64_t ends = 2 * parse_digits(first[1]).value_or(0);
-  const bool fits = widths.size() > 1 ? numbers >= ends : numbers == ends && *widths.begin() > 2;
-  if (head.empty() ? nodes > 2 && filled_rows <= nodes && nodes <= rows && fits
-                   : rows < nodes && widths.size() > 2)
-    refuse_format("METIS");
+  if (!lines.empty() && is_metis(lines)) refuse_format("METIS");
 }
 
 }  // namespace

@@ -32,7 +32,8 @@ struct MatrixGuess {
 
   bool is_numeric() const {
     const auto has_numbers = [&](const TableRow& row) {
-      return std::ranges::all_of(std::span(row.fields).subspan(frame.has_row_labels),
+      return row.written_width > 1 &&
+             std::ranges::all_of(std::span(row.fields).subspan(frame.has_row_labels),
                                  [](const std::string& text) {
                                    return !is_word(text) || (text.size() > 1 && parse_truth(text));
                                  });
@@ -86,7 +87,7 @@ bool is_matrix(const TableReader& table, const ReadOptions& options) {
   if (guess.frame.has_header && has_named_rows) {
     // A list names a node in several rows, or has a column of weights.
     return first[0].empty() ||
-           (table.count_distinct(0, 1) == guess.rows.size() &&
+           (table.distinct(0, 1).size() == guess.rows.size() &&
             (guess.columns > 2 || !is_weight_name(first.back()) || first.back().size() == 1));
   }
 
@@ -120,6 +121,7 @@ bool is_matrix(const TableReader& table, const ReadOptions& options) {
 bool is_degree_list(const TableReader& table) {
   const std::span<const TableRow> rows = table.sample();
   const std::vector<std::string>& first = rows.front().fields;
+  if (table.width() == 1 && !table.is_numeric(0)) return table.distinct(1).size() == 1;
   if (table.width() == 1 && (first.size() == 1 || !table.is_numeric(1))) return true;
   if (first.size() == 2 && heads_row_names(table)) return true;
   if (first.size() == 1 && table.width() == 2 && table.is_numeric(1) && first[0] == "x")
@@ -157,6 +159,13 @@ NetworkFormat classify_table(TableReader& table, const ReadOptions& options) {
     throw InputError(
         "the two columns could be an edge list, or nodes and their degrees; choose with --format "
         "edges or --format degrees");
+  }
+  const auto has_colon = [](const TableRow& row) { return row[0].ends_with(':'); };
+  if (table.width() == 2 &&
+      (has_lists_in_cells(table) || std::ranges::all_of(table.sample(), has_colon))) {
+    throw InputError(
+        "a row could be a node and its neighbours, or an edge; choose with --format adjacency, and "
+        "--header yes if there is one, or --format edges");
   }
   if (could_be_incidence(table, is_bipartite)) {
     throw InputError(

@@ -54,7 +54,8 @@ DegreeColumns find_degree_columns(TableReader& table, const ReadOptions& options
   }
   const std::size_t width = std::max(table.width(), names.size());
   const auto named = find_degree_column(names);
-  if (!named && width > 2) {
+  const bool is_indexed = width == 3 && !names.empty() && names[0].empty();  // by pandas or R
+  if (!named && width > 2 && !is_indexed) {
     throw InputError("none of the {} columns is headed 'degree'", width);
   }
   DegreeColumns columns{std::nullopt, named.value_or(width - 1), width};
@@ -72,6 +73,7 @@ DegreeColumns find_degree_columns(TableReader& table, const ReadOptions& options
   }
   columns.label = find_named(names, "label name node vertex");
   if (!columns.label) columns.label = find_named(names, "id nodeid");
+  if (!named && is_indexed) columns.label = 1;
   if (!columns.label && named &&
       find_named(names, "count counts n nodes freq frequency p pk probability")) {
     throw InputError("this is a degree distribution; list the degree of each node, one a row");
@@ -108,8 +110,10 @@ Listing read_degree_list(TableReader& table, const ReadOptions& options) {
   while (table.next()) {
     const std::vector<std::string_view>& fields = table.fields();
     if (fields.size() > columns.width || fields.size() <= last) {
-      throw InputError("the row has {}, where other rows of this degree sequence have {}",
-                       count_of(fields.size(), "field"), columns.width);
+      throw InputError(
+          "the row has {}, where other rows of this degree sequence have {}; for a node and its "
+          "neighbours a row, pass --format adjacency",
+          count_of(fields.size(), "field"), columns.width);
     }
     const std::size_t side = columns.side ? parse_side(fields[*columns.side]) : 0;
     require_node_count(degrees[side].size() + 1);

@@ -1,6 +1,8 @@
 #include "mgmoments/io/networks/tables/doubts.hpp"
 
 #include <algorithm>
+#include <boost/algorithm/string/classification.hpp>
+#include <boost/algorithm/string/split.hpp>
 #include <cmath>
 #include <numeric>
 #include <set>
@@ -62,18 +64,20 @@ bool could_be_degrees(const std::vector<double>& values) {
 bool could_be_labelled_degrees(const TableReader& table) {
   std::span<const TableRow> rows = table.sample();
   const ColumnNames names = rows.front().fields;
-  // pandas puts its index before the columns 0 and 1.
-  const std::size_t first = names.front().empty() && are_default_names(names.subspan(1)) ? 1 : 0;
+  // pandas and R put a column without a heading first.
+  const std::size_t first =
+      names[0].empty() || (names.size() < table.width() && std::ranges::all_of(names, is_word)) ? 1
+                                                                                                : 0;
   if (table.width() != first + 2 || !table.is_numeric(first + 1)) return false;
   if (first == 1 || table.is_heading(rows.front())) {
-    if (first == 0 && find_ends(names)) return false;
+    if (find_ends(names) && !are_default_names(names.subspan(names[0].empty()))) return false;
     if (is_weight_name(names.back())) return true;
     rows = rows.subspan(1);
   }
   const NumberColumn nodes(rows, first);
   const NumberColumn degrees(rows, first + 1);
   if (degrees.values.size() < 2 ||
-      table.count_distinct(first, table.sample().size() - rows.size()) < rows.size())
+      table.distinct(first, table.sample().size() - rows.size()).size() < rows.size())
     return false;
   if (nodes.values.empty()) return !table.is_numeric(first);
   if (table.sample_is_whole() &&
@@ -106,10 +110,13 @@ bool could_be_incidence(const TableReader& table, bool is_bipartite) {
   if (is_bipartite && (first == 1 || !has_header) && table.comments().empty() &&
       (rows.size() <= 3 || (!a.ascends() && (rows.size() <= 12 || has_zeros))))
     return true;
-  // As edges, the rows would join two nodes and loop, or list a pair again with no edge.
-  return rows.size() >= 3 && ((std::max(a.most(), b.most()) <= 1 && a.rows_equal_to(b) > 0) ||
-                              (has_zeros && a.distinct.contains(0) && b.distinct.contains(0) &&
-                               count_repeated_arcs(rows, first) > 0));
+  if (rows.size() < 3) return false;
+  // As edges, the rows would join two nodes and loop, or list absent edges twice or in no order.
+  const bool has_loops = a.rows_equal_to(b) > 0;
+  if (std::max(a.most(), b.most()) <= 1 && has_loops) return true;
+  const bool is_untidy = (!a.ascends() && !b.ascends()) || count_repeated_arcs(rows, first) > 0;
+  return has_zeros && is_untidy && !is_weight_name(head.fields.back()) &&
+         (has_loops || std::min(a.least(), b.least()) == 0);
 }
 
 bool could_be_time_first(std::span<const TableRow> rows, std::size_t first) {
@@ -121,13 +128,22 @@ bool could_be_time_first(std::span<const TableRow> rows, std::size_t first) {
   if (a.values.empty()) return !parse_cell(rows.back()[first]);
   const bool towers = a.most() > 2 * std::max(b.most(), c.most());
   if (!a.is_whole() || (towers && (a.least() >= 1e8 || (a.ascends() && !a.meets(b))))) return true;
-  // The ends of edges have a like range, but for the few values that a short list misses, and are
-  // all but never equal.
+  // Few edges are loops.
+  if (rows.size() >= 3 && 4 * a.rows_equal_to(b) > rows.size()) return true;
+  if (rows.size() < 3 || 50 * b.rows_equal_to(c) > rows.size()) return false;
+  if (a.ascends() && a.most() < std::min(b.least(), c.least())) return true;
+  // Graph libraries write each pair once, from its lower node, which contacts do only by design.
+  const auto is_below = [](const NumberColumn& low, const NumberColumn& high) {
+    return std::ranges::equal(low.values, high.values, std::less{});
+  };
+  if (rows.size() >= 10 && is_below(a, b) && !is_below(b, c) && 2 * a.most() >= b.most() &&
+      count_repeated_arcs(rows, first) == 0)
+    return false;
+  // The ends of edges have a like range, but for the few values that a short list misses.
   const double overlap = std::min(b.most(), c.most()) - std::max(b.least(), c.least());
   const double range = std::max(b.most(), c.most()) - std::min(b.least(), c.least());
-  const bool could_be_ends =
-      overlap + 3 >= 0.6 * range && c.distinct.size() > 1 && 50 * b.rows_equal_to(c) <= rows.size();
-  return could_be_ends && rows.size() >= 3 && (a.ascends() || towers || rows.size() >= 10);
+  return overlap + 3 >= 0.6 * range && c.distinct.size() > 1 &&
+         (a.ascends() || towers || rows.size() >= 10);
 }
 
 bool could_be_times(std::span<const TableRow> rows, std::size_t first) {
@@ -142,6 +158,38 @@ bool could_be_times(std::span<const TableRow> rows, std::size_t first) {
   return times.least() == 0 || count_repeated_arcs(rows, first) > 1 || times.distinct.size() >= 10;
 }
 
+bool lists_all_pairs(const TableReader& table, std::size_t source, std::size_t target) {
+  std::set<std::pair<std::string_view, std::string_view>> arcs;
+  std::set<std::pair<std::string_view, std::string_view>> pairs;
+  for (const TableRow& row : table.sample()) {
+    if (!arcs.emplace(row[source], row[target]).second) return false;
+    if (row[source] != row[target]) pairs.emplace(std::minmax(row[source], row[target]));
+  }
+  std::set<std::string_view> nodes = table.distinct(source);
+  const std::size_t cells = nodes.size() * table.distinct(target).size();
+  if (nodes.size() < 2) return false;
+  if (!table.sample_is_whole()) return 2 * arcs.size() > cells;
+  nodes.merge(table.distinct(target));
+  return nodes.size() > 3 &&
+         (arcs.size() == cells || 2 * pairs.size() == nodes.size() * (nodes.size() - 1));
+}
+
+std::vector<std::string_view> items_of(std::string_view cell) {
+  std::vector<std::string_view> items;
+  boost::split(items, cell, boost::is_any_of(",;"));
+  std::ranges::transform(items, items.begin(), trimmed);
+  return items;
+}
+
+bool has_lists_in_cells(const TableReader& table) {
+  const std::set<std::string_view> nodes = table.distinct(0);
+  const auto is_node = [&](std::string_view label) { return nodes.contains(label); };
+  return std::ranges::any_of(table.distinct(1), [&](std::string_view cell) {
+    return cell.find_first_of(",;") != cell.npos && !is_node(cell) &&
+           std::ranges::all_of(items_of(cell), is_node);
+  });
+}
+
 bool could_be_numbered_header(const TableReader& table) {
   const std::span<const TableRow> rows = table.sample();
   std::size_t column = 0;
@@ -149,15 +197,15 @@ bool could_be_numbered_header(const TableReader& table) {
   if (!table.comments().empty() || rows.size() < 2 || !std::ranges::all_of(rows[0].fields, is_next))
     return false;
   if (!table.dialect().is_spaced() || !table.is_numeric(0) || !table.is_numeric(1)) return true;
-  // Most lists among spaces start so. It must be the only row to repeat a pair, or to name a node
-  // 0.
+  // Most lists among spaces start so. It must be the only repeat, or the only row with a node 0.
   const auto rest = rows.subspan(1);
   const auto repeats_it = [](const TableRow& row) { return row[0] == "0" && row[1] == "1"; };
   if (std::ranges::any_of(rest, repeats_it))
     return rest.size() > 2 && count_repeated_arcs(rows, 0) == 1;
-  std::set<std::string_view> nodes;
-  for (const TableRow& row : rest) nodes.insert({row[0], row[1]});
-  return table.sample_is_whole() && !nodes.contains("0") && rest.size() > nodes.size();
+  std::set<std::string_view> nodes = table.distinct(0, 1);
+  nodes.merge(table.distinct(1, 1));
+  return table.sample_is_whole() && !nodes.contains("0") &&
+         (nodes.contains("1") ? 1 : 2) * rest.size() > nodes.size();
 }
 
 void require_joined_first_row(TableReader& table, const TableRow& first, std::size_t count,

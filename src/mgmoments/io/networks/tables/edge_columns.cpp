@@ -17,14 +17,14 @@ constexpr std::string_view kNameColumns =
 
 EdgeAttribute describe_attribute(const TableReader& table, const std::string& name,
                                  std::size_t column) {
-  bool has_zeros = false;
-  bool holds_truths = true;
-  for (const TableRow& row : table.sample()) {
-    if (is_missing(row[column])) continue;
-    has_zeros = has_zeros || parse_presence(row[column]) == 0;
-    holds_truths = holds_truths && parse_truth(row[column]);
-  }
-  return {name, table.is_numeric(column) || (holds_truths && has_zeros), has_zeros};
+  std::set<std::string_view> values = table.distinct(column);
+  std::erase_if(values, is_missing);
+  const auto is_truth = [](std::string_view text) { return parse_truth(text).has_value(); };
+  const auto is_false = [](std::string_view text) { return folded(text) == "false"; };
+  const auto is_zero = [](std::string_view text) { return parse_presence(text) == 0; };
+  const bool holds_truths = !values.empty() && (std::ranges::all_of(values, is_truth) ||
+                                                std::ranges::any_of(values, is_false));
+  return {name, table.is_numeric(column) || holds_truths, std::ranges::any_of(values, is_zero)};
 }
 
 /// Finds by their names the columns that have no role yet.
@@ -38,6 +38,7 @@ void choose_named_columns(const TableReader& table, ColumnNames names, const Rea
     const std::string name = folded(names[column]);
     if (name == "directed" || (is_one_of(name, "type edgetype direction") && !attribute.numeric)) {
       columns.direction = column;
+      columns.has_only_directions = name == "directed";
       continue;
     }
     attributes.push_back(attribute);
@@ -56,7 +57,7 @@ void choose_named_columns(const TableReader& table, ColumnNames names, const Rea
 
 void assign_by_names(const TableReader& table, ColumnNames names, const ReadOptions& options,
                      EdgeColumns& columns) {
-  const auto ends = choose_ends(names, options.weight, &table);
+  const auto ends = choose_ends(table, names, options.weight);
   if (!ends) {
     throw InputError(
         "the header does not say which two columns are the ends of an edge; name them with "
@@ -66,6 +67,15 @@ void assign_by_names(const TableReader& table, ColumnNames names, const ReadOpti
   columns.source = ends->source;
   columns.target = ends->target;
   choose_named_columns(table, names, options, true, columns);
+  if (columns.weight || !lists_all_pairs(table, ends->source, ends->target)) return;
+  for (std::size_t column = 0; column < names.size(); ++column) {
+    if (column == ends->source || column == ends->target || table.distinct(column).size() != 2)
+      continue;
+    throw InputError(
+        "every pair is listed, and {} could say which are edges; write it as 1 and 0 and pass "
+        "--weight NAME, or, to count every row, name the ends with --columns",
+        shown(names[column]));
+  }
 }
 
 void assign_by_roles(const TableReader& table, ColumnNames names, const ReadOptions& options,
@@ -123,14 +133,18 @@ void assign_unnamed(TableReader& table, std::size_t first, const ReadOptions& op
   if (count < 3 || columns.may_end_early) return;
   const std::span<const TableRow> rows = table.sample();
   const auto is_whole = [&](const TableRow& row) { return row.fields.size() == table.width(); };
-  if (!std::ranges::all_of(rows, is_whole)) return;  // which is refused at its line
+  // A weighted list with a row of another length is refused at that line.
+  if (table.is_numeric(first + 2) && !std::ranges::all_of(rows, is_whole)) return;
   const bool has_word_between = table.is_numeric(first) && !table.is_numeric(first + 1);
-  std::set<std::string_view> nodes;
-  for (const TableRow& row : rows) nodes.insert({row[first], row[first + 1]});
-  const auto ends_in_node = [&](const TableRow& row) { return nodes.contains(row[first + 2]); };
-  const bool is_third_a_node =
-      !table.is_numeric(first + 2) && std::ranges::any_of(rows, ends_in_node);
-  if (count > 3 || is_third_a_node || (!table.is_numeric(first + 2) && options.weight.empty()) ||
+  const auto meet = [&](std::size_t one, std::size_t other) {
+    const std::set<std::string_view> values = table.distinct(first + one);
+    return std::ranges::any_of(rows,
+                               [&](auto& row) { return values.contains(row[first + other]); });
+  };
+  // A third word is a mere fact about the edge only if the first two are its ends.
+  const bool could_be_node = !describe_attribute(table, "", first + 2).numeric &&
+                             (!meet(0, 1) || meet(0, 2) || meet(1, 2));
+  if (count > 3 || could_be_node || (!table.is_numeric(first + 2) && options.weight.empty()) ||
       (has_word_between && options.weight != "weight")) {
     throw InputError(
         "the {} columns have no names; {}, or pass --format adjacency for a node and its "
@@ -140,9 +154,10 @@ void assign_unnamed(TableReader& table, std::size_t first, const ReadOptions& op
   if (options.weight == "weight") return;
   if (could_be_time_first(rows, first)) {
     throw InputError(
-        "the 3 columns could be a time and two nodes, two nodes and a weight, or a node and its "
-        "neighbours; choose with "
-        "--columns time,source,target, --columns source,target,weight or --format adjacency");
+        "the 3 columns could be a time and two nodes, or two nodes and a weight; choose with "
+        "--columns time,source,target or --columns source,target,weight; for a node and its "
+        "neighbours a row, pass --format adjacency; and for rows by columns, --format matrix "
+        "--shape bipartite");
   }
   if (!could_be_times(rows, first)) return;
   if (!options.ignores_weights() || describe_attribute(table, "", first + 2).has_zeros) {
@@ -196,7 +211,7 @@ std::vector<std::string> take_names(TableReader& table, const ReadOptions& optio
   if (std::ranges::none_of(names, is_word) && !names.front().empty()) return {};
   columns.header = names;
   // R's write.table leaves its column of row names without a heading.
-  if (names.size() + 1 == table.width() && table.count_distinct(0) == table.sample().size()) {
+  if (names.size() + 1 == table.width() && table.distinct(0).size() == table.sample().size()) {
     // Under a title of that length, the first nodes would pass for row names.
     if (!find_ends(names) && options.columns.empty()) {
       throw InputError("the header is one name short of the {} columns; {}", table.width(),

@@ -23,6 +23,7 @@ struct EdgeColumns {
   std::string weight_key;                 ///< in that dictionary; empty for none
   std::string time_key;
   bool directed = false;
+  bool has_only_directions = false;  ///< in that column, as it is headed "directed"
   bool has_names = false;
   bool may_end_early = false;  ///< a row may leave out its weight
   std::optional<KonectHeader> konect;

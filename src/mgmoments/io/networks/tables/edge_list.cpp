@@ -72,27 +72,25 @@ class EdgeListReader {
     });
   }
 
-  /// A last row must not bring in a total, the only caption, word or number among the labels, or
-  /// any label at all after the only gap. Nor may it count the nodes and edges, or stand apart.
+  /// A last row must not bring in a total, or the only caption, word or number among the labels,
+  /// or count the nodes and edges. If it stands apart, its labels must be written like the others.
   void require_no_footer(const TableRow& first) {
     const auto earlier = std::span(nodes_.labels()).first(nodes_before_row_);
     const auto added = std::span(nodes_.labels()).subspan(nodes_before_row_);
     if (earlier.size() < 3 || added.empty()) return;
-    const auto kind = [](const std::string& label) {
-      return std::pair(is_word(label), label.ends_with(':') || label.find(": ") != label.npos);
+    const bool follows_gap = lines_[0] + 2 == first.line + rows_ && lines_[1] > lines_[0] + 1;
+    const bool is_apart = follows_gap || added.size() == 2;
+    const auto kind = [is_apart](const std::string& label) {
+      return std::array{is_word(label), label.ends_with(':') || label.find(": ") != label.npos,
+                        is_apart && label[0] >= 'a' && label[0] <= 'z',
+                        is_apart && label.find_first_of(" ()") != label.npos};
     };
     const auto is_odd = [&](const std::string& label) {
       return is_total_name(label) || std::ranges::find(earlier, kind(label), kind) == earlier.end();
     };
-    const auto is_name = [](const std::string& label) {
-      return label.size() > 2 && std::ranges::none_of(label, is_digit);
-    };
-    const bool follows_gap = lines_[0] + 2 == first.line + rows_ && lines_[1] > lines_[0] + 1;
     const bool counts = first.fields.size() == 2 && parse_digits(added.back()) == rows_ - 1 &&
                         parse_digits(nodes_.labels()[last_source_]) == earlier.size();
-    const bool is_apart =
-        added.size() == 2 && rows_ > earlier.size() + 1 && std::ranges::all_of(added, is_name);
-    if (!follows_gap && !counts && !is_apart && std::ranges::none_of(added, is_odd)) return;
+    if (!counts && std::ranges::none_of(added, is_odd)) return;
     table_.input().blame_line(lines_[1]);
     throw InputError(
         "the last row, with {}, could be a footer; remove it, or pass --format edges if it is an "
@@ -157,8 +155,8 @@ class EdgeListReader {
     throw InputError(
         "the row has {} where {} are expected; quote labels that hold spaces or delimiters, {}or "
         "pass --format ncol for a weight that may be left out, --format adjacency for a node and "
-        "its neighbours a row, "
-        "--format sif for those with a relation between, or --format simplices for a group a row",
+        "its neighbours a row, --format sif for those with a relation between, or --format "
+        "simplices for a group a row",
         count_of(width, "field"),
         width < columns_.least_width ? columns_.least_width : columns_.most_width,
         rows_ == 0 && !columns_.has_names ? "skip a first row with --header yes, " : "");
@@ -181,9 +179,12 @@ class EdgeListReader {
     row.direction = columns_.directed ? Direction::kOneWay : Direction::kUnsaid;
     if (columns_.direction) {
       const std::string type = folded(field(*columns_.direction));
-      row.direction = direction_named(type);
+      // A column headed type may hold anything else, such as friend and kin.
+      if (columns_.has_only_directions || is_one_of(type, "directed mutual"))
+        row.direction = parse_direction(type);
       is_bipartite_ |= type == "bipartite";
-      builder_.listing().declares_undirected |= is_one_of(type, "undirected false");
+      builder_.listing().declares_undirected |=
+          type == "undirected" || (columns_.has_only_directions && parse_presence(type) == 0);
     }
     row.line = table_.input().line();
     lines_ = {lines_[1], row.line};

@@ -72,6 +72,19 @@ bool has_kin_below(const TableReader& table, const EndColumns& ends) {
   });
 }
 
+/// Whether the columns have several names in common, as the ends of edges do.
+bool share_names(const TableReader& table, std::span<const std::size_t> columns) {
+  std::set<std::string_view> seen;
+  std::set<std::string_view> shared;
+  for (const std::size_t column : columns) {
+    for (const std::string_view value : table.distinct(column)) {
+      const bool is_name = is_word(value) && is_letter(value.front()) && !parse_truth(value);
+      if (is_name && !seen.insert(value).second) shared.insert(value);
+    }
+  }
+  return shared.size() > 1;
+}
+
 }  // namespace
 
 std::string label_family(std::string_view label) {
@@ -87,8 +100,8 @@ std::optional<EndColumns> find_ends(ColumnNames names) {
   return *std::ranges::max_element(pairs, {}, &EndColumns::certain);
 }
 
-std::optional<EndColumns> choose_ends(ColumnNames names, std::string_view weight,
-                                      const TableReader* table) {
+std::optional<EndColumns> choose_ends(const TableReader& table, ColumnNames names,
+                                      std::string_view weight) {
   std::vector<std::size_t> others;
   for (std::size_t column = 0; column < names.size(); ++column) {
     const std::string name = folded(names[column]);
@@ -108,18 +121,23 @@ std::optional<EndColumns> choose_ends(ColumnNames names, std::string_view weight
     if (!name.starts_with(source) && !name.ends_with(source)) return std::nullopt;
     std::erase_if(others, [&](std::size_t at) { return at == pair.source || at == pair.target; });
   }
+  // Columns to the right can rival only ends that could be years, as from and to can.
+  const bool could_be_years = source != "source" && table.is_numeric(ends.source);
+  const auto rivals_end =
+      could_be_years ? others.end() : std::ranges::lower_bound(others, ends.source);
+  if (share_names(table, {others.begin(), rivals_end})) return std::nullopt;
   if (source == "source") return ends;
   // Attributes follow the ends, are no third of their kind, and have fewer values than they do.
-  const auto variety = [&](std::size_t column) {
-    return table != nullptr ? table->count_distinct(column) : 0;
-  };
+  const auto variety = [&](std::size_t column) { return table.distinct(column).size(); };
   const std::size_t of_ends = std::max(variety(ends.source), variety(ends.target));
+  const bool is_plain =
+      is_one_of(source, kCertainEndWords) || (ends.certain && source.ends_with("id"));
   const std::string third = source.ends_with('1') ? source.substr(0, source.size() - 1) + '3' : "-";
   std::size_t doubts = 0;
   for (const std::size_t column : others) {
     if (column < ends.source || folded(names[column]) == third) {
       doubts += ends.certain ? 1 : 2;
-    } else if (variety(column) > of_ends && !(ends.certain && table->is_numeric(column))) {
+    } else if (variety(column) > of_ends && !(is_plain && table.is_numeric(column))) {
       ++doubts;
     }
   }

@@ -24,10 +24,10 @@ struct EndColumns {
 /// The first such pair that is certain, or else the first.
 std::optional<EndColumns> find_ends(ColumnNames names);
 
-/// The ends of an edge list, if no other two columns could be them. `weight` names a column that is
-/// none. The values of a `table` can show that more columns could be.
-std::optional<EndColumns> choose_ends(ColumnNames names, std::string_view weight = {},
-                                      const TableReader* table = nullptr);
+/// The ends of an edge list, if no other two columns could be them, by their names or by their
+/// values. `weight` names a column that is none.
+std::optional<EndColumns> choose_ends(const TableReader& table, ColumnNames names,
+                                      std::string_view weight);
 
 /// The first name that is one of the `words`, once folded.
 std::optional<std::size_t> find_named(ColumnNames names, std::string_view words);
