@@ -9,7 +9,8 @@ given, and `keep` keeps loops.
 Our times are of whole processes, with reading and warm-up. A peer starts from one of our draws,
 and only its rewiring is timed. For a ground truth, see series.py. For draws, let r be the
 correlation of the entries from one step to the next, among all pairs or among the hubs'. The
-slowest statistic then needs at least (1 + r) / (1 - r) steps for each effective draw.
+slowest statistic then needs at least (1 + r) / (1 - r) steps for each effective draw, and
+log 0.02 / log r for draws as far apart as ours.
 """
 
 import argparse
@@ -111,12 +112,13 @@ def compare(case: str, options: argparse.Namespace, folder: Path) -> None:
         sampled = run_program("sample", path, *flags, "-o", folder / "truth.h5")
         assert sampled.output["converged"]
         truth = Truth(folder / "truth.h5")
-    for_truth, for_draw = {}, {}
+    for_truth, for_draw, for_spaced = {}, {}, {}
     cells = len(np.unique(start[:, 0])) * len(np.unique(start[:, 1]))
     for label, peer in peers_for(model, cells).items():
         graphs, step = peer(start, model, steps)
         moved = mean_change([start, *graphs], model)[by_chance > 0] / by_chance[by_chance > 0]
         for_draw[label] = step * max(1, 2 / moved.min() - 1)
+        for_spaced[label] = step * max(1, np.log(0.02) / np.log(max(1 - moved.min(), 0.02)))
         if truth:
             series = Series(truth)
             for graph in [start, *graphs]:
@@ -139,12 +141,13 @@ def compare(case: str, options: argparse.Namespace, folder: Path) -> None:
     statistic = ["--statistic", "assortativity", "-n", draws, "-o", table]
     tested = run_program("test", first, *flags, *statistic)
     chains = tested.output["chains"]
+    sampler, seconds = tested.output["sampler"], tested.cpu_seconds / draws
     if chains == 0:
-        for_draw = dict([exact_stub_draw(start, model, draws // 10)])
-    else:
-        values = np.loadtxt(table, delimiter=",", skiprows=1)[:, 1:]
-        draws /= autocorrelation_times(values, chains)[0]
-    report("draw", tested.output["sampler"], tested.cpu_seconds / draws, for_draw)
+        report("exact draw", sampler, seconds, dict([exact_stub_draw(start, model, draws // 10)]))
+        return
+    values = np.loadtxt(table, delimiter=",", skiprows=1)[:, 1:]
+    report("effective draw", sampler, seconds * autocorrelation_times(values, chains)[0], for_draw)
+    report("spaced draw", sampler, seconds, for_spaced)
 
 
 def main() -> None:

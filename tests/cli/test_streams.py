@@ -4,30 +4,38 @@ import hashlib
 import os
 
 import pytest
-from truth_files import bits, write_degrees
+from truth_files import bits, write_degrees, write_directed
 
 # Hubs, a heavy corner and a fringe, so that every kind of move and sum takes part.
 DEGREES = [2 + 70 // rank for rank in range(1, 61)] + [1] * 40 + [0]
 
 # If one of these must change, raise that sampler's stream_version with it.
 FINGERPRINTS = {
-    ("swap", "multigraph", 3): "dc3b37d98ee35d7a",
-    ("lanes", "multigraph", 3): "9f46336d0de361fc",
-    ("sparse", "multigraph", 3): "fa36f458cd6a044d",
-    ("swap", "simple", 3): "b8b3bd5fd206eed2",
-    ("rewire", "simple", 2): "d0fd8dd033aa8cfb",
-    ("curveball", "simple", 2): "415bc8e9b052f294",
+    ("swap", "multigraph", "undirected", 3): "dc3b37d98ee35d7a",
+    ("lanes", "multigraph", "undirected", 3): "9f46336d0de361fc",
+    ("sparse", "multigraph", "undirected", 3): "fa36f458cd6a044d",
+    ("table", "multigraph", "directed", 1): "a63bf4f57598580a",
+    ("layers", "multigraph", "directed", 1): "6ef176681cdef8dc",
+    ("deal", "stubs", "undirected", 1): "fdae50c32a8048db",
+    ("swap", "simple", "undirected", 3): "b8b3bd5fd206eed2",
+    ("rewire", "simple", "undirected", 2): "d0fd8dd033aa8cfb",
+    ("curveball", "simple", "undirected", 3): "1b0b01faf1f09859",
+    ("curveball", "simple", "directed", 3): "033cff1fcb7f66f9",
 }
 
 
-@pytest.mark.parametrize(("sampler", "law"), [key[:2] for key in FINGERPRINTS])
+@pytest.mark.parametrize("key", FINGERPRINTS, ids=lambda key: "-".join(key[:3]))
 @pytest.mark.parametrize("tunables", ["", "glibc.cpu.hwcaps=-FMA,-AVX2"])
-def test_a_seed_gives_the_bits_of_its_stream_version(mgmoments, tmp_path, sampler, law, tunables):
-    write_degrees(tmp_path, DEGREES)
+def test_a_seed_gives_the_bits_of_its_stream_version(mgmoments, tmp_path, key, tunables):
+    sampler, law, shape, version = key
+    if shape == "directed":
+        write_directed(tmp_path, DEGREES + [1] * 40)  # which makes the rows wide
+    else:
+        write_degrees(tmp_path, DEGREES)
     options = ["--sampler", sampler, "--model", law, "--draws", 20, "--chains", 32]
     environment = {**os.environ, "GLIBC_TUNABLES": tunables}
     summary = mgmoments.json("sample", "d.txt", "-o", "t.h5", *options, env=environment)
     content = bits(tmp_path / "t.h5")
     matrices = b"".join(content[name] for name in sorted(content) if name.startswith("by_degree/"))
     fingerprint = hashlib.sha256(matrices).hexdigest()[:16]
-    assert fingerprint == FINGERPRINTS[sampler, law, summary["stream_version"]]
+    assert (summary["stream_version"], fingerprint) == (version, FINGERPRINTS[key])

@@ -9,7 +9,6 @@
 #include "mgmoments/samplers/controls/measure_edges.hpp"
 #include "mgmoments/samplers/controls/simple_terms.hpp"
 #include "mgmoments/samplers/listed/stub_table.hpp"
-#include "mgmoments/samplers/simple/subsets.hpp"
 #include "mgmoments/samplers/starts.hpp"
 #include "support/all_graphs.hpp"
 #include "support/sampling.hpp"
@@ -127,10 +126,13 @@ void expect_plain_terms(const Problem& problem) {
     graphs.push_back(
         Multigraph(space.node_count(), dispersed_start(problem, 1, chain), space.model()).edges());
     entries.emplace_back(graphs.back(), space);
-    if (is_simple) add_simple_terms(graphs.back(), chain, tally);
-    sort_by_row(graphs.back(), problem);
+    if (!is_simple) sort_by_row(graphs.back(), problem);
   }
-  if (!is_simple) add_step_terms(graphs, tally);
+  if (is_simple) {
+    add_simple_terms([&](std::size_t chain) { return graphs[chain]; }, tally);
+  } else {
+    add_step_terms(graphs, tally);
+  }
 
   std::vector<std::vector<float>> halves(model.level_count());
   for (std::size_t level = 0; level < halves.size(); ++level) {
@@ -263,23 +265,6 @@ TEST(Hypergeometric, HasItsLawSlow) {
     // The planted fault: drawing with replacement would spread wider.
     const boost::math::hypergeometric wider(100 * marked, draws, 100 * all);
     EXPECT_GT(misfit(counts, [&](unsigned value) { return pdf(wider, value); }), 1);
-  }
-}
-
-TEST(Subsets, AreAllAlikeSlow) {
-  RandomStream random(1, 0, Purpose::kTest);
-  Subsets& subsets = Subsets::for_words(2);
-  // From the table, from single bits alone, from random words, inverted, and across two words.
-  for (const auto& [all, size, ways] : std::vector<std::array<std::uint32_t, 3>>{
-           {9, 4, 126}, {14, 7, 3432}, {40, 1, 40}, {16, 4, 1820}, {17, 14, 680}, {70, 2, 2415}}) {
-    std::map<__uint128_t, double> counts;
-    for (std::uint32_t draw = 0; draw < 30 * ways; ++draw) {
-      const std::uint64_t* const bits = subsets.draw(all, size, random);
-      ++counts[(__uint128_t{bits[1]} << 64 | bits[0]) << (128 - all)];
-    }
-    EXPECT_EQ(counts.size(), ways);
-    EXPECT_LT(misfit(counts, [&, all_ways = ways](__uint128_t) { return 1.0 / all_ways; }), 1)
-        << all;
   }
 }
 

@@ -222,7 +222,8 @@ TEST(Measuring, SimpleTermsEqualCountingEachSwapSlow) {
     const std::vector<Edge> edges = dispersed_start(problem, 1, chain);
     const Weights w = weights_of(edges, problem.node_count());
     Tally tally({problem.space.pairs().layout(), 1, {1, 0, 0}}, model);
-    add_simple_terms(edges, 0, tally);
+    const auto edges_of = [&](std::size_t) { return std::vector(edges); };
+    add_simple_terms(edges_of, tally);
     expect_tally_of(tally, [&](NodeId i, NodeId j, std::size_t) {
       const CellTerms& cell = model.terms(problem.classes.part_of(i), problem.classes.part_of(j));
       return Three{static_cast<double>(w(i, j) - cell.least) - cell.weight +
@@ -230,7 +231,7 @@ TEST(Measuring, SimpleTermsEqualCountingEachSwapSlow) {
     });
     test::on_every_target([&](const char* target) {
       Tally again(tally.shape(), model);
-      add_simple_terms(edges, 0, again);
+      add_simple_terms(edges_of, again);
       EXPECT_TRUE(std::ranges::equal(again.bytes(), tally.bytes(), std::ranges::equal)) << target;
     });
   }

@@ -34,6 +34,7 @@ class Multigraph {
 
   std::size_t node_count() const { return node_count_; }
   const std::vector<Edge>& edges() const { return edges_; }
+  std::vector<Edge> take_edges() && { return std::move(edges_); }
   bool is_directed() const { return is_directed_; }
 
   /// Each node's ends of edges: all, those that are sources, and those that are targets.

@@ -157,9 +157,8 @@ class DrawSource {
     samplers::Block& chains = ensemble_->block(block);
     for (std::uint64_t round = 0; round + first < count; round += setup().chains) {
       for (std::uint64_t step = 0; step < spacing_; ++step) chains.advance();
-      for (std::uint64_t own = 0; own < chains_per_block() && round + first + own < count; ++own) {
-        receive(round + first + own, graph(chains, own));
-      }
+      share_out(std::min<std::uint64_t>(chains_per_block(), count - round - first),
+                [&](std::size_t own) { receive(round + first + own, graph(chains, own)); });
     }
   }
 
@@ -171,7 +170,7 @@ class DrawSource {
     if (std::vector<Edge> sorted = block.sorted_input_edges(chain); !sorted.empty()) {
       return Multigraph::of_sorted(space_.node_count(), std::move(sorted), space_.model());
     }
-    std::vector<Edge> list = block.edges(chain);
+    std::vector<Edge> list = block.edges_in_any_parts(chain);
     const NodeId* const input_node = pilots_.problem->input_node.data();
     for (Edge& edge : list) {
       edge.source = input_node[edge.source];

@@ -30,8 +30,11 @@ class Block {
   /// One chain's distinct edges, in any order. With two sides, their sources are the rows.
   virtual std::vector<Edge> edges(std::size_t chain) const = 0;
 
-  /// The same on Problem::input_node, as Multigraph::edges() has them: if that takes no sorting,
-  /// and otherwise none.
+  /// The same, but a pair may be listed more than once.
+  virtual std::vector<Edge> edges_in_any_parts(std::size_t chain) const { return edges(chain); }
+
+  /// The distinct edges on Problem::input_node, as Multigraph::edges() has them: if that takes no
+  /// sorting, and otherwise none.
   virtual std::vector<Edge> sorted_input_edges(std::size_t /*chain*/) const { return {}; }
 
   /// All that changes as the chains run. Copying these bytes out and back resumes them.

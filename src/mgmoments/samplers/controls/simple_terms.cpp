@@ -8,6 +8,7 @@
 #include <utility>
 #include <vector>
 
+#include "mgmoments/core/parallel.hpp"
 #include "mgmoments/samplers/vector_targets.hpp"
 
 #undef HWY_TARGET_INCLUDE
@@ -24,41 +25,38 @@ HWY_BEFORE_NAMESPACE();
 namespace mgmoments::samplers::HWY_NAMESPACE {
 
 template <typename Counter>
-void add_counted(std::span<const Edge> edges, std::size_t chain, Tally& tally) {
-  const ControlModel& model = tally.model();
+void write_counted(std::span<const Edge> edges, const ControlModel& model, float* cells) {
   const PairLayout layout = model.terms.layout();
   thread_local Counter counter;
   counter.count(edges, model.problem);
-  const std::size_t group = chain % tally.shape().groups[kWeight];
-  const std::size_t stride = tally.stride();
+  cells[layout.size() - 1] = 0;  // past the end of a row of loops
   for (std::size_t a = layout.first_row; a < layout.side; ++a) {
     const CellTerms* const terms = &model.terms(a, 0);
-    float* const sums = tally.sums(kWeight, a, 0) + group;
+    float* const row = cells + layout.index(a, 0);
     counter.for_each_in_row(a, [=](std::size_t b, double pairs, Counted counted) HWY_ATTR {
       const double offset = static_cast<double>(terms[b].least) + terms[b].weight;
-      sums[b * stride] +=
-          static_cast<float>(counted.edges - pairs * offset + terms[b].gain * counted.control);
+      row[b] = static_cast<float>(counted.edges - pairs * offset + terms[b].gain * counted.control);
     });
   }
 }
 
 template <typename Ends, typename Paths>
-void add_of_width(std::span<const Edge> edges, std::size_t chain, Tally& tally) {
-  if (tally.model().problem.space.model().is_undirected()) {
-    add_counted<PathCounter<Ends, Paths>>(edges, chain, tally);
+void write_of_width(std::span<const Edge> edges, const ControlModel& model, float* cells) {
+  if (model.problem.space.model().is_undirected()) {
+    write_counted<PathCounter<Ends, Paths>>(edges, model, cells);
   } else {
-    add_counted<TwoSidedCounter<Ends, Paths>>(edges, chain, tally);
+    write_counted<TwoSidedCounter<Ends, Paths>>(edges, model, cells);
   }
 }
 
-void add_terms_of_paths(std::span<const Edge> edges, std::size_t chain, Tally& tally) {
+void write_terms_of_paths(std::span<const Edge> edges, const ControlModel& model, float* cells) {
   const auto is_small = [](const DegreeClass& nodes) {
     return nodes.degree * static_cast<Degree>(nodes.size) < 1 << 15;
   };
-  if (std::ranges::all_of(tally.model().problem.space.classes(), is_small)) {
-    add_of_width<std::uint16_t, std::uint32_t>(edges, chain, tally);
+  if (std::ranges::all_of(model.problem.space.classes(), is_small)) {
+    write_of_width<std::uint16_t, std::uint32_t>(edges, model, cells);
   } else {
-    add_of_width<std::uint32_t, double>(edges, chain, tally);
+    write_of_width<std::uint32_t, double>(edges, model, cells);
   }
 }
 
@@ -68,10 +66,31 @@ HWY_AFTER_NAMESPACE();
 #if HWY_ONCE
 namespace mgmoments::samplers {
 
-HWY_EXPORT(add_terms_of_paths);
+HWY_EXPORT(write_terms_of_paths);
 
-void add_simple_terms(std::span<const Edge> edges, std::size_t chain, Tally& tally) {
-  HWY_DYNAMIC_DISPATCH(add_terms_of_paths)(edges, chain, tally);
+void add_simple_terms(const std::function<std::vector<Edge>(std::size_t)>& edges_of, Tally& tally) {
+  const PairLayout layout = tally.shape().cells;
+  const std::size_t chains = tally.shape().chains;
+  const std::size_t cells = layout.size();
+  // The chains' sums share cache lines, so each chain writes apart, and all are added at once.
+  thread_local LargeVector<float> room;
+  room.resize(std::max(room.size(), chains * cells));
+  float* const terms = room.data();
+  share_out(chains, [&](std::size_t chain) {
+    HWY_DYNAMIC_DISPATCH(write_terms_of_paths)(edges_of(chain), tally.model(),
+                                               terms + chain * cells);
+  });
+  float* const sums = tally.sums(kWeight, layout.first_row, 0);
+  const std::size_t stride = tally.stride();
+  constexpr std::size_t kAtOnce = 256;
+  share_out((cells + kAtOnce - 1) / kAtOnce, [&](std::size_t part) {
+    const std::size_t end = std::min(cells, (part + 1) * kAtOnce);
+    for (std::size_t chain = 0; chain < chains; ++chain) {
+      const float* const own = terms + chain * cells;
+      float* const group = sums + chain % stride;
+      for (std::size_t cell = part * kAtOnce; cell < end; ++cell) group[cell * stride] += own[cell];
+    }
+  });
 }
 
 }  // namespace mgmoments::samplers

@@ -6,6 +6,7 @@
 
 #include "mgmoments/samplers/chance.hpp"
 #include "mgmoments/samplers/listed/listed_plan.hpp"
+#include "mgmoments/samplers/listed/rejoin.hpp"
 #include "mgmoments/samplers/listed/stub_table.hpp"
 
 namespace mgmoments::samplers {
@@ -131,16 +132,24 @@ std::unique_ptr<Plan> plan_deal(const Problem& problem) {
       edges = deal(random);
       if (problem.space.model().is_undirected()) merge_repeats(edges, problem);
     };
-    return plan_listed(problem, move, WholeDeal(space, problem.input_node));
+    return plan_listed(problem, {move}, WholeDeal(space, problem.input_node));
+  }
+  constexpr double kMostParallelEdges = 8;
+  if (static_cast<double>(space.edge_count()) <= kMostParallelEdges * problem.distinct_edges) {
+    const auto move = [model = space.model()](std::vector<Edge>& edges, RandomStream& random) {
+      rejoin(edges, model, random);
+    };
+    return plan_listed(problem, {.make = move, .lists_each_edge = true});
   }
   const std::vector<NodeId> order = ascending_order(space.degrees());
   const std::array largest{order.end()[-3], order.end()[-2], order.back()};
-  return plan_listed(problem, [&problem, largest](std::vector<Edge>& edges, RandomStream& random) {
+  const auto move = [&problem, largest](std::vector<Edge>& edges, RandomStream& random) {
     constexpr int kCutsPerDraw = 2;
     for (int cut = 0; cut < kCutsPerDraw; ++cut) deal_across_a_cut(problem, edges, random);
     if (!problem.space.model().is_directed()) return;
     turn_triangle(largest, problem.space.degrees()[largest[0]], edges, random);
-  });
+  };
+  return plan_listed(problem, {move});
 }
 
 }  // namespace
@@ -149,7 +158,7 @@ Sampler deal_sampler() {
   constexpr double kNanosecondsPerEdge = 60;
   return {
       .name = "deal",
-      .description = "matches stubs anew, all of them or those across a cut",
+      .description = "matches stubs anew, or as many as can make no loop",
       .stream_version = 1,
       .cost = [](const Problem& problem) { return kNanosecondsPerEdge * problem.distinct_edges; },
       .plan = plan_deal,

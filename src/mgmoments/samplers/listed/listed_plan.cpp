@@ -13,11 +13,20 @@ namespace {
 /// Each scales its controls by what the other has seen.
 constexpr std::size_t kListedChains = 2;
 
-std::size_t most_distinct_edges(const GraphSpace& space) {
+std::size_t longest_list(const GraphSpace& space, const ListMove& move) {
+  if (move.lists_each_edge) return static_cast<std::size_t>(space.edge_count());
   const std::size_t pairs = space.model().is_undirected()
                                 ? triangle_size(space.node_count())
                                 : space.row_count() * space.column_count();
   return std::min(pairs, static_cast<std::size_t>(space.edge_count()));
+}
+
+std::vector<Edge> one_by_one(const std::vector<Edge>& graph) {
+  std::vector<Edge> each;
+  for (const auto [source, target, weight] : graph) {
+    each.insert(each.end(), static_cast<std::size_t>(weight), {source, target, 1});
+  }
+  return each;
 }
 
 class ListedBlock final : public Block {
@@ -28,23 +37,33 @@ class ListedBlock final : public Block {
     for (std::size_t chain = 0; chain < kListedChains; ++chain) {
       std::vector<Edge> graph = start(first_chain + chain);
       merge_repeats(graph, problem);
-      chains_.push_back({RandomStream(seed, first_chain + chain, Purpose::kMoves), 0,
-                         LargeVector<Edge>(most_distinct_edges(problem.space))});
-      chains_.back().keep(graph);
+      if (move.lists_each_edge) graph = one_by_one(graph);
+      const std::size_t count = graph.size();
+      graph.resize(longest_list(problem.space, move));
+      chains_.push_back(
+          {RandomStream(seed, first_chain + chain, Purpose::kMoves), count, std::move(graph)});
     }
   }
 
   void advance() override {
     share_out(kListedChains, [&](std::size_t chain) {
-      std::vector<Edge> graph = edges(chain);
-      move_(graph, chains_[chain].random);
-      chains_[chain].keep(graph);
+      auto& [random, count, room] = chains_[chain];
+      if (move_.lists_each_edge) return move_.make(room, random);
+      std::vector<Edge> graph = chains_[chain].list();
+      move_.make(graph, random);
+      count = graph.size();
+      std::ranges::copy(graph, room.begin());
     });
   }
 
   std::vector<Edge> edges(std::size_t chain) const override {
-    const Edge* const first = chains_[chain].room.data();
-    return {first, first + chains_[chain].count};
+    std::vector<Edge> graph = chains_[chain].list();
+    if (move_.lists_each_edge) merge_repeats(graph, problem_);
+    return graph;
+  }
+
+  std::vector<Edge> edges_in_any_parts(std::size_t chain) const override {
+    return chains_[chain].list();
   }
 
   void measure(Tally& tally) const override {
@@ -66,12 +85,9 @@ class ListedBlock final : public Block {
   struct Chain {
     RandomStream random;
     std::uint64_t count = 0;
-    LargeVector<Edge> room;  ///< of a fixed size, as a saved state needs
+    std::vector<Edge> room;  ///< of a fixed size, as a saved state needs
 
-    void keep(const std::vector<Edge>& graph) {
-      count = graph.size();
-      std::ranges::copy(graph, room.begin());
-    }
+    std::vector<Edge> list() const { return {room.data(), room.data() + count}; }
   };
 
   const Problem& problem_;
@@ -84,7 +100,7 @@ class ListedPlan final : public Plan {
   ListedPlan(const Problem& problem, ListMove move, ExactDraw exact_draw)
       : Plan({.chains_per_block = kListedChains,
               .measuring = {.controls = true, .colours = kEdgeColours},
-              .chain_bytes = static_cast<double>(sizeof(Edge) * most_distinct_edges(problem.space)),
+              .chain_bytes = static_cast<double>(sizeof(Edge) * longest_list(problem.space, move)),
               .exact_draw = std::move(exact_draw)}),
         problem_(problem),
         move_(std::move(move)) {}
@@ -106,7 +122,7 @@ std::unique_ptr<Plan> plan_listed(const Problem& problem, ListMove move, ExactDr
 }
 
 void merge_repeats(std::vector<Edge>& edges, const Problem& problem) {
-  edges = Multigraph(problem.node_count(), std::move(edges), problem.space.model()).edges();
+  edges = Multigraph(problem.node_count(), std::move(edges), problem.space.model()).take_edges();
 }
 
 }  // namespace mgmoments::samplers

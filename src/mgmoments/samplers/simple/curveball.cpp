@@ -1,180 +1,243 @@
 #include "mgmoments/samplers/simple/curveball.hpp"
 
 #include <array>
+#include <bit>
 #include <limits>
 #include <numeric>
 #include <utility>
 
 #include "mgmoments/core/error.hpp"
+#include "mgmoments/samplers/chance.hpp"
 #include "mgmoments/samplers/simple/bit_rows.hpp"
 #include "mgmoments/samplers/simple/simple_block.hpp"
+#include "mgmoments/samplers/simple/trade_layout.hpp"
 
 namespace mgmoments::samplers {
 namespace {
 
-constexpr double kMostMatrixBytes = 1 << 27;
+using bit_rows::Entry;
 
-double matrix_bytes(const Problem& problem) {
-  const auto [rows, columns] =
-      std::minmax({problem.space.row_count(), problem.space.column_count()});
-  const std::size_t words = (columns + 63) / 64;
-  return static_cast<double>(rows * words * sizeof(std::uint64_t));
-}
+constexpr double kMostTradedEntries = 1 << 30;
 
-/// Where each node lies in the matrix: in the input's order if there is one, so that a draw needs
-/// no sorting. The rows trade, and are the smaller side of a bipartite graph.
-struct BitLayout {
-  explicit BitLayout(const Problem& source)
-      : problem(source),
-        is_transposed(problem.space.row_count() > problem.space.column_count()),
-        places(problem.node_count()),
-        triangles(lasting_triangles(problem)),
-        rows(side(is_transposed)),
-        columns(side(!is_transposed)),
-        schedule(schedule_rows()),
-        rounds(problem.space.model().is_undirected() || !problem.input_node.empty() ? 1 : 3) {}
-
-  /// By place.
-  struct Side {
-    std::vector<NodeId> nodes;
-    std::vector<NodeId> input_nodes;
-  };
-
-  Side side(bool of_columns) {
-    const GraphSpace& space = problem.space;
-    Side laid{std::vector<NodeId>(of_columns ? space.column_count() : space.row_count()), {}};
-    std::iota(laid.nodes.begin(), laid.nodes.end(), of_columns ? space.first_column() : 0);
-    if (const std::vector<NodeId>& input = problem.input_node; !input.empty()) {
-      std::ranges::sort(laid.nodes, {}, [&](NodeId node) { return input[node]; });
-      for (const NodeId node : laid.nodes) laid.input_nodes.push_back(input[node]);
-    }
-    for (NodeId place = 0; place < laid.nodes.size(); ++place) places[laid.nodes[place]] = place;
-    return laid;
-  }
-
-  bit_rows::Schedule schedule_rows() const {
-    const GraphSpace& space = problem.space;
-    const std::vector<Degree> sums = is_transposed ? space.column_degrees() : space.row_degrees();
-    const NodeId* const first = &places[is_transposed ? space.first_column() : 0];
-    return {{first, first + sums.size()}, {sums.begin(), sums.end()}};
-  }
-
-  const Problem& problem;
-  bool is_transposed;
-  std::vector<NodeId> places;
-  std::vector<NodeId> triangles;
-  Side rows;
-  Side columns;
-  bit_rows::Schedule schedule;
-  int rounds;  ///< in a step: with two sides, a round costs a tenth of a truth's measuring
-};
-
-class CurveballChain final : public SimpleBlock {
+/// Chains that share who trades with whom. Each leaves out columns of its own choosing, so they are
+/// independent, given that.
+class CurveballBlock final : public SimpleBlock {
  public:
-  CurveballChain(const BitLayout& layout, const RandomStream& random,
-                 const std::vector<Edge>& start)
+  CurveballBlock(const TradeLayout& layout, std::uint64_t seed, std::uint64_t first_chain,
+                 const StartingGraph& start)
       : layout_(layout),
-        edge_count_(start.size()),
-        random_(random),
-        bits_(static_cast<std::size_t>(matrix_bytes(layout.problem)) / sizeof(std::uint64_t)),
-        matrix_{bits_.data(), bits_.size() / layout.rows.nodes.size(),
-                layout.problem.space.model()} {
-    for (auto [row, column, weight] : start) {
-      if (layout.is_transposed) std::swap(row, column);
-      matrix_.flip_edge(layout.places[row], layout.places[column]);
+        model_(layout.problem.space.model()),
+        random_(seed, first_chain, Purpose::kMoves),
+        entries_(layout.rows * layout.pitch),
+        matrix_{entries_.data(), layout.pitch, layout.columns},
+        takes_part_(layout.pitch) {
+    for (std::size_t chain = 0; chain < bit_rows::kChains; ++chain) {
+      for (auto [row, column, weight] : start(first_chain + chain)) {
+        if (layout.is_transposed) std::swap(row, column);
+        flip({layout.places[row], layout.places[column]}, static_cast<Entry>(1U << chain));
+      }
     }
   }
 
   void advance() override {
-    for (int round = 0; round < layout_.rounds; ++round) {
-      bit_rows::trade_all(matrix_, layout_.schedule, random_);
+    if (model_.is_undirected() && layout_.is_wide) {
+      trade_in_groups();
+    } else {
+      for (int round = 0; round < layout_.rounds; ++round) trade_in_turn();
     }
-    if (matrix_.model.has_loops()) trade_triangles_for_loops();
+    // With this one, a step can be any single swap.
+    const auto own = static_cast<NodeId>(random_.below(layout_.rows));
+    const auto other =
+        static_cast<NodeId>((own + 1 + random_.below(layout_.rows - 1)) % layout_.rows);
+    trade(own, other, new_round(false));
+
+    if (model_.has_loops()) move_loops();
     for (const NodeId first : layout_.triangles) {
-      if (random_() >> 63 != 0) reverse_triangle(std::span(layout_.places).subspan(first, 3));
+      const NodeId* const at = &layout_.places[first];
+      exchange<3>({{{at[0], at[1]}, {at[1], at[2]}, {at[2], at[0]}}},
+                  {{{at[1], at[0]}, {at[2], at[1]}, {at[0], at[2]}}});
     }
   }
 
-  std::vector<Edge> edges(std::size_t /*chain*/) const override {
-    std::vector<Edge> list = listed(layout_.rows.nodes, layout_.columns.nodes);
+  std::vector<Edge> edges(std::size_t chain) const override {
+    std::vector<Edge> list = listed(chain, layout_.row_side.nodes, layout_.column_side.nodes);
     if (layout_.is_transposed) {
       for (Edge& edge : list) std::swap(edge.source, edge.target);
     }
     return list;
   }
 
-  std::vector<Edge> sorted_input_edges(std::size_t /*chain*/) const override {
+  std::vector<Edge> sorted_input_edges(std::size_t chain) const override {
     if (layout_.is_transposed) return {};
-    return listed(layout_.rows.input_nodes, layout_.columns.input_nodes);
+    return listed(chain, layout_.row_side.input_nodes, layout_.column_side.input_nodes);
   }
 
   std::vector<std::span<std::byte>> state() override {
-    return {bytes_of_value(random_), bytes_of(bits_)};
+    return {bytes_of_value(random_), bytes_of(entries_)};
   }
 
  private:
-  std::vector<Edge> listed(std::span<const NodeId> rows, std::span<const NodeId> columns) const {
-    std::vector<Edge> list(edge_count_);
-    bit_rows::list_edges(matrix_, rows, columns.data(), list.data());
+  using Place = std::array<NodeId, 2>;
+
+  std::vector<Edge> listed(std::size_t chain, std::span<const NodeId> rows,
+                           std::span<const NodeId> columns) const {
+    std::vector<Edge> list(static_cast<std::size_t>(layout_.problem.space.edge_count()));
+    bit_rows::list_edges(matrix_, chain, model_.is_undirected(), rows, columns.data(), list.data());
     return list;
   }
 
-  void reverse_triangle(std::span<const NodeId> corners) {
-    for (const NodeId i : corners) {
-      for (const NodeId j : corners) {
-        if (i != j) matrix_.flip(i, j);
+  NodeId partner_of(NodeId rank) {
+    return layout_.place_of_rank(layout_.schedule.partner(rank, random_()));
+  }
+
+  /// Seven in eight of the columns, in a new order.
+  bit_rows::Round new_round(bool is_wide) {
+    const std::size_t step = is_wide ? bit_rows::kWindow : 1;
+    order_.resize(is_wide ? layout_.pitch / step : layout_.columns);
+    for (std::size_t at = 0; at < order_.size(); ++at) order_[at] = static_cast<NodeId>(at * step);
+    shuffle_all(order_, random_);
+    RandomStream random = random_;
+    for (std::size_t at = 0; at < layout_.columns; at += 4) {
+      std::uint64_t coins = 0;
+      for (int toss = 0; toss < 3; ++toss) coins |= random();
+      std::ranges::copy(std::bit_cast<std::array<Entry, 4>>(coins), &takes_part_[at]);
+    }
+    random_ = random;
+    return {order_, takes_part_.data(), is_wide};
+  }
+
+  void trade(NodeId own, NodeId other, const bit_rows::Round& round) {
+    if (model_.is_bipartite()) return bit_rows::trade(matrix_.row(own), matrix_.row(other), round);
+    // The two nodes' own columns take no part.
+    const std::array left_out{std::exchange(takes_part_[own], 0),
+                              std::exchange(takes_part_[other], 0)};
+    bit_rows::trade(matrix_.row(own), matrix_.row(other), round);
+    takes_part_[own] = left_out[0];
+    takes_part_[other] = left_out[1];
+    if (model_.is_undirected()) bit_rows::mirror(matrix_, std::array{own, other});
+  }
+
+  void trade_in_turn() {
+    const bit_rows::Round round = new_round(layout_.is_wide);
+    for (const NodeId rank : layout_.schedule.turns()) {
+      trade(layout_.place_of_rank(rank), partner_of(rank), round);
+    }
+  }
+
+  /// A group's rows trade among themselves, in the other nodes' columns. Only then need they be
+  /// mirrored, which costs more than all their trades.
+  void trade_in_groups() {
+    constexpr std::size_t kGroups = 4;
+    std::vector<std::uint8_t> group_of(layout_.rows);
+    std::array<std::vector<NodeId>, kGroups> members;
+    std::array<std::vector<NodeId>, kGroups> turns;
+    for (NodeId place = 0; place < layout_.rows; ++place) {
+      group_of[place] = static_cast<std::uint8_t>(random_.below(kGroups));
+      members[group_of[place]].push_back(place);
+    }
+    for (const NodeId rank : layout_.schedule.turns()) {
+      turns[group_of[layout_.place_of_rank(rank)]].push_back(rank);
+    }
+    for (std::size_t group = 0; group < kGroups; ++group) {
+      for (int repeat = 0; repeat < layout_.rounds; ++repeat) {
+        const bit_rows::Round round = new_round(true);
+        for (const NodeId place : members[group]) takes_part_[place] = 0;
+        for (const NodeId rank : turns[group]) {
+          for (std::size_t attempt = 0; attempt < 4 * kGroups; ++attempt) {
+            const NodeId other = partner_of(rank);
+            if (group_of[other] != group) continue;
+            bit_rows::trade(matrix_.row(layout_.place_of_rank(rank)), matrix_.row(other), round);
+            break;
+          }
+        }
+      }
+      bit_rows::mirror(matrix_, members[group]);
+    }
+  }
+
+  /// A loop and an edge for two edges, and three loops for a triangle.
+  void move_loops() {
+    const auto tries = static_cast<int>(2 / layout_.schedule.rarer_chance());
+    for (const NodeId rank : layout_.schedule.turns()) {
+      const NodeId i = layout_.place_of_rank(rank);
+      for (int attempt = 0; attempt < tries; ++attempt) {
+        const NodeId j = partner_of(rank);
+        const NodeId k = partner_of(rank);
+        if (j == k) continue;
+        exchange<2>({{{i, i}, {j, k}}}, {{{i, j}, {i, k}}});
+        if (attempt == 0) exchange<3>({{{i, i}, {j, j}, {k, k}}}, {{{i, j}, {j, k}, {k, i}}});
       }
     }
   }
 
-  void trade_triangles_for_loops() {
-    const bit_rows::Schedule& schedule = layout_.schedule;
-    for (const NodeId rank : schedule.turns()) {
-      const NodeId i = schedule.place(rank);
-      const NodeId j = schedule.place(schedule.partner(rank, random_()));
-      const NodeId k = schedule.place(schedule.partner(rank, random_()));
-      const std::array<std::array<NodeId, 2>, 3> sides{{{i, j}, {j, k}, {k, i}}};
-      const auto is_like_the_first = [&](const auto& side) {
-        return matrix_.has(side[0], side[0]) == matrix_.has(i, i) &&
-               matrix_.has(side[0], side[1]) != matrix_.has(i, i);
-      };
-      if (j == k || !std::ranges::all_of(sides, is_like_the_first)) continue;
-      for (const auto& [from, to] : sides) {
-        matrix_.flip_edge(from, from);
-        matrix_.flip_edge(from, to);
-      }
+  /// In half of the chains that have all of one set of edges and none of the other.
+  template <std::size_t kCount>
+  void exchange(const std::array<Place, kCount>& some, const std::array<Place, kCount>& others) {
+    const auto at = [this](Place place) { return matrix_.row(place[0])[place[1]]; };
+    auto chains = static_cast<Entry>(random_());
+    for (std::size_t edge = 0; edge < kCount; ++edge) {
+      chains &= ~(at(some[edge]) ^ at(some[0])) & (at(others[edge]) ^ at(some[0]));
+    }
+    for (std::size_t edge = 0; edge < kCount; ++edge) {
+      flip(some[edge], chains);
+      flip(others[edge], chains);
     }
   }
 
-  const BitLayout& layout_;
-  std::size_t edge_count_;
+  void flip(Place place, Entry chains) {
+    const auto [i, j] = place;
+    matrix_.row(i)[j] ^= chains;
+    if (model_.is_undirected() && i != j) matrix_.row(j)[i] ^= chains;
+  }
+
+  const TradeLayout& layout_;
+  Model model_;
   RandomStream random_;
-  LargeVector<std::uint64_t> bits_;
+  LargeVector<Entry> entries_;
   bit_rows::Matrix matrix_;
+  std::vector<NodeId> order_;
+  LargeVector<Entry> takes_part_;
+};
+
+class CurveballPlan final : public Plan {
+ public:
+  CurveballPlan(const Problem& problem, const TradeSizes& sizes)
+      : Plan({.chains_per_block = bit_rows::kChains,
+              .measuring = {.controls = true},
+              .chain_bytes = sizes.entries() / 8,
+              .threads_per_block = bit_rows::kChains}),
+        layout_(problem) {}
+
+  std::unique_ptr<Block> make_block(std::uint64_t seed, std::uint64_t first_chain,
+                                    const StartingGraph& start) const override {
+    return std::make_unique<CurveballBlock>(layout_, seed, first_chain, start);
+  }
+
+ private:
+  TradeLayout layout_;
 };
 
 double curveball_cost(const Problem& problem) {
-  if (matrix_bytes(problem) > kMostMatrixBytes) return std::numeric_limits<double>::infinity();
-  // An undirected trade must also change each column that it deals.
-  const double nanoseconds_per_end = problem.space.model().is_undirected() ? 12 : 1.5;
-  return nanoseconds_per_end * static_cast<double>(problem.space.degree_sum()) +
-         1.5 * matrix_bytes(problem);
+  const TradeSizes sizes(problem);
+  return sizes.entries() > kMostTradedEntries ? std::numeric_limits<double>::infinity()
+                                              : sizes.nanoseconds;
 }
 
 std::unique_ptr<Plan> plan_curveball(const Problem& problem) {
-  if (matrix_bytes(problem) > kMostMatrixBytes) {
+  const TradeSizes sizes(problem);
+  if (sizes.entries() > kMostTradedEntries) {
     throw InputError("curveball holds every pair, and {} by {} are more than its limit of 2^30",
                      problem.space.row_count(), problem.space.column_count());
   }
-  return std::make_unique<SimplePlan<CurveballChain, BitLayout>>(problem, matrix_bytes(problem));
+  return std::make_unique<CurveballPlan>(problem, sizes);
 }
 
 }  // namespace
 
 Sampler curveball_sampler() {
   return {.name = "curveball",
-          .description = "trades between rows of bits, for dense simple graphs",
-          .stream_version = 2,
+          .description = "trades between rows of bits, for all but large sparse simple graphs",
+          .stream_version = 3,
           .cost = curveball_cost,
           .plan = plan_curveball,
           .models = models_where(std::mem_fn(&Model::is_simple))};

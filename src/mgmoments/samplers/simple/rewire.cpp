@@ -159,10 +159,22 @@ double rewire_cost(const Problem& problem) {
 }
 
 template <Hash kHash>
-std::unique_ptr<Plan> plan_hashed(const Problem& problem) {
-  return std::make_unique<SimplePlan<RewireChain<kHash>, RewireLayout>>(
-      problem, 8 * static_cast<double>(problem.space.edge_count()));
-}
+class RewirePlan final : public Plan {
+ public:
+  explicit RewirePlan(const Problem& problem)
+      : Plan({.measuring = {.controls = true},
+              .chain_bytes = 8 * static_cast<double>(problem.space.edge_count())}),
+        layout_(problem) {}
+
+  std::unique_ptr<Block> make_block(std::uint64_t seed, std::uint64_t chain,
+                                    const StartingGraph& start) const override {
+    return std::make_unique<RewireChain<kHash>>(layout_, RandomStream(seed, chain, Purpose::kMoves),
+                                                start(chain));
+  }
+
+ private:
+  RewireLayout layout_;
+};
 
 std::unique_ptr<Plan> plan_rewire(const Problem& problem) {
   if (problem.space.edge_count() > kMostRewiredEdges) {
@@ -170,9 +182,9 @@ std::unique_ptr<Plan> plan_rewire(const Problem& problem) {
                      problem.space.edge_count(), kMostRewiredEdges);
   }
   const Model& model = problem.space.model();
-  if (!model.is_undirected()) return plan_hashed<Hash::kOrdered>(problem);
-  return model.has_loops() ? plan_hashed<Hash::kWithLoops>(problem)
-                           : plan_hashed<Hash::kUnordered>(problem);
+  if (!model.is_undirected()) return std::make_unique<RewirePlan<Hash::kOrdered>>(problem);
+  if (model.has_loops()) return std::make_unique<RewirePlan<Hash::kWithLoops>>(problem);
+  return std::make_unique<RewirePlan<Hash::kUnordered>>(problem);
 }
 
 }  // namespace

@@ -1,0 +1,68 @@
+#include "mgmoments/samplers/simple/trade_layout.hpp"
+
+#include <numeric>
+
+#include "mgmoments/samplers/simple/bit_rows.hpp"
+#include "mgmoments/samplers/simple/simple_block.hpp"
+
+namespace mgmoments::samplers {
+
+TradeSchedule::TradeSchedule(const std::vector<Degree>& degrees)
+    : last_(static_cast<NodeId>(degrees.size() - 1)), by_degree_({degrees.begin(), degrees.end()}) {
+  const double sum = std::accumulate(degrees.begin(), degrees.end(), 0.0);
+  const double squares = std::inner_product(degrees.begin(), degrees.end(), degrees.begin(), 0.0);
+  for (NodeId rank = 0; rank <= last_; ++rank) {
+    // Its degree against that of its usual partner.
+    const auto own = static_cast<double>(degrees[rank]);
+    const double excess = std::min(own * (sum - own) / (squares - own * own), 64.0);
+    turns_.insert(turns_.end(), std::max<std::size_t>(1, static_cast<std::size_t>(1.5 * excess)),
+                  rank);
+  }
+  const double rows = last_ + 1;
+  rarer_chance_ = std::max(
+      1 / rows, std::min({squares * squares / (sum * sum * sum), 0.5, 1 - sum / (rows * rows)}));
+}
+
+TradeSizes::TradeSizes(const Problem& problem)
+    : rows(std::min(problem.space.row_count(), problem.space.column_count())),
+      columns(std::max(problem.space.row_count(), problem.space.column_count())),
+      is_wide(columns > 128) {
+  constexpr std::size_t kRun = bit_rows::kWindow * bit_rows::kWindowsInARun;
+  const bool is_undirected = problem.space.model().is_undirected();
+  // With an even number of runs, the entries of a column would crowd into a few sets of the cache.
+  pitch = kRun * (((columns + kRun - 1) / kRun) | (is_undirected ? 1 : 0));
+
+  const auto pairs = static_cast<double>(rows * columns);
+  const double beyond_cache = 1 + 2 * entries() / (entries() + 8e6);
+  const double round = pairs * (is_wide ? 0.01 : is_undirected ? 0.25 : 0.13) * beyond_cache;
+  // A truth's measuring costs far more than moves, and draws are spaced in whole steps.
+  const double affordable = 4 * static_cast<double>(problem.space.edge_count()) / round;
+  rounds = problem.input_node.empty() ? static_cast<int>(std::clamp(affordable, 3.0, 6.0)) : 3;
+  nanoseconds = rounds * round + pairs * (is_undirected ? 0.06 : 0.03) * beyond_cache;
+}
+
+TradeLayout::TradeLayout(const Problem& source)
+    : TradeSizes(source),
+      problem(source),
+      is_transposed(problem.space.row_count() > problem.space.column_count()),
+      first_row(is_transposed ? problem.space.first_column() : 0),
+      places(problem.node_count()),
+      triangles(lasting_triangles(problem)),
+      row_side(lay_out(is_transposed)),
+      column_side(lay_out(!is_transposed)),
+      schedule(is_transposed ? problem.space.column_degrees() : problem.space.row_degrees()) {}
+
+TradeLayout::Side TradeLayout::lay_out(bool columns_of_the_graph) {
+  const GraphSpace& space = problem.space;
+  Side laid{std::vector<NodeId>(columns_of_the_graph ? space.column_count() : space.row_count()),
+            {}};
+  std::iota(laid.nodes.begin(), laid.nodes.end(), columns_of_the_graph ? space.first_column() : 0);
+  if (const std::vector<NodeId>& input = problem.input_node; !input.empty()) {
+    std::ranges::sort(laid.nodes, {}, [&](NodeId node) { return input[node]; });
+    for (const NodeId node : laid.nodes) laid.input_nodes.push_back(input[node]);
+  }
+  for (NodeId place = 0; place < laid.nodes.size(); ++place) places[laid.nodes[place]] = place;
+  return laid;
+}
+
+}  // namespace mgmoments::samplers
