@@ -112,7 +112,7 @@ def compare(case: str, options: argparse.Namespace, folder: Path) -> None:
         sampled = run_program("sample", path, *flags, "-o", folder / "truth.h5")
         assert sampled.output["converged"]
         truth = Truth(folder / "truth.h5")
-    for_truth, for_draw, for_spaced = {}, {}, {}
+    for_mean, for_both, for_draw, for_spaced = {}, {}, {}, {}
     cells = len(np.unique(start[:, 0])) * len(np.unique(start[:, 1]))
     for label, peer in peers_for(model, cells).items():
         graphs, step = peer(start, model, steps)
@@ -123,7 +123,7 @@ def compare(case: str, options: argparse.Namespace, folder: Path) -> None:
             series = Series(truth)
             for graph in [start, *graphs]:
                 series.add(graph - np.array([0, truth.first_column]))
-            for_truth[label] = step * series.sweeps_needed(0.001, 0.01)[0]
+            for_mean[label], for_both[label] = step * np.array(series.sweeps_needed(0.001, 0.01))
 
     def report(job: str, sampler: str, ours: float, theirs: dict[str, float]) -> None:
         peers = ", ".join(
@@ -133,7 +133,8 @@ def compare(case: str, options: argparse.Namespace, folder: Path) -> None:
         print("|", " | ".join(row), f"| {min(theirs.values()) / ours:,.1f} |", flush=True)
 
     if truth:
-        report("truth", sampled.output["method"], sampled.cpu_seconds, for_truth)
+        report("truth, peers' mean", sampled.output["method"], sampled.cpu_seconds, for_mean)
+        report("truth", sampled.output["method"], sampled.cpu_seconds, for_both)
     if options.only == "truth":
         return
     draws = options.draws or max(1000, 30_000_000 // len(start))

@@ -14,11 +14,14 @@ struct Counted {
 };
 
 template <typename Count>
-HWY_INLINE void add_counts(const Count* __restrict counts, std::size_t size,
+HWY_INLINE void add_counts(std::span<const Count* const> rows, std::size_t size,
                            Count* __restrict sums) {
   const hn::CappedTag<Count, kWholeVectors> d;
   for (std::size_t at = 0; at < size; at += hn::Lanes(d)) {
-    hn::Store(hn::Add(hn::Load(d, sums + at), hn::Load(d, counts + at)), d, sums + at);
+    auto sum = hn::Load(d, sums + at);
+#pragma GCC unroll 4
+    for (const Count* const counts : rows) sum = hn::Add(sum, hn::Load(d, counts + at));
+    hn::Store(sum, d, sums + at);
   }
 }
 

@@ -64,7 +64,7 @@ class SharedNeighbours {
     int between = 0;  ///< X^2
     int reverse = 0;
   };
-  Counts count(NodeId i, NodeId j) const {
+  HWY_INLINE Counts count(NodeId i, NodeId j) const {
     const std::uint64_t* const out = &bits_[places_[i]];
     const std::uint64_t* const in = out + words_;
     Counts counts{.reverse = bit(in, j)};
@@ -121,10 +121,11 @@ class TwoSidedCounter {
     if (is_directed_) shared_.tabulate(out_, in_, problem.node_count());
     paths_.assign(layout_.columns * width_, 0);
     present_.assign(layout_.size(), {});
-    closed_.assign(layout_.side, 0);
     beyond_.resize(width_);
     weights_.resize(width_);
     own_.assign(layout_.columns, 0);
+    own_classes_.resize(layout_.columns + 1);
+    rich_.resize(problem.space.column_count() + 1);
     for (NodeId row = 0; row < problem.space.row_count(); ++row) {
       add_paths_through(row);
       add_edges_of(row);
@@ -137,18 +138,17 @@ class TwoSidedCounter {
     const DegreeClass* const classes = problem_->space.classes().data();
     const auto rows = static_cast<std::int64_t>(classes[a].size);
     const Degree row_sum = classes[a].out_degree();
-    const auto all_edges = static_cast<double>(problem_->space.edge_count());
+    const Degree all_edges = problem_->space.edge_count();
     const Present* const present = &present_[layout_.index(a, 0)];
     const Paths* const paths = &paths_[a - layout_.first_row];
     for (std::size_t b = 0, end = layout_.columns, width = width_; b < end; ++b) {
-      const auto pairs = static_cast<double>(
-          rows * (static_cast<std::int64_t>(classes[b].size) - (a == b ? 1 : 0)));
-      const auto ends = static_cast<double>(row_sum * classes[b].in_degree);
-      const auto edges = static_cast<double>(present[b].edges);
-      const auto around = static_cast<double>(present[b].around + (a == b ? closed_[a] : 0));
-      visit(b, pairs,
-            Counted{edges, pairs * ends - static_cast<double>(paths[b * width]) + around -
-                               edges * (ends + all_edges)});
+      const std::int64_t pairs =
+          rows * (static_cast<std::int64_t>(classes[b].size) - (a == b ? 1 : 0));
+      const auto [edges, around] = present[b];
+      const std::int64_t control = (pairs - edges) * row_sum * classes[b].in_degree + around -
+                                   edges * all_edges - static_cast<std::int64_t>(paths[b * width]);
+      visit(b, static_cast<double>(pairs),
+            Counted{static_cast<double>(edges), static_cast<double>(control)});
     }
   }
 
@@ -176,28 +176,31 @@ class TwoSidedCounter {
     }
   }
 
-  HWY_INLINE void look_beyond(NodeId column) {
-    Ends* const __restrict beyond = beyond_.data();
-    if (columns_[column].counts == kPoor) {
-      for (const NodeId row : in_[column]) ++beyond[row_class(row)];
-    } else {
-      add_counts(&by_class_[columns_[column].counts], width_, beyond);
-    }
-  }
-
   /// The paths i -> k <- l -> j, and in a directed graph i -> l -> j.
   void add_paths_through(NodeId l) {
-    std::ranges::fill(beyond_, 0);
+    Ends* const __restrict beyond = beyond_.data();
+    const std::size_t width = width_;
+    std::fill_n(beyond, width, 0);
+    const Ends** rich_end = rich_.data();
+    const auto look_beyond = [&](NodeId column) HWY_ATTR {
+      if (columns_[column].counts == kPoor) {
+        for (const NodeId row : in_[column]) ++beyond[row_class(row)];
+      } else {
+        *rich_end++ = &by_class_[columns_[column].counts];
+      }
+    };
     if (is_directed_) look_beyond(l);
+    std::size_t classes = 0;
     for (const NodeId column : out_[l]) {
       look_beyond(column);
-      ++own_[problem_->classes.part_of(column)];
+      own_classes_[classes] = problem_->classes.part_of(column);
+      classes += own_[own_classes_[classes]]++ == 0 ? 1 : 0;
     }
-    std::ranges::copy(beyond_, weights_.begin());
-    for (const NodeId column : out_[l]) {
-      const std::size_t b = problem_->classes.part_of(column);
-      if (own_[b] == 0) continue;
-      add_multiple<Paths>(std::exchange(own_[b], 0), weights_.data(), width_, &paths_[b * width_]);
+    add_counts<Ends>({rich_.data(), rich_end}, width, beyond);
+    Paths* const __restrict weights = weights_.data();
+    for (std::size_t a = 0; a < width; ++a) weights[a] = beyond[a];
+    for (const std::size_t b : std::span(own_classes_).first(classes)) {
+      add_multiple<Paths>(std::exchange(own_[b], 0), weights, width, &paths_[b * width]);
     }
   }
 
@@ -216,7 +219,8 @@ class TwoSidedCounter {
       const auto [targets, sources, between, reverse] = shared_.count(i, j);
       cells[classes.part_of(j)].around +=
           std::ssize(in_[i]) + std::ssize(out_[j]) + between - targets - sources - reverse;
-      closed_[classes.part_of(j)] += targets + reverse;
+      // The paths from j back to j are in its class's own cell, and are no pair's.
+      present_[layout_.index(classes.part_of(j), classes.part_of(j))].around += targets + reverse;
     }
     shared_.flip_if_poor(i);
   }
@@ -244,12 +248,13 @@ class TwoSidedCounter {
 
   /// Of the row l: by class, its columns, and the rows of those.
   std::vector<Ends> own_;
+  std::vector<std::size_t> own_classes_;
+  std::vector<const Ends*> rich_;
   LargeVector<Ends> beyond_;
   LargeVector<Paths> weights_;
 
   LargeVector<Paths> paths_;  ///< by class of column, and then of row
   std::vector<Present> present_;
-  std::vector<std::int64_t> closed_;  ///< by class, those of the paths that have i = j
 };
 
 }  // namespace mgmoments::samplers::HWY_NAMESPACE

@@ -131,7 +131,7 @@ class PathCounter {
     }
   }
 
-  /// Adds the neighbours of l to `beyond_`, and counts those that it shares with k.
+  /// Adds the neighbours of l to `beyond_` or to `rich_`, and counts those that it shares with k.
   HWY_INLINE std::uint32_t look_beyond(NodeId k, NodeId l) {
     std::uint32_t common = 0;
     Ends* const __restrict beyond = beyond_.data();
@@ -142,7 +142,7 @@ class PathCounter {
       }
       return common;
     }
-    add_counts(&by_class_[(l - first_rich_) * classes_], classes_, beyond);
+    rich_.push_back(&by_class_[(l - first_rich_) * classes_]);
     const std::uint64_t* const of_k = &bits_[(k - first_rich_) * words_];
     const std::uint64_t* const of_l = &bits_[(l - first_rich_) * words_];
     for (std::size_t word = 0; word < words_; ++word) {
@@ -156,6 +156,7 @@ class PathCounter {
     const std::size_t own_class = parts_->part_of(k);
     const std::span<const NodeId> earlier = neighbours(k).first(earlier_end_[k] - first_[k]);
     own_classes_.clear();
+    rich_.clear();
     for (const NodeId node : neighbours(k)) {
       marks_[node] = 1;
       if (own_[parts_->part_of(node)]++ == 0) own_classes_.push_back(parts_->part_of(node));
@@ -172,6 +173,7 @@ class PathCounter {
       closed_[own_class] += common;
       closed_[parts_->part_of(l)] += common;
     }
+    if (!rich_.empty()) add_counts<Ends>(rich_, classes_, beyond_.data());
     if (4 * reached < classes_) {
       add_few_paths(earlier);
     } else {
@@ -232,6 +234,7 @@ class PathCounter {
   std::vector<Ends> own_;
   std::vector<std::size_t> own_classes_;
   LargeVector<Ends> beyond_;
+  std::vector<const Ends*> rich_;
   LargeVector<Paths> weights_;
 
   LargeVector<Paths> paths_;  ///< by ordered pair of classes; only its symmetric part counts

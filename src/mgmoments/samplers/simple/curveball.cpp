@@ -40,10 +40,13 @@ class CurveballBlock final : public SimpleBlock {
   }
 
   void advance() override {
+    const std::span<const NodeId> turns = layout_.schedule.turns();
     if (model_.is_undirected() && layout_.is_wide) {
       trade_in_groups();
+      // The hubs' own pairs would be the slowest, and in all chains at once.
+      trade_in_turn(turns.last(turns.size() / 24));
     } else {
-      for (int round = 0; round < layout_.rounds; ++round) trade_in_turn();
+      for (int round = 0; round < layout_.rounds; ++round) trade_in_turn(turns);
     }
     // With this one, a step can be any single swap.
     const auto own = static_cast<NodeId>(random_.below(layout_.rows));
@@ -117,9 +120,9 @@ class CurveballBlock final : public SimpleBlock {
     if (model_.is_undirected()) bit_rows::mirror(matrix_, std::array{own, other});
   }
 
-  void trade_in_turn() {
+  void trade_in_turn(std::span<const NodeId> ranks) {
     const bit_rows::Round round = new_round(layout_.is_wide);
-    for (const NodeId rank : layout_.schedule.turns()) {
+    for (const NodeId rank : ranks) {
       trade(layout_.place_of_rank(rank), partner_of(rank), round);
     }
   }

@@ -35,10 +35,12 @@ TradeSizes::TradeSizes(const Problem& problem)
   const auto pairs = static_cast<double>(rows * columns);
   const double beyond_cache = 1 + 2 * entries() / (entries() + 8e6);
   const double round = pairs * (is_wide ? 0.01 : is_undirected ? 0.25 : 0.13) * beyond_cache;
-  // A truth's measuring costs far more than moves, and draws are spaced in whole steps.
-  const double affordable = 4 * static_cast<double>(problem.space.edge_count()) / round;
-  rounds = problem.input_node.empty() ? static_cast<int>(std::clamp(affordable, 3.0, 6.0)) : 3;
+  // Draws are spaced in whole steps. A truth's measuring may cost far more than its moves.
+  const bool is_cheap = round < static_cast<double>(problem.space.edge_count());
+  rounds = problem.input_node.empty() && is_cheap && !is_undirected ? 5 : 3;
   nanoseconds = rounds * round + pairs * (is_undirected ? 0.06 : 0.03) * beyond_cache;
+  // A step leaves a quarter of those pairs alone, for which a truth pays in measuring.
+  if (is_undirected && is_wide && problem.input_node.empty()) nanoseconds *= 2.2;
 }
 
 TradeLayout::TradeLayout(const Problem& source)
