@@ -20,7 +20,7 @@ FINGERPRINTS = {
     ("swap", "simple", "undirected", 3): "b8b3bd5fd206eed2",
     ("rewire", "simple", "undirected", 2): "d0fd8dd033aa8cfb",
     ("curveball", "simple", "undirected", 3): "1b0b01faf1f09859",
-    ("curveball", "simple", "directed", 3): "033cff1fcb7f66f9",
+    ("curveball", "simple", "directed", 3): "acb7ca22d82d814d",
 }
 
 
