@@ -28,7 +28,7 @@ constexpr double kCostMargin = 2;
 // sums.
 constexpr double kErrorsInShownBound = 5.5;
 constexpr double kWarmUpShare = 0.7;
-// What the samplers' costs leave out: for each chain's draw, each edge that a simple matrix's
+// What the samplers' costs leave out: for each chain's draw, each edge that a simple graph's
 // control reads, and each chain's sums of one cell.
 constexpr double kDrawOverhead = 500;
 constexpr double kControlOfEdge = 12;
@@ -47,9 +47,8 @@ std::optional<Costs> costs_of(const GraphSpace& space, const SampleOptions& opti
     const Setup setup(space, options, samplers);
     const auto chains = static_cast<double>(setup.chains);
     const auto cells = static_cast<double>(space.pairs().layout().size());
-    const double control = space.model().is_simple() && !space.model().is_undirected()
-                               ? kControlOfEdge * static_cast<double>(space.edge_count())
-                               : 0;
+    const double control =
+        space.model().is_simple() ? kControlOfEdge * static_cast<double>(space.edge_count()) : 0;
     return Costs{
         chains * (samplers.at(setup.sampler).cost(*setup.problem) + kDrawOverhead + control),
         chains * kSummaryOfCell * cells};

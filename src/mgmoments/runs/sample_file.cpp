@@ -48,7 +48,7 @@ SavedRun open_saved_run(const Network& network, SampleOptions options,
   if (options.sampler == samplers::kAutoSampler && samplers.contains(record.method)) {
     options.sampler = record.method;
   }
-  const Setup setup(network.space, options, samplers);
+  const Setup setup(network.space, options, samplers, Use::kTruth, Monitor());
   require(options.sampler == samplers::kAutoSampler || options.sampler == record.method,
           fmt::format("was sampled by {}, not {}", record.method, options.sampler));
   require(!options.chains || setup.chains == stream.chains,

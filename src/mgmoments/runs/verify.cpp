@@ -19,7 +19,7 @@ Result replay_stream(const Network& network, const StreamRange& stream, SampleOp
   options.seed = stream.seed;
   if (stream.chains > 0) options.chains = stream.chains;
   options.draws = std::max<std::uint64_t>(stream.draws, 1);  // for the time left
-  SharedRun shared(network, options, samplers);
+  SharedRun shared(network, options, samplers, monitor);
   const std::uint64_t end = stream.warm_up_draws + stream.draws;
   while (shared.run().setup().has_chains() && shared.run().total_draws() < end) {
     if (monitor.stop_requested()) throw Interrupted();
@@ -68,7 +68,7 @@ Result resample(const Network& network, const Result& stored, SampleOptions opti
                       target(stored.sampling->accuracy.max_error, 0.5)};
   // The largest error is itself noisy, and matching it exactly could take many times as long.
   options.accuracy.max_error *= 2;
-  SharedRun shared(network, options, samplers);
+  SharedRun shared(network, options, samplers, monitor);
   drive(shared, {}, monitor);
   if (!shared.run().finished()) throw Interrupted();
   return shared.result();

@@ -122,6 +122,16 @@ HWY_INLINE Edge* list_stripes(const Stripe* stripe, const Stripe* end, const Nod
 
 void list_rows(const Matrix matrix, std::size_t chain, bool is_undirected,
                std::span<const NodeId> rows, const NodeId* columns, Edge* edges) {
+  if (!is_undirected && matrix.columns <= 64) {
+    // A stripe is then a row, whose length is always the same.
+    for (NodeId i = 0; i < rows.size(); ++i) {
+      const NodeId source = rows[i];
+      for (std::uint64_t bits = of_chain(matrix.row(i), chain); bits != 0; bits &= bits - 1) {
+        *edges++ = {source, columns[std::countr_zero(bits)], 1};
+      }
+    }
+    return;
+  }
   std::array<Stripe, 256> stripes;
   Stripe* next = stripes.data();
   for (NodeId i = 0; i < rows.size(); ++i) {

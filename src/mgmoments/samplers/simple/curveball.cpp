@@ -160,10 +160,9 @@ class CurveballBlock final : public SimpleBlock {
 
   /// A loop and an edge for two edges, and three loops for a triangle.
   void move_loops() {
-    const auto tries = static_cast<int>(2 / layout_.schedule.rarer_chance());
     for (const NodeId rank : layout_.schedule.turns()) {
       const NodeId i = layout_.place_of_rank(rank);
-      for (int attempt = 0; attempt < tries; ++attempt) {
+      for (int attempt = 0; attempt < layout_.loop_tries; ++attempt) {
         const NodeId j = partner_of(rank);
         const NodeId k = partner_of(rank);
         if (j == k) continue;

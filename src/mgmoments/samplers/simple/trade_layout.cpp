@@ -6,6 +6,20 @@
 #include "mgmoments/samplers/simple/simple_block.hpp"
 
 namespace mgmoments::samplers {
+namespace {
+
+/// Twice what it takes to find an edge between two partners, or a gap if that is rarer.
+int tries_for_a_loop(const GraphSpace& space) {
+  const std::span<const Degree> degrees = space.degrees();
+  const auto nodes = static_cast<double>(degrees.size());
+  const auto sum = static_cast<double>(space.degree_sum());
+  const double squares = std::inner_product(degrees.begin(), degrees.end(), degrees.begin(), 0.0);
+  const double edge = squares * squares / (sum * sum * sum);
+  return static_cast<int>(2 /
+                          std::clamp(std::min(edge, 1 - sum / (nodes * nodes)), 1 / nodes, 0.5));
+}
+
+}  // namespace
 
 TradeSchedule::TradeSchedule(const std::vector<Degree>& degrees)
     : last_(static_cast<NodeId>(degrees.size() - 1)), by_degree_({degrees.begin(), degrees.end()}) {
@@ -18,15 +32,13 @@ TradeSchedule::TradeSchedule(const std::vector<Degree>& degrees)
     turns_.insert(turns_.end(), std::max<std::size_t>(1, static_cast<std::size_t>(1.5 * excess)),
                   rank);
   }
-  const double rows = last_ + 1;
-  rarer_chance_ = std::max(
-      1 / rows, std::min({squares * squares / (sum * sum * sum), 0.5, 1 - sum / (rows * rows)}));
 }
 
 TradeSizes::TradeSizes(const Problem& problem)
     : rows(std::min(problem.space.row_count(), problem.space.column_count())),
       columns(std::max(problem.space.row_count(), problem.space.column_count())),
-      is_wide(columns > 128) {
+      is_wide(columns > 128),
+      loop_tries(problem.space.model().has_loops() ? tries_for_a_loop(problem.space) : 0) {
   constexpr std::size_t kRun = bit_rows::kWindow * bit_rows::kWindowsInARun;
   const bool is_undirected = problem.space.model().is_undirected();
   // With an even number of runs, the entries of a column would crowd into a few sets of the cache.
@@ -38,7 +50,8 @@ TradeSizes::TradeSizes(const Problem& problem)
   // Draws are spaced in whole steps. A truth's measuring may cost far more than its moves.
   const bool is_cheap = round < static_cast<double>(problem.space.edge_count());
   rounds = problem.input_node.empty() && is_cheap && !is_undirected ? 5 : 3;
-  nanoseconds = rounds * round + pairs * (is_undirected ? 0.06 : 0.03) * beyond_cache;
+  nanoseconds = rounds * round + 3 * static_cast<double>(rows) * (rounds + loop_tries) +
+                pairs * (is_undirected ? 0.06 : 0.03) * beyond_cache;
   // A step leaves a quarter of those pairs alone, for which a truth pays in measuring.
   if (is_undirected && is_wide && problem.input_node.empty()) nanoseconds *= 2.2;
 }

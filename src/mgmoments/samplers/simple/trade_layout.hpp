@@ -29,9 +29,6 @@ class TradeSchedule {
     return far ^ ((far ^ near) & use_near);
   }
 
-  /// Roughly, the chance that a swap finds an edge between two partners, or a gap if that is rarer.
-  double rarer_chance() const { return rarer_chance_; }
-
  private:
   static constexpr NodeId kNear = 4;
   static constexpr std::uint64_t kNearOdds = 48;  ///< in 256
@@ -39,7 +36,6 @@ class TradeSchedule {
   NodeId last_;
   std::vector<NodeId> turns_;
   Lottery by_degree_;
-  double rarer_chance_ = 0;
 };
 
 /// How large `curveball`'s matrix is, and how much it does in a step. The rows trade, and are the
@@ -54,6 +50,7 @@ struct TradeSizes {
   std::size_t pitch;
   bool is_wide;
   int rounds;
+  int loop_tries;      ///< in each turn
   double nanoseconds;  ///< for one chain to make a step, and list its edges
 };
 
