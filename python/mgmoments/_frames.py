@@ -122,7 +122,8 @@ def _times(column: Any, options: _core.ReadOptions) -> tuple[Floats, bool]:
 def _declared_shape(column: Any) -> str | None:
     """What a column such as Gephi's Type says of every edge."""
     words = {str(value).lower() for value in column.unique()}
-    meanings = {"true": "directed", "1": "directed", "false": "undirected", "0": "undirected"}
+    meanings = dict.fromkeys(["true", "t", "yes", "y", "1"], "directed")
+    meanings |= dict.fromkeys(["false", "f", "no", "n", "0"], "undirected")
     shapes = {meanings.get(word, word) for word in words} & {"undirected", "directed", "bipartite"}
     if shapes and len(words) > 1:
         raise ValueError(f"the column {column.name!r} mixes kinds of edge: keep one, or drop it")

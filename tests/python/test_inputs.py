@@ -128,6 +128,11 @@ def test_nodes_keep_their_keys_order_and_attributes():
     assert dict(drawn.degree(weight="weight")) == dict(graph.degree(weight="weight"))
 
 
+def test_a_column_may_say_that_edges_are_directed():
+    edges = pd.DataFrame({"source": list("abc"), "target": list("bca"), "directed": "yes"})
+    assert mg.read(edges).shape == "directed"
+
+
 def test_nodes_that_are_equal_are_one():
     graph = nx.Graph()
     graph.add_nodes_from([3, -1, 1.0, 10**30, np.int32(0)])

@@ -140,6 +140,16 @@ TEST(NetworkFromMemory, FollowsTheRulesOfFiles) {
   EXPECT_THAT(refusal_of([&] { matrix_in_memory(cells, 1, 4); }), HasSubstr("bipartite"));
 }
 
+TEST(ReadNetwork, HeedsAnAttributeThatComesAfterTheSampleSlow) {
+  const std::string rows = rows_of(21'000, [](int) { return std::string("a b {}"); }) + "b c {}\n";
+  EXPECT_EQ(spelled(parse_case({rows + "c a {'count': 7}\n", ""})), "a-b:21000 a-c:7 b-c:1");
+  EXPECT_THAT(refusal_of([&] { parse_case({rows + "c a {'calls': 7}\n", ""}); }),
+              HasSubstr("could be the weight"));
+  EXPECT_EQ(spelled(parse_case({rows + "c a {'calls': 7}\n", "", "weight calls"})),
+            "a-b:21000 a-c:7 b-c:1");
+  EXPECT_THAT(refusal_of([&] { parse_case({rows, "", "weight calls"}); }), HasSubstr("no edge"));
+}
+
 TEST(PairTally, AgreesWithAMap) {
   std::mt19937 random(1);
   for (const NodeId node_count : {40U, 3000U, 5'000'000U}) {

@@ -108,8 +108,12 @@ void assign_dictionary(const TableReader& table, const ReadOptions& options, Edg
     });
   }
   columns.dictionary = 2;
-  const auto weight = choose_weight(attributes, options);
-  columns.weight_key = weight ? attributes[*weight].name : "weight";
+  const bool may_come_later = options.names_weight() && !table.sample_is_whole();
+  const auto weight = may_come_later ? std::nullopt : choose_weight(attributes, options);
+  columns.weight_key = weight           ? attributes[*weight].name
+                       : may_come_later ? options.weight
+                                        : "weight";
+  columns.lacks_weight_key = !weight;
   if (const auto time = choose_time(attributes, options)) columns.time_key = attributes[*time].name;
 }
 

@@ -21,6 +21,7 @@ struct EdgeColumns {
   std::optional<std::size_t> direction;   ///< Gephi's Type, or our own with "bipartite"
   std::optional<std::size_t> dictionary;  ///< networkx's {'weight': 3}
   std::string weight_key;                 ///< in that dictionary; empty for none
+  bool lacks_weight_key = false;          ///< so far: a later row may bring one
   std::string time_key;
   bool directed = false;
   bool has_only_directions = false;  ///< in that column, as it is headed "directed"

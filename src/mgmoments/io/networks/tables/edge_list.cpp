@@ -1,6 +1,7 @@
 #include <algorithm>
 #include <array>
 
+#include "mgmoments/io/networks/attributes.hpp"
 #include "mgmoments/io/networks/listing_builder.hpp"
 #include "mgmoments/io/networks/node_index.hpp"
 #include "mgmoments/io/networks/tables/doubts.hpp"
@@ -32,6 +33,9 @@ class EdgeListReader {
     add_batch();
     if (options_.format == NetworkFormat::kAuto) require_no_footer(first_row);
     table_.input().blame_line(0);
+    if (columns_.lacks_weight_key && options_.names_weight()) {
+      throw InputError("--weight {} is on no edge", shown(options_.weight));
+    }
     if (const auto alike = find_lookalikes(nodes_.labels())) {
       builder_.listing().remark(fmt::format("{} and {} are different nodes",
                                             shown(nodes_.labels()[alike->first]),
@@ -140,6 +144,18 @@ class EdgeListReader {
     return found;
   }
 
+  void look_for_weight_key() {
+    for_each_in_dictionary(field(*columns_.dictionary), [&](auto name, auto text) {
+      const EdgeAttribute attribute{std::string(name), parse_number(text).has_value()};
+      if (options_.names_weight() ? name != options_.weight
+                                  : !choose_weight({&attribute, 1}, options_))
+        return;
+      if (name != columns_.weight_key) builder_.listing().remark("weights under " + shown(name));
+      columns_.weight_key = name;
+      columns_.lacks_weight_key = false;
+    });
+  }
+
   std::string_view end_label(std::size_t column) {
     const std::string_view label = field(column);
     // Among names, NA may be Namibia.
@@ -171,6 +187,7 @@ class EdgeListReader {
     nodes_.prepare(end_label(columns_.target), row.target);
     const auto time = value(columns_.time, columns_.time_key);
     row.when = time || options_.has_window() ? builder_.moment(time.value_or("")) : Moment{};
+    if (columns_.lacks_weight_key) look_for_weight_key();
     const auto weight = value(columns_.weight, columns_.weight_key);
     const auto number = weight && !options_.ignores_weights()
                             ? parse_table_number(*weight, table_, options_)
