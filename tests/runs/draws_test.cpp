@@ -201,7 +201,7 @@ TEST(Draws, ReverseATriangleThatIsInEveryGraphSlow) {
 TEST(Draws, EndWhenTheVisitorHasEnough) {
   std::uint64_t visited = 0;
   const DrawVisitor visitor{.in_order = [&](std::uint64_t, const Multigraph&) { ++visited; },
-                            .enough = [&] { return visited == 77; }};
+                            .enough = [](std::uint64_t index) { return index == 76; }};
   EXPECT_EQ(for_each_draw(GraphSpace({2, 2, 2, 2}), {.count = kMaxDraws},
                           samplers::builtin_samplers(), visitor)
                 .count,

@@ -48,7 +48,6 @@ class OverlapDraws {
   }
 
   std::uint64_t most() const { return asked_ > 0 ? asked_ : kMostOverlapDraws; }
-  bool enough() const { return asked_ == 0 && (open_pairs_ == 0 || is_spent()); }
   Progress progress() const {
     return {"drawing", fmt::format("{} draws, {} pairs open", done_, open_pairs_), {}, {}};
   }
@@ -57,12 +56,14 @@ class OverlapDraws {
   void project(std::uint64_t draw, const Multigraph& graph) {
     Projection projection(graph, pooled_.side(), open_pairs_);
     const std::scoped_lock lock(mutex_);
-    projected_.emplace(draw, std::move(projection));
+    projected_.try_emplace(draw, std::move(projection), graph.edges().size());
   }
 
-  void take(std::uint64_t draw, const Multigraph& graph) {
-    waiting_bytes_ += waiting_.emplace_back(std::move(projected_.extract(draw).mapped())).bytes();
-    work_ += kDrawnEdgeCost * static_cast<double>(graph.edges().size()) +
+  /// Says whether the draws are now enough.
+  bool take(std::uint64_t draw) {
+    auto [projection, edges] = std::move(projected_.extract(draw).mapped());
+    waiting_bytes_ += waiting_.emplace_back(std::move(projection)).bytes();
+    work_ += kDrawnEdgeCost * static_cast<double>(edges) +
              kTalliedPairCost * static_cast<double>(open_pairs_) + pooled_.side().cost(open_pairs_);
     ++done_;
     const bool is_due =
@@ -73,6 +74,7 @@ class OverlapDraws {
       waiting_bytes_ = 0;
     }
     if (is_due) review();
+    return asked_ == 0 && (open_pairs_ == 0 || is_spent());
   }
 
  private:
@@ -89,7 +91,7 @@ class OverlapDraws {
   std::uint64_t most_pairs_;
   const Monitor& monitor_;
   std::mutex mutex_;
-  std::map<std::uint64_t, Projection> projected_;
+  std::map<std::uint64_t, std::pair<Projection, std::size_t>> projected_;  ///< and its edges
   std::vector<Projection> waiting_;
   std::size_t waiting_bytes_ = 0;
   std::uint64_t done_ = 0;
@@ -145,8 +147,7 @@ OverlapAnalysis::OverlapAnalysis(const Network& network, const OverlapOptions& o
   summary_.draws =
       runs::for_each_draw(network.space, drawing, samplers,
                           {.in_parallel = std::bind_front(&OverlapDraws::project, &draws),
-                           .in_order = std::bind_front(&OverlapDraws::take, &draws),
-                           .enough = [&] { return draws.enough(); }},
+                           .enough = std::bind_front(&OverlapDraws::take, &draws)},
                           open_ended);
 
   pooled_->conclude();

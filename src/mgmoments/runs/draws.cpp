@@ -222,10 +222,10 @@ DrawRecord for_each_draw(const GraphSpace& space, const DrawOptions& options,
       if (visitor.in_parallel) visitor.in_parallel(done + place, graph);
       if (visitor.in_order) graphs[place] = std::move(graph);
     });
-    for (std::uint64_t place = 0; place < graphs.size(); ++place) {
+    for (std::uint64_t place = 0; (visitor.in_order || visitor.enough) && place < count; ++place) {
       if (monitor.stop_requested()) throw Interrupted();
-      visitor.in_order(done + place, *graphs[place]);
-      if (visitor.enough && visitor.enough()) return source.record(done + place + 1);
+      if (visitor.in_order) visitor.in_order(done + place, *graphs[place]);
+      if (visitor.enough && visitor.enough(done + place)) return source.record(done + place + 1);
     }
     done += count;
     affordable = static_cast<std::uint64_t>(static_cast<double>(count) * kSecondsPerBatch /

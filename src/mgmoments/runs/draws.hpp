@@ -30,14 +30,14 @@ struct DrawRecord {
 
 using DrawCallback = std::function<void(std::uint64_t index, const Multigraph&)>;
 
-/// What to do with each draw. Either may be left empty.
+/// What to do with each draw. Any may be left empty.
 struct DrawVisitor {
   /// Called from many threads at once, in any order.
   DrawCallback in_parallel = {};
   /// Called afterwards, from the calling thread, by ascending index.
   DrawCallback in_order = {};
-  /// Asked after each call of `in_order`. True ends the draws there.
-  std::function<bool()> enough = {};
+  /// Asked after that, for each index. True ends the draws there.
+  std::function<bool(std::uint64_t index)> enough = {};
 };
 
 /// Throws InputError for a count out of range or an unknown sampler.
