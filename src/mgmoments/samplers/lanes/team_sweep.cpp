@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "mgmoments/core/parallel.hpp"
+#include "mgmoments/samplers/chance.hpp"
 
 namespace mgmoments::samplers {
 namespace {
@@ -89,9 +90,7 @@ void TeamSweep::run(std::size_t sweeps, std::span<RandomStream> streams, const T
         if ((sweep * rung.passes + pass) % kPartnersPerTeam == 0) {
           order.resize(kPartnersPerTeam * columns.firsts.size());
           std::iota(order.begin(), order.end(), end_ - static_cast<NodeId>(order.size()));
-          for (std::size_t left = order.size(); left > 1; --left) {
-            std::swap(order[left - 1], order[random.below(left)]);
-          }
+          shuffle_all(order, random);
         }
         std::ranges::rotate(order, order.begin() + std::ssize(columns.firsts));
         share_out(columns.firsts.size(), [&](std::size_t team) {

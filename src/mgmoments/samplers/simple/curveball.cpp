@@ -8,6 +8,7 @@
 
 #include "mgmoments/core/error.hpp"
 #include "mgmoments/samplers/chance.hpp"
+#include "mgmoments/samplers/laid_out_plan.hpp"
 #include "mgmoments/samplers/simple/bit_rows.hpp"
 #include "mgmoments/samplers/simple/simple_block.hpp"
 #include "mgmoments/samplers/simple/trade_layout.hpp"
@@ -201,24 +202,6 @@ class CurveballBlock final : public SimpleBlock {
   LargeVector<Entry> takes_part_;
 };
 
-class CurveballPlan final : public Plan {
- public:
-  CurveballPlan(const Problem& problem, const TradeSizes& sizes)
-      : Plan({.chains_per_block = bit_rows::kChains,
-              .measuring = {.controls = true},
-              .chain_bytes = sizes.entries() / 8,
-              .threads_per_block = bit_rows::kChains}),
-        layout_(problem) {}
-
-  std::unique_ptr<Block> make_block(std::uint64_t seed, std::uint64_t first_chain,
-                                    const StartingGraph& start) const override {
-    return std::make_unique<CurveballBlock>(layout_, seed, first_chain, start);
-  }
-
- private:
-  TradeLayout layout_;
-};
-
 double curveball_cost(const Problem& problem) {
   const TradeSizes sizes(problem);
   return sizes.entries() > kMostTradedEntries ? std::numeric_limits<double>::infinity()
@@ -231,7 +214,11 @@ std::unique_ptr<Plan> plan_curveball(const Problem& problem) {
     throw InputError("curveball holds every pair, and {} by {} are more than its limit of 2^30",
                      problem.space.row_count(), problem.space.column_count());
   }
-  return std::make_unique<CurveballPlan>(problem, sizes);
+  return std::make_unique<LaidOutPlan<CurveballBlock, TradeLayout>>(
+      problem, Design{.chains_per_block = bit_rows::kChains,
+                      .measuring = {.controls = true},
+                      .chain_bytes = sizes.entries() / 8,
+                      .threads_per_block = bit_rows::kChains});
 }
 
 }  // namespace

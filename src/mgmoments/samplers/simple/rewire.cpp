@@ -5,6 +5,7 @@
 #include <numeric>
 
 #include "mgmoments/core/error.hpp"
+#include "mgmoments/samplers/laid_out_plan.hpp"
 #include "mgmoments/samplers/simple/bucket_swaps.hpp"
 #include "mgmoments/samplers/simple/simple_block.hpp"
 
@@ -73,11 +74,12 @@ struct RewireLayout {
 template <Hash kHash>
 class RewireChain final : public SimpleBlock {
  public:
-  RewireChain(const RewireLayout& layout, const RandomStream& random,
-              const std::vector<Edge>& start)
-      : layout_(layout), random_(random) {
-    edges_.reserve(start.size());
-    for (const Edge& edge : start) edges_.push_back({edge.source, edge.target});
+  RewireChain(const RewireLayout& layout, std::uint64_t seed, std::uint64_t chain,
+              const StartingGraph& start)
+      : layout_(layout), random_(seed, chain, Purpose::kMoves) {
+    const std::vector<Edge> graph = start(chain);
+    edges_.reserve(graph.size());
+    for (const Edge& edge : graph) edges_.push_back({edge.source, edge.target});
   }
 
   void advance() override {
@@ -159,22 +161,11 @@ double rewire_cost(const Problem& problem) {
 }
 
 template <Hash kHash>
-class RewirePlan final : public Plan {
- public:
-  explicit RewirePlan(const Problem& problem)
-      : Plan({.measuring = {.controls = true},
-              .chain_bytes = 8 * static_cast<double>(problem.space.edge_count())}),
-        layout_(problem) {}
-
-  std::unique_ptr<Block> make_block(std::uint64_t seed, std::uint64_t chain,
-                                    const StartingGraph& start) const override {
-    return std::make_unique<RewireChain<kHash>>(layout_, RandomStream(seed, chain, Purpose::kMoves),
-                                                start(chain));
-  }
-
- private:
-  RewireLayout layout_;
-};
+std::unique_ptr<Plan> plan_hashed(const Problem& problem) {
+  return std::make_unique<LaidOutPlan<RewireChain<kHash>, RewireLayout>>(
+      problem, Design{.measuring = {.controls = true},
+                      .chain_bytes = 8 * static_cast<double>(problem.space.edge_count())});
+}
 
 std::unique_ptr<Plan> plan_rewire(const Problem& problem) {
   if (problem.space.edge_count() > kMostRewiredEdges) {
@@ -182,9 +173,9 @@ std::unique_ptr<Plan> plan_rewire(const Problem& problem) {
                      problem.space.edge_count(), kMostRewiredEdges);
   }
   const Model& model = problem.space.model();
-  if (!model.is_undirected()) return std::make_unique<RewirePlan<Hash::kOrdered>>(problem);
-  if (model.has_loops()) return std::make_unique<RewirePlan<Hash::kWithLoops>>(problem);
-  return std::make_unique<RewirePlan<Hash::kUnordered>>(problem);
+  if (!model.is_undirected()) return plan_hashed<Hash::kOrdered>(problem);
+  if (model.has_loops()) return plan_hashed<Hash::kWithLoops>(problem);
+  return plan_hashed<Hash::kUnordered>(problem);
 }
 
 }  // namespace

@@ -7,6 +7,7 @@
 #include "mgmoments/core/error.hpp"
 #include "mgmoments/core/parallel.hpp"
 #include "mgmoments/samplers/controls/measure_edges.hpp"
+#include "mgmoments/samplers/laid_out_plan.hpp"
 #include "mgmoments/samplers/lanes/kernels.hpp"
 #include "mgmoments/samplers/table/table_sweep.hpp"
 
@@ -170,23 +171,13 @@ class TableBlock final : public Block {
 };
 
 template <typename Weight>
-class TablePlan final : public Plan {
- public:
-  explicit TablePlan(const Problem& problem)
-      : Plan({.chains_per_block = lanes::kLanes,
-              .default_chains = entries_of(problem) < 10'000 ? 128U : 32U,
-              .measuring = {.controls = true, .colours = kEdgeColours},
-              .chain_bytes = static_cast<double>(sizeof(Weight) * entries_of(problem))}),
-        layout_(problem) {}
-
-  std::unique_ptr<Block> make_block(std::uint64_t seed, std::uint64_t first_chain,
-                                    const StartingGraph& start) const override {
-    return std::make_unique<TableBlock<Weight>>(layout_, seed, first_chain, start);
-  }
-
- private:
-  TableLayout layout_;
-};
+std::unique_ptr<Plan> plan_table_of(const Problem& problem) {
+  return std::make_unique<LaidOutPlan<TableBlock<Weight>, TableLayout>>(
+      problem, Design{.chains_per_block = lanes::kLanes,
+                      .default_chains = entries_of(problem) < 10'000 ? 128U : 32U,
+                      .measuring = {.controls = true, .colours = kEdgeColours},
+                      .chain_bytes = static_cast<double>(sizeof(Weight) * entries_of(problem))});
+}
 
 std::unique_ptr<Plan> plan_table(const Problem& problem) {
   if (!fits_a_table(problem)) {
@@ -195,8 +186,8 @@ std::unique_ptr<Plan> plan_table(const Problem& problem) {
         problem.space.row_count(), problem.space.column_count(), kMostTableEntries,
         kLongestTableSide);
   }
-  if (has_narrow_entries(problem.space)) return std::make_unique<TablePlan<std::uint16_t>>(problem);
-  return std::make_unique<TablePlan<std::int32_t>>(problem);
+  if (has_narrow_entries(problem.space)) return plan_table_of<std::uint16_t>(problem);
+  return plan_table_of<std::int32_t>(problem);
 }
 
 double table_cost(const Problem& problem) {
