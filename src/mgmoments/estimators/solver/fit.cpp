@@ -29,7 +29,6 @@ bool meets_degrees(const std::vector<SolverStep>& steps) {
 
 void require_degrees_met(const std::vector<SolverStep>& steps) {
   if (meets_degrees(steps)) return;
-  for (auto& s : steps) fmt::print("{:.2e} ", s.residual);
   throw std::runtime_error(fmt::format(
       "the solver stopped with a degree off by {:.1e}, above the {:.0e} that it promises",
       steps.back().residual, kResidualAccepted));

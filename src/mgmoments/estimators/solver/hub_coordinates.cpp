@@ -6,6 +6,8 @@
 #include <functional>
 #include <numeric>
 
+#include "mgmoments/core/parallel.hpp"
+
 namespace mgmoments::estimators {
 namespace {
 
@@ -51,20 +53,31 @@ std::vector<double> rest_product(const HubSplit& split, const ClassMatrix& means
   const std::size_t count = split.rest.size();
   std::vector<double> weighted(count);
   for (std::size_t a = 0; a < count; ++a) weighted[a] = split.sizes[a] * x[a];
-  std::vector<double> product(count);
-  for (std::size_t a = part.columns; a < count; ++a) {
-    product[a] =
-        scatter_and_gather(&means(a, 0), weighted.data(), weighted[a], levels.data(), levels[a],
-                           product.data(), part.has_sides() ? part.columns : a, entry);
-    if (const std::size_t twin = part.twin_of(a); twin != FreePart::kNoTwin) {
-      const double gap = entry(means(a, twin), levels[a] + levels[twin]);
-      product[a] -= gap * x[twin];
-      product[twin] -= gap * x[a];
-    } else if (!part.has_sides() && split.sizes[a] > 1) {
-      product[a] += (split.sizes[a] - 1) * entry(means(a, a), 2 * levels[a]) * x[a];
+  // In shares that follow from the table alone, so that threads do not change the rounding.
+  constexpr std::size_t kMostShares = 32;
+  const std::size_t cells_per_share = std::max<std::size_t>(50'000, 32 * count);
+  std::vector<std::vector<double>> shares(
+      std::clamp<std::size_t>(means.cells().size() / cells_per_share, 1, kMostShares));
+  share_out(shares.size(), [&](std::size_t share) {
+    std::vector<double>& product = shares[share];
+    product.resize(count);
+    for (std::size_t a = part.columns + share; a < count; a += shares.size()) {
+      product[a] =
+          scatter_and_gather(&means(a, 0), weighted.data(), weighted[a], levels.data(), levels[a],
+                             product.data(), part.has_sides() ? part.columns : a, entry);
+      if (const std::size_t twin = part.twin_of(a); twin != FreePart::kNoTwin) {
+        const double gap = entry(means(a, twin), levels[a] + levels[twin]);
+        product[a] -= gap * x[twin];
+        product[twin] -= gap * x[a];
+      } else if (!part.has_sides() && split.sizes[a] > 1) {
+        product[a] += (split.sizes[a] - 1) * entry(means(a, a), 2 * levels[a]) * x[a];
+      }
     }
+  });
+  for (const std::vector<double>& share : std::span(shares).subspan(1)) {
+    std::ranges::transform(shares[0], share, shares[0].begin(), std::plus());
   }
-  return product;
+  return std::move(shares[0]);
 }
 
 std::vector<double> sums_among_rest(const HubSplit& split, const ClassMatrix& means) {

@@ -86,68 +86,62 @@ ArrayWriter::ArrayWriter(Id file, const std::string& name, Id type,
       chunk_rows_(rows_in_chunk(shape[0], row_bytes_)),
       dataset_(create_dataset(file, name, type, shape, chunk_rows_)),
       rows_left_(shape[0]),
-      zero_blocks_(row_bytes_ == 1) {
-  pending_.reserve(chunk_rows_ * row_bytes_ + sizeof(std::uint32_t));
-}
+      zero_blocks_(row_bytes_ == 1) {}
 
 void ArrayWriter::append(std::span<const std::byte> bytes) {
+  const std::size_t chunk_bytes = chunk_rows_ * row_bytes_;
   while (!bytes.empty()) {
-    if (rows_left_ == 0) throw std::logic_error("too many elements for an HDF5 dataset");
-    const std::size_t missing = std::min(chunk_rows_, rows_left_) * row_bytes_ - pending_.size();
-    const auto part = bytes.first(std::min(bytes.size(), missing));
-    pending_.insert(pending_.end(), part.begin(), part.end());
-    bytes = bytes.subspan(part.size());
-    if (part.size() == missing) write_chunk();
-  }
-}
-
-void ArrayWriter::write_chunk() {
-  const std::size_t count = pending_.size() / row_bytes_;
-  zero_blocks_.add(pending_);
-  if (is_compressed(type_)) {
-    const Lock lock;
-    const RowSelection rows(dataset_, rows_written_, count);
-    written(H5Dwrite(dataset_, type_, rows.memory, rows.file, H5P_DEFAULT, pending_.data()));
-  } else {
-    pending_.resize(chunk_rows_ * row_bytes_);
-    const auto checksum = checksum_bytes(pending_);
-    pending_.insert(pending_.end(), checksum.begin(), checksum.end());
-    write_sealed(pending_);
-  }
-  pending_.clear();
-  rows_written_ += count;
-  rows_left_ -= count;
-}
-
-void ArrayWriter::write_sealed(std::span<const std::byte> chunk) {
-  const Lock lock;
-  const std::array<hsize_t, 2> corner{rows_written_, 0};
-  written(H5Dwrite_chunk(dataset_, H5P_DEFAULT, 0, corner.data(), chunk.size(), chunk.data()));
-}
-
-void ArrayWriter::fill_rows(const RowFiller& fill_row) {
-  const std::size_t columns = row_bytes_ / sizeof(double);
-  const std::size_t cells = chunk_rows_ * columns;
-  std::array<std::vector<double>, kChunksAtOnce> chunks;
-  while (rows_left_ > 0) {
-    const std::size_t count = std::min(chunks.size(), (rows_left_ - 1) / chunk_rows_ + 1);
-    share_out(count, [&](std::size_t index) {
-      chunks[index].resize(cells + 1);  // with room for the checksum
-      const auto chunk = std::span(chunks[index]).first(cells);
-      const std::size_t first = index * chunk_rows_;
-      const std::size_t rows = std::min(chunk_rows_, rows_left_ - first);
-      for (std::size_t row = 0; row < rows; ++row) {
-        fill_row(rows_written_ + first + row, chunk.subspan(row * columns, columns));
+    const std::size_t left = rows_left_ * row_bytes_ - pending_.size();
+    if (bytes.size() > left) throw std::logic_error("too many elements for an HDF5 dataset");
+    std::size_t taken = bytes.size() == left ? left : bytes.size() / chunk_bytes * chunk_bytes;
+    if (pending_.empty() && taken > 0) {
+      write_bytes(bytes.first(taken));
+    } else {
+      const std::size_t missing = std::min(chunk_bytes - pending_.size(), left);
+      taken = std::min(bytes.size(), missing);
+      pending_.insert(pending_.end(), bytes.data(), bytes.data() + taken);
+      if (taken == missing) {
+        write_bytes(pending_);
+        pending_.clear();
       }
-      std::ranges::fill(chunk.subspan(rows * columns), 0);
-      const auto checksum = checksum_bytes(std::as_bytes(chunk));
-      std::memcpy(&chunks[index].back(), checksum.data(), checksum.size());
+    }
+    bytes = bytes.subspan(taken);
+  }
+}
+
+void ArrayWriter::write_bytes(std::span<const std::byte> rows) {
+  write_rows(rows.size() / row_bytes_, [&](std::size_t first, std::span<std::byte> chunk) {
+    std::memcpy(chunk.data(), &rows[first * row_bytes_], chunk.size());
+  });
+}
+
+void ArrayWriter::write_rows(std::size_t count, const ChunkFiller& fill) {
+  const std::size_t chunk_bytes = chunk_rows_ * row_bytes_;
+  for (std::size_t done = 0; done < count;) {
+    chunks_.resize(std::min(kChunksAtOnce, (count - done - 1) / chunk_rows_ + 1));
+    share_out(chunks_.size(), [&](std::size_t index) {
+      chunks_[index].resize(chunk_bytes + sizeof(std::uint32_t));
+      const std::span<std::byte> chunk = std::span(chunks_[index]).first(chunk_bytes);
+      const std::size_t first = done + index * chunk_rows_;
+      const std::size_t used = std::min(chunk_rows_, count - first) * row_bytes_;
+      fill(first, chunk.first(used));
+      std::ranges::fill(chunk.subspan(used), std::byte{0});
+      std::ranges::copy(checksum_bytes(chunk), &chunks_[index][chunk_bytes]);
     });
-    for (const std::vector<double>& chunk : std::span(chunks).first(count)) {
-      const std::size_t rows = std::min(chunk_rows_, rows_left_);
-      const auto bytes = std::as_bytes(std::span(chunk));
-      zero_blocks_.add(bytes.first(rows * row_bytes_));
-      write_sealed(bytes.first(chunk_rows_ * row_bytes_ + sizeof(std::uint32_t)));
+    const Lock lock;
+    for (const std::vector<std::byte>& chunk : chunks_) {
+      const std::size_t rows = std::min(chunk_rows_, count - done);
+      zero_blocks_.add(std::span(chunk).first(rows * row_bytes_));
+      if (is_compressed(type_)) {
+        const RowSelection selection(dataset_, rows_written_, rows);
+        written(
+            H5Dwrite(dataset_, type_, selection.memory, selection.file, H5P_DEFAULT, chunk.data()));
+      } else {
+        const std::array<hsize_t, 2> corner{rows_written_, 0};
+        written(
+            H5Dwrite_chunk(dataset_, H5P_DEFAULT, 0, corner.data(), chunk.size(), chunk.data()));
+      }
+      done += rows;
       rows_written_ += rows;
       rows_left_ -= rows;
     }
@@ -190,7 +184,12 @@ ArrayWriter Writer::start_array(const std::string& name, Element element,
 void Writer::matrix(const std::string& name, std::size_t rows, std::size_t columns,
                     const RowFiller& fill_row) {
   ArrayWriter array = start_array(name, Element::kReal, {rows, columns});
-  array.fill_rows(fill_row);
+  array.write_rows(rows, [&](std::size_t first, std::span<std::byte> chunk) {
+    auto* const cells = reinterpret_cast<double*>(chunk.data());
+    for (std::size_t row = 0; row * columns * sizeof(double) < chunk.size(); ++row) {
+      fill_row(first + row, {cells + row * columns, columns});
+    }
+  });
   array.finish();
 }
 

@@ -30,11 +30,12 @@ class ArrayWriter {
   friend class Writer;
   /// Needs a Lock.
   ArrayWriter(Id file, const std::string& name, Id type, const std::vector<std::size_t>& shape);
-  /// All the rows of a matrix of doubles. Idle threads help with all but the writing.
-  void fill_rows(const RowFiller& fill_row);
-  void write_chunk();
-  /// The next chunk, whole and with its checksum.
-  void write_sealed(std::span<const std::byte> chunk);
+  /// Fills some whole rows, given how many of those asked for come before them.
+  using ChunkFiller = std::function<void(std::size_t, std::span<std::byte>)>;
+  /// The next rows, which are whole chunks or all that are left. Idle threads help with all but the
+  /// writing.
+  void write_rows(std::size_t count, const ChunkFiller& fill);
+  void write_bytes(std::span<const std::byte> rows);
 
   Handle type_;
   std::size_t row_bytes_;
@@ -43,6 +44,7 @@ class ArrayWriter {
   std::size_t rows_left_;
   std::size_t rows_written_ = 0;
   std::vector<std::byte> pending_;
+  std::vector<std::vector<std::byte>> chunks_;  ///< each with room for its checksum
   ZeroBlocks zero_blocks_;
 };
 
