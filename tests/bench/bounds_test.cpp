@@ -46,8 +46,9 @@ struct CorrelatedTruth {
       errors(a, b) = std::sqrt(variance);
     });
     cells = samplers::independent_cells(
-        space.pairs(), omega, errors,
-        [&](std::size_t a, std::size_t b) { return std::span<const double>(groups(a, b)); });
+        space.pairs(), omega, errors, [&](std::size_t a, std::size_t b) {
+          return std::vector(groups(a, b).begin(), groups(a, b).end());
+        });
   }
 
   /// Of an estimate that is too high everywhere, which is the direction of the common noise.

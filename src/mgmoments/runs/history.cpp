@@ -36,16 +36,22 @@ void History::report(const samplers::CellMap& cells, Sampling& sampling) const {
 void History::choose_traces(const samplers::Summary& summary, const GraphSpace& space) {
   constexpr double kInfinity = std::numeric_limits<double>::infinity();
   const ClassMatrix& omega = summary.moments.omega;
+  const ClassPairs pairs = space.pairs();
+  // The last cell, which is the heaviest, and then those of the largest errors.
   std::vector<std::pair<double, std::array<std::uint64_t, 2>>> cells;
-  space.pairs().for_each([&](std::size_t a, std::size_t b) {
-    if (a == space.pairs().loop_row() || space.is_fixed(a, b)) return;
-    cells.push_back(
-        {omega(a, b) > 0 ? summary.standard_errors.omega(a, b) / omega(a, b) : kInfinity, {a, b}});
-  });
-  cells.back().first = kInfinity;
-  traces_ = std::min(kMostTraces, cells.size());
-  std::ranges::partial_sort(cells, cells.begin() + static_cast<std::ptrdiff_t>(traces_),
-                            std::greater());
+  for (std::size_t a = pairs.layout().side; a-- > 0;) {
+    for (std::size_t b = a == pairs.loop_row() ? 0 : pairs.row_end(a); b-- > 0;) {
+      const bool is_known = !cells.empty() && omega(a, b) > 0;
+      const double error = is_known ? summary.standard_errors.omega(a, b) / omega(a, b) : kInfinity;
+      if (cells.size() == kMostTraces && error <= cells.back().first) continue;
+      if (pairs.count(a, b) == 0 || space.is_fixed(a, b)) continue;
+      cells.insert(
+          std::ranges::find_if(cells, [&](const auto& cell) { return cell.first < error; }),
+          {error, {a, b}});
+      cells.resize(std::min(cells.size(), kMostTraces));
+    }
+  }
+  traces_ = cells.size();
   for (std::size_t trace = 0; trace < traces_; ++trace) traced_[trace] = cells[trace].second;
 }
 

@@ -4,6 +4,9 @@
 #include <array>
 #include <cmath>
 #include <numeric>
+#include <span>
+
+#include "mgmoments/core/parallel.hpp"
 
 namespace mgmoments::samplers {
 namespace {
@@ -25,6 +28,15 @@ class SquaredCorrelation {
       for (std::size_t column = 0; column < kMostGroups; ++column) {
         products_[row][column] += factor * offsets[column];
       }
+    }
+  }
+
+  void add(const SquaredCorrelation& other) {
+    groups_ = std::max(groups_, other.groups_);
+    total_ += other.total_;
+    for (std::size_t row = 0; row < groups_; ++row) {
+      std::ranges::transform(products_[row], other.products_[row], products_[row].begin(),
+                             std::plus());
     }
   }
 
@@ -52,18 +64,33 @@ class SquaredCorrelation {
 template <typename Share>
 double squared_correlation(const ClassPairs& pairs, const GroupMeans& groups, const Share& share) {
   constexpr double kPicks = 4096;
-  double total = 0;
-  pairs.for_each([&](std::size_t a, std::size_t b) { total += share(a, b); });
-  if (!(total > 0) || !std::isfinite(total)) return 1;
-  SquaredCorrelation correlation;
-  double position = 0.5;
-  pairs.for_each([&](std::size_t a, std::size_t b) {
-    position += kPicks * share(a, b) / total;
-    if (position < 1) return;
-    const double picks = std::floor(position);
-    position -= picks;
-    correlation.add(groups(a, b), picks);
+  constexpr std::size_t kParts = 16;
+  const auto for_each_in_part = [&](std::size_t part, const auto& visit) {
+    for (std::size_t a = part; a < pairs.layout().side; a += kParts)
+      pairs.for_each_in_row(a, visit);
+  };
+  std::array<double, kParts + 1> before{};
+  share_out(kParts, [&](std::size_t part) {
+    double sum = 0;
+    for_each_in_part(part, [&](std::size_t a, std::size_t b) { sum += share(a, b); });
+    before[part + 1] = sum;
   });
+  std::partial_sum(before.begin(), before.end(), before.begin());
+  const double picks_per_share = kPicks / before.back();
+  if (!(picks_per_share > 0) || !std::isfinite(picks_per_share)) return 1;
+  std::vector<SquaredCorrelation> parts(kParts);
+  share_out(kParts, [&](std::size_t part) {
+    double position = std::fmod(0.5 + picks_per_share * before[part], 1);
+    for_each_in_part(part, [&](std::size_t a, std::size_t b) {
+      position += picks_per_share * share(a, b);
+      if (position < 1) return;
+      const double picks = std::floor(position);
+      position -= picks;
+      parts[part].add(groups(a, b), picks);
+    });
+  });
+  SquaredCorrelation correlation;
+  for (const SquaredCorrelation& part : parts) correlation.add(part);
   return std::clamp(correlation.mean(), 1 / kPicks, 1.0);
 }
 

@@ -2,7 +2,7 @@
 
 #include <cstddef>
 #include <functional>
-#include <span>
+#include <vector>
 
 #include "mgmoments/core/degrees.hpp"
 
@@ -11,8 +11,8 @@ namespace mgmoments::samplers {
 /// The name under which a ground truth's indicators hold independent_cells().
 inline constexpr const char* kIndependentCells = "independent_cells";
 
-/// A cell's omega in each of the independent groups of chains, valid until the next call.
-using GroupMeans = std::function<std::span<const double>(std::size_t a, std::size_t b)>;
+/// A cell's omega in each of the independent groups of chains. Idle threads may ask at once.
+using GroupMeans = std::function<std::vector<double>(std::size_t a, std::size_t b)>;
 
 /// How many independent cells the errors of omega are worth, when summed over the node pairs: the
 /// inverse of the mean squared correlation of two cells, each drawn by its share of the noise. The

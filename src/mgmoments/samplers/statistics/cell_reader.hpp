@@ -20,7 +20,7 @@ class CellReader {
   MeanWithError variance() const { return variance_; }
   MeanWithError chi();
   /// Each group's omega, less a constant. Only of a cell whose omega has an error.
-  std::span<const double> group_means() const { return weights_; }
+  const std::vector<double>& group_means() const { return weights_; }
 
   /// Whether the weight has varied often enough for rhat() to mean anything.
   bool has_varied() const;

@@ -66,13 +66,15 @@ Summary summarize(const Sums& sums, Detail detail, int threads) {
   });
   summary.max_rhat = std::ranges::max(max_rhats);
   if (detail == Detail::kEverything) {
-    CellReader cell(sums, correction);
-    summary.independent_cells =
-        independent_cells(pairs, summary.moments.omega, summary.standard_errors.omega,
-                          [&](std::size_t a, std::size_t b) {
-                            cell.read(a, b);
-                            return cell.group_means();
-                          });
+    const GroupMeans group_means = [&](std::size_t a, std::size_t b) {
+      CellReader cell(sums, correction);
+      cell.read(a, b);
+      return cell.group_means();
+    };
+    with_threads(threads, [&] {
+      summary.independent_cells = independent_cells(pairs, summary.moments.omega,
+                                                    summary.standard_errors.omega, group_means);
+    });
   }
   return summary;
 }
