@@ -38,15 +38,21 @@ void require_few_cells(const GraphSpace& sorted_degrees) {
       layout.side - layout.first_row, layout.columns, kMostRectangleCells);
 }
 
-/// Rank 0 holds the sums of all chains, and the graphs of its own.
-void require_memory(const Setup& setup, std::uint64_t chains, int ranks, Use use) {
+double measuring_bytes(const Setup& setup, std::size_t threads) {
   // The fit, the controls' coefficients, and the matrices of a summary and of a result.
-  constexpr double kBytesPerCell = 8 + 36 + 80;
-  double needed = setup.plan->design().chain_bytes * static_cast<double>(chains) / ranks;
-  if (use == Use::kTruth) {
-    needed += setup.tally_bytes() +
-              kBytesPerCell * static_cast<double>(setup.problem->fitted.cells().size());
+  std::size_t per_cell = 8 + 36 + 80;
+  if (setup.problem->space.model().is_simple()) {
+    // Each thread counts paths between classes, and each running block holds its chains' terms.
+    per_cell += 32 * std::min<std::size_t>(threads, setup.chains) +
+                sizeof(float) * setup.tally.chains * std::min(threads, setup.tally_count());
   }
+  return setup.tally_bytes() + static_cast<double>(per_cell * setup.problem->fitted.cells().size());
+}
+
+/// Rank 0 holds the sums of all chains, and the graphs of its own.
+void require_memory(const Setup& setup, std::uint64_t chains, int ranks, double bytes_to_measure) {
+  const double needed =
+      setup.plan->design().chain_bytes * static_cast<double>(chains) / ranks + bytes_to_measure;
   if (const double memory = usable_memory(); needed > memory) {
     throw InputError(
         "{} chains of {} on {} distinct degrees need {:.1f} GB, and this process may use {:.1f}",
@@ -141,14 +147,18 @@ Setup::Setup(const GraphSpace& space, const SampleOptions& options,
   tally = samplers::Tally::Shape::choose(*problem, design.chains_per_block,
                                          chains / design.chains_per_block);
   if (use == Use::kTruth) share_tallies(*this);
-  require_memory(*this, chains, options.ranks != nullptr ? options.ranks->size() : 1, use);
+  require_memory(
+      *this, chains, options.ranks != nullptr ? options.ranks->size() : 1,
+      use == Use::kTruth
+          ? measuring_bytes(*this, static_cast<std::size_t>(thread_count(options.threads)))
+          : 0);
 }
 
 Setup Setup::offspring() const {
   Setup other = *this;
   other.seed = RandomStream(seed, kMostChains, Purpose::kStart)();  // which starts no chain
   other.chains = in_whole_blocks(kLeastChains, plan->design());
-  require_memory(*this, chains + other.chains, 1, Use::kDraws);
+  require_memory(*this, chains + other.chains, 1, 0);
   return other;
 }
 
