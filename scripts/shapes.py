@@ -10,6 +10,7 @@ from numpy.typing import ArrayLike
 SHAPES: dict[str, Callable[[Generator], list[ArrayLike]]] = {
     "uniform": lambda random: [random.integers(1, 101, 2000)],
     "zipf": lambda random: [np.minimum(random.zipf(2.0, 5000), 3000)],
+    "heavy": lambda random: [np.ceil(random.lognormal(9.5, 1.6, 150))],
     "core-and-fringe": lambda random: [
         random.integers(3000, 6000, 60),
         random.integers(1, 5, 8000),

@@ -11,13 +11,13 @@ DEGREES = [2 + 70 // rank for rank in range(1, 61)] + [1] * 40 + [0]
 
 # If one of these must change, raise that sampler's stream_version with it.
 FINGERPRINTS = {
-    ("swap", "multigraph", "undirected", 3): "dc3b37d98ee35d7a",
-    ("lanes", "multigraph", "undirected", 3): "9f46336d0de361fc",
-    ("sparse", "multigraph", "undirected", 3): "fa36f458cd6a044d",
-    ("table", "multigraph", "directed", 1): "a63bf4f57598580a",
+    ("swap", "multigraph", "undirected", 4): "57c5bedaee0f5722",
+    ("lanes", "multigraph", "undirected", 4): "768549c2a1d69f40",
+    ("sparse", "multigraph", "undirected", 4): "212c688747bb5e7c",
+    ("table", "multigraph", "directed", 2): "a63bf4f57598580a",
     ("layers", "multigraph", "directed", 1): "6ef176681cdef8dc",
     ("deal", "stubs", "undirected", 1): "fdae50c32a8048db",
-    ("swap", "simple", "undirected", 3): "b8b3bd5fd206eed2",
+    ("swap", "simple", "undirected", 4): "b8b3bd5fd206eed2",
     ("rewire", "simple", "undirected", 2): "d0fd8dd033aa8cfb",
     ("curveball", "simple", "undirected", 3): "1b0b01faf1f09859",
     ("curveball", "simple", "directed", 3): "acb7ca22d82d814d",

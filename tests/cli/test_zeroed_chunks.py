@@ -80,7 +80,7 @@ def test_a_wiped_chunk_of_a_matrix_by_node_is_not_scored(mgmoments, tmp_path, ag
 
 
 def test_a_wiped_chunk_of_state_is_not_resumed(mgmoments, tmp_path, age):
-    write_degrees(tmp_path, MANY_DEGREES[:160])
+    write_degrees(tmp_path, MANY_DEGREES[:220])
     command = ["sample", "d.txt", "-o", "t.h5", "--resume", "--draws"]
     mgmoments(*command, 5)
     sizes = {}

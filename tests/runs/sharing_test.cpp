@@ -112,11 +112,16 @@ TEST(NarrowBytes, ComeBackWholeAndRefuseAnotherLength) {
     const std::uint64_t bits = random.below(33);
     const std::uint64_t in_low_half = (std::uint64_t{1} << bits) - 1;
     const auto mask = static_cast<std::uint32_t>(
-        trial % 2 == 0 ? in_low_half : (in_low_half >> bits / 2) * 0x10001);
-    std::vector<std::uint32_t> numbers(1 + random.below(200));
-    for (std::uint32_t& number : numbers) number = static_cast<std::uint32_t>(random()) & mask;
-    const std::vector<std::byte> narrowed = narrow(samplers::bytes_of(numbers));
-    if (bits <= 8 && numbers.size() >= 64) {
+        trial % 3 == 0 ? (in_low_half >> bits / 2) * 0x10001 : in_low_half);
+    // Halves, whole numbers, or records of which two fields are large but change slowly.
+    std::vector<std::uint32_t> numbers(trial < 3 ? 250'000 : 1 + random.below(3000));
+    for (std::uint32_t at = 0; at < numbers.size(); ++at) {
+      const bool is_slow = trial % 3 == 2 && at % 3 > 0;
+      numbers[at] =
+          is_slow ? (at % 3 << 30) + at / 20 : static_cast<std::uint32_t>(random()) & mask;
+    }
+    const LargeVector<std::byte> narrowed = narrow(samplers::bytes_of(numbers));
+    if (bits <= 8 && numbers.size() >= 1000) {
       EXPECT_LT(narrowed.size(), 2 * numbers.size());
     }
     std::vector<std::uint32_t> back(numbers.size(), 1);

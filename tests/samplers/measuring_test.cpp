@@ -211,6 +211,37 @@ TEST(Measuring, FastPathsEqualCountingEachSwapSlow) {
       {1, 1, 2, 200, 300, 400, 500, 600, 800, 70000, 70000}, {16, 16, 16});
 }
 
+TEST(Measuring, LanesCountNeighboursAcrossTiles) {
+  std::vector<Degree> degrees(230);
+  for (std::size_t node = 0; node < degrees.size(); ++node)
+    degrees[node] = static_cast<Degree>(2 + 2 * node * node);
+  const Problem problem = test::problem_of(GraphSpace(degrees));
+  const ControlModel model(problem, {.controls = true, .colours = lanes::kColours, .weighs = true});
+  constexpr std::size_t kLane = 11;
+  const Multigraph graph(degrees.size(), dispersed_start(problem, 1, 0));
+  LargeVector<std::int32_t> cells(triangle_size(degrees.size()) * lanes::kLanes);
+  for (const auto& [i, j, weight] : graph.edges()) {
+    cells[triangle_index(i, j) * lanes::kLanes + kLane] = static_cast<std::int32_t>(weight);
+  }
+  Tally tally(Tally::Shape::choose(problem, lanes::kLanes, 2), model);
+  lanes::add_step_terms(cells.data(), tally);
+  ASSERT_GT(model.level_count(), 5U);
+  for (std::size_t level = 0; level < model.level_count(); ++level) {
+    std::vector<std::array<double, 2>> plain(degrees.size());
+    for (const auto& [i, j, weight] : graph.edges()) {
+      if (i < model.first_class(level) || weight >> level == 0) continue;
+      for (const NodeId end : {i, j}) {
+        plain[end][0] += 1;
+        plain[end][1] += i % lanes::kColours != j % lanes::kColours ? 1 : 0;
+      }
+    }
+    for (std::size_t node = 0; node < degrees.size(); ++node) {
+      ASSERT_EQ(tally.neighbours(level, node)[kLane], plain[node][0]);
+      ASSERT_EQ(tally.crossings(level, node)[kLane], plain[node][1]);
+    }
+  }
+}
+
 TEST(Measuring, SimpleTermsEqualCountingEachSwapSlow) {
   // Enough classes that nodes take each of the ways to count their paths.
   std::vector<Degree> degrees(90, 1);

@@ -3,17 +3,12 @@
 #include <array>
 #include <cmath>
 #include <cstring>
-#include <map>
+#include <utility>
 
 #include "mgmoments/samplers/lanes/kernels.hpp"
 #include "mgmoments/samplers/registry.hpp"
-#include "mgmoments/samplers/sparse/corner.hpp"
-#include "mgmoments/samplers/sparse/cycles.hpp"
-#include "mgmoments/samplers/sparse/hub_moves.hpp"
-#include "mgmoments/samplers/sparse/sparse.hpp"
 #include "mgmoments/samplers/starts.hpp"
 #include "mgmoments/samplers/swap/pair_weights.hpp"
-#include "support/all_graphs.hpp"
 #include "support/fixtures.hpp"
 #include "support/sampling.hpp"
 
@@ -57,27 +52,28 @@ TEST(Engines, GiveThePublishedOutput) {
 template <typename Weight>
 void turn_plainly(std::span<const Stretch> stretches, Weight* weights, lanes::Engines& engines) {
   std::size_t lines = 0;
-  for (const Stretch& stretch : stretches) lines += stretch.end - stretch.from;
+  for (const Stretch& stretch : stretches)
+    lines += stretch.mirrors ? 0 : stretch.end - stretch.from;
   const std::size_t per_step = lanes::Engines::kCount;
-  std::vector<std::uint64_t> words((lines * 2 * sizeof(Weight) + per_step - 1) / per_step *
-                                   per_step);
+  std::vector<std::uint64_t> words((lines * 4 + per_step - 1) / per_step * per_step);
   lanes::generate(engines, words);
   const auto* next = reinterpret_cast<const char*>(words.data());
+  const auto next_share = [&] {
+    std::uint16_t bits = 0;
+    std::memcpy(&bits, std::exchange(next, next + sizeof bits), sizeof bits);
+    return bits;
+  };
   for (const Stretch& stretch : stretches) {
     stretch.for_each_line([&](const Line& line) {
-      for (std::size_t lane = 0; lane < lanes::kLanes; ++lane, next += sizeof(Weight)) {
+      for (std::size_t lane = 0; lane < lanes::kLanes; ++lane) {
         const auto cell = [&](std::size_t index) -> Weight& {
           return weights[index * lanes::kLanes + lane];
         };
-        Weight bits = 0;
-        std::memcpy(&bits, next, sizeof bits);
         const std::int64_t place = std::min(cell(line.ij), cell(line.kl));
         const std::int64_t length = place + std::min(cell(line.ik), cell(line.jl)) + 1;
-        const std::int64_t turn =
-            sizeof(Weight) == 2 ? bits * length / 65536
-                                : static_cast<std::int64_t>(static_cast<float>(bits & 0xFFFFFF) *
-                                                            (static_cast<float>(length) / 0x1p24F));
-        const std::int64_t change = (place + std::min(turn, length)) % length - place;
+        const std::int64_t goal =
+            stretch.mirrors ? length - 1 - place : (place + next_share() * length / 65536) % length;
+        const std::int64_t change = goal - place;
         for (const std::size_t index : {line.ij, line.kl})
           cell(index) += static_cast<Weight>(change);
         for (const std::size_t index : {line.ik, line.jl})
@@ -113,6 +109,12 @@ void expect_lanes_to_turn_plainly(const std::vector<Degree>& degrees) {
 }
 
 TEST(Lanes, TurnLinesAsThePlainTwinDoes) {
+  // Enough nodes for whole stretches, which are turned in registers.
+  std::vector<Degree> many(40, 30);
+  many.resize(44, 600);
+  expect_lanes_to_turn_plainly<std::uint16_t>(many);
+  many.resize(48, 1'000'000);
+  expect_lanes_to_turn_plainly<std::int32_t>(many);
   expect_lanes_to_turn_plainly<std::uint16_t>({1, 2, 3, 5, 8, 13, 65534, 65534, 65534, 65534});
   expect_lanes_to_turn_plainly<std::int32_t>(
       {1, 2, 3, 70000, kMaxDegree, kMaxDegree, kMaxDegree, kMaxDegree});
@@ -198,123 +200,16 @@ TEST(Samplers, AutoSuitsTheShapeSlow) {
   EXPECT_EQ(chosen(GraphSpace(core_and_fringe)), "sparse");
 }
 
-TEST(Cycles, AreThoseOfARandomPermutation) {
-  // The 24 permutations of four edges, by their cycles of length 1 and 2.
-  const std::map<std::pair<std::size_t, std::size_t>, double> ways{
-      {{4, 0}, 1}, {{2, 1}, 6}, {{1, 0}, 8}, {{0, 2}, 3}, {{0, 0}, 6}};
-  const std::vector<Link> links{{0, 1, 4}};
-  RandomStream random(1, 0, Purpose::kTest);
-  constexpr int kTrials = 12000;
-  std::map<std::pair<std::size_t, std::size_t>, double> seen;
-  Cycles cycles;
-  for (int trial = 0; trial < kTrials; ++trial) {
-    cycles.clear();
-    cycles.split(links, 2, random);
-    ++seen[{cycles.inner.size(), cycles.pools[2].size()}];
-  }
-  double chi_square = 0;
-  for (const auto& [type, count] : ways) {
-    const double expected = kTrials * count / 24;
-    chi_square += (seen[type] - expected) * (seen[type] - expected) / expected;
-  }
-  EXPECT_EQ(seen.size(), ways.size());
-  EXPECT_LT(chi_square, test::chi_square_limit(4));
-}
-
-TEST(Cycles, AddUpToTheLinksThatWereSplit) {
-  RandomStream random(1, 0, Purpose::kTest);
-  SparseGraph graph(60, 50, 2000);
-  std::vector<Link> links;
-  std::vector<Edge> expected;
-  for (NodeId target = 1; target < graph.node_count; ++target) {
-    for (NodeId source = 0; source < std::min(target, graph.origin); ++source) {
-      const auto weight = static_cast<std::uint32_t>(random.below(2 + (64U >> random.below(12))));
-      if (weight > 0) links.push_back({source, target, weight});
-      expected.push_back({source, target, weight});
-    }
-  }
-  Cycles cycles;
-  cycles.split(links, graph.origin, random);
-  cycles.gather(graph);
-  std::vector<Edge> edges;
-  graph.list_edges(edges);
-  EXPECT_EQ(edges.size(), links.size());
-  EXPECT_TRUE(std::ranges::is_sorted(edges, {}, &Edge::target));
-  EXPECT_EQ(Multigraph(60, edges), Multigraph(60, expected));
-}
-
-/// The chi-square of the graphs that `sparse` draws with that core, as a share of its limit.
-double sparse_misfit(const std::vector<Degree>& degrees, std::size_t core_class) {
+TEST(Starts, OfHeavyNetworksLieNearTheFitOnEitherSide) {
+  std::vector<Degree> degrees(400);
+  for (std::size_t node = 0; node < degrees.size(); ++node)
+    degrees[node] = 1000 + 40 * static_cast<Degree>(node);
   const Problem problem = test::problem_of(GraphSpace(degrees));
-  const auto plan = plan_sparse(problem, core_class);
-  const auto block = plan->make_block(
-      1, 0, [&](std::uint64_t chain) { return dispersed_start(problem, 1, chain); });
-  std::map<std::vector<Edge>, double> seen;
-  for (const std::vector<Edge>& graph : test::all_graphs(problem.space)) seen[graph] = 0;
-  const auto graphs = static_cast<double>(seen.size());
-  double draws = 0;
-  while (draws < 5000 + 20 * graphs) {
-    for (int step = 0; step < 20; ++step) block->advance();
-    for (std::size_t chain = 0; chain < 2; ++chain, ++draws) {
-      ++seen.at(Multigraph(problem.node_count(), block->edges(chain)).edges());
-    }
-  }
-  double squares = 0;
-  for (const auto& [graph, count] : seen) squares += count * count;
-  return (squares * graphs / draws - draws) / test::chi_square_limit(graphs - 1);
-}
-
-TEST(Sparse, EachMoveWithHubsDrawsEveryGraphEquallyOftenSlow) {
-  const auto is_near_star = [](const std::vector<Degree>& degrees, std::size_t core_class) {
-    const Problem problem = test::problem_of(GraphSpace(degrees));
-    return HubMoves(problem, core_class).is_near_star();
-  };
-  // Ends are rehung, with one member and with two, and then exchanged too.
-  for (const std::size_t core_class : {3, 2}) {
-    const std::vector<Degree> near_star{1, 1, 3, 3, 5, 9};
-    ASSERT_TRUE(is_near_star(near_star, core_class));
-    EXPECT_LT(sparse_misfit(near_star, core_class), 1);
-  }
-  // Members change, with unequal odds.
-  ASSERT_FALSE(is_near_star({1, 1, 2, 3, 5, 6}, 2));
-  EXPECT_LT(sparse_misfit({1, 1, 2, 3, 5, 6}, 2), 1);
-  // Cycles of every length move, and the longest are held.
-  EXPECT_LT(sparse_misfit({12, 12, 12, 12}, 1), 1);
-}
-
-TEST(CornerCopies, MeasureTheUniformLawOfFourEqualNodesSlow) {
-  // Their three pairings share the degree d evenly at random, so each weight has mean d / 3 and
-  // variance d (d + 3) / 18, and is 0 with chance 2 / (d + 2). Weights are narrow, and then wide.
-  for (const Degree degree : {6, 60'000, 600'000'000}) {
-    const Problem problem = test::problem_of(GraphSpace(std::vector<Degree>(4, degree)));
-    ControlModel model(problem, {});
-    model.corner = {.first_class = 0, .repeats = 60};
-    const CornerCopies copies(model, 0);
-    Tally tally(Tally::Shape::choose(problem, 1, 1), model);
-    RandomStream random(1, 0, Purpose::kTest);
-    SparseGraph graph(4, 0, 0);
-    const Sweep sweep(problem, 0, 0);
-    graph.core_weight(0, 1) = graph.core_weight(2, 3) = static_cast<std::uint32_t>(degree);
-    constexpr int kDraws = 400;
-    for (int draw = 0; draw < kDraws; ++draw) {
-      for (int stir = 0; stir < 4; ++stir) {
-        sweep.run(random, [&](auto lines) { turn_lines(lines, graph.core.data(), random); });
-      }
-      copies.add(copies.measure(graph, random), 0, tally);
-      tally.end_draw();
-    }
-    const auto mean = [&](Sum sum, float offset) {
-      double total = 0;
-      tally.read(sum, 0, 0, &total);
-      return offset + total / (6.0 * 60 * kDraws);
-    };
-    const auto d = static_cast<double>(degree);
-    const CellTerms& terms = model.terms(0, 0);
-    // Four standard errors, if only the 16 lanes of each draw were independent.
-    const double tolerance = 4 / std::sqrt(16.0 * kDraws);
-    EXPECT_NEAR(mean(kWeight, terms.weight) / (d / 3), 1, 1e-6);
-    EXPECT_NEAR(mean(kPresence, terms.presence), d / (d + 2), tolerance / 2);
-    EXPECT_NEAR(mean(kSquare, terms.square) / (d * (d + 3) / 18), 1, tolerance);
+  for (std::uint64_t chain = 0; chain < 8; ++chain) {
+    const Multigraph start(degrees.size(), dispersed_start(problem, 1, chain));
+    const double excess = static_cast<double>(start.edges().size()) - problem.distinct_edges;
+    EXPECT_EQ(excess > 0, chain % 2 == 1) << chain;
+    EXPECT_LT(std::abs(excess), 0.1 * problem.distinct_edges);
   }
 }
 

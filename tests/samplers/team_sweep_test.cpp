@@ -17,28 +17,27 @@ Problem problem_with_degrees_up_to(Degree largest, NodeId nodes) {
   return test::problem_of(GraphSpace(degrees));
 }
 
-TEST(TeamSweep, GivesEachCellToOneTeamAndEachPairALine) {
-  // The second rung is too small for teams, so a sweep has one divided part.
-  constexpr NodeId kNodes = 157;
-  const Problem problem = problem_with_degrees_up_to(5000, kNodes);
-  const TeamSweep sweep(problem, 0, 0);
+void expect_four_teams_to_share_no_cell(NodeId nodes, NodeId partners) {
+  const Problem problem = problem_with_degrees_up_to(5000, nodes);
+  const TeamSweep sweep(problem, 0, 0, 4);
   ASSERT_EQ(sweep.team_count(), 4U);
   std::vector<RandomStream> streams;
   streams.reserve(4);
   for (std::size_t team = 0; team < 4; ++team) streams.emplace_back(1, team, Purpose::kTest);
 
-  constexpr NodeId kFirstPartner = kNodes - 12;
   constexpr std::size_t kNobody = 4;
-  std::vector<int> visits(triangle_size(kNodes));
+  std::vector<int> visits(triangle_size(nodes));
   for (int trial = 0; trial < 5; ++trial) {
     // Alone, team 0 also takes a row before the teams' part, and the upper rungs after it.
     std::vector<std::vector<Stretch>> of_team(4);
+    bool has_climbed = false;
     sweep.run(1, streams, [&](std::size_t team, std::span<const Stretch> stretches) {
-      if (team == 0 && !of_team[3].empty()) return;
+      has_climbed = has_climbed || (team == 0 && !of_team[3].empty());
+      if (has_climbed) return;
       if (team == 0 && of_team[0].empty() && stretches.size() < Sweep::kBatch) return;
       of_team[team].insert(of_team[team].end(), stretches.begin(), stretches.end());
     });
-    std::vector<std::size_t> owners(triangle_size(kNodes), kNobody);
+    std::vector<std::size_t> owners(triangle_size(nodes), kNobody);
     for (std::size_t team = 0; team < 4; ++team) {
       for (const Stretch& stretch : of_team[team]) {
         stretch.for_each_line([&](const Line& line) {
@@ -51,9 +50,14 @@ TEST(TeamSweep, GivesEachCellToOneTeamAndEachPairALine) {
       }
     }
   }
-  for (NodeId i = 1; i < kFirstPartner; ++i) {
+  for (NodeId i = 1; i < nodes - partners; ++i) {
     for (NodeId j = 0; j < i; ++j) ASSERT_EQ(visits[triangle_index(i, j)], 5);
   }
+}
+
+TEST(TeamSweep, GivesEachCellToOneTeamAndEachPairALine) {
+  expect_four_teams_to_share_no_cell(157, 12);
+  expect_four_teams_to_share_no_cell(240, 24);
 }
 
 TEST(TeamSweep, IsNotDividedWhereThePartnersWouldBeLight) {

@@ -1,16 +1,17 @@
-// Saves the chains' graphs in less room, at about the speed of a copy. Their weights are mostly far
-// smaller than their 16 or 32 bits allow, and are alike from one lane or pair to the next.
+// Saves the chains' graphs in less room, quickly. Their weights and nodes mostly need far fewer
+// than their 16 or 32 bits, and are alike from one lane, pair or edge to the next.
 #pragma once
 
 #include <cstddef>
 #include <span>
-#include <vector>
+
+#include "mgmoments/core/large_vector.hpp"
 
 namespace mgmoments::runs {
 
-/// Any bytes, with each 64 in as few bits a number as they all need. It may be longer than they
-/// are.
-std::vector<std::byte> narrow(std::span<const std::byte> bytes);
+/// Any bytes, with each 64 numbers in as few bits as their spread needs. It may be longer than they
+/// are. Idle threads share the work.
+LargeVector<std::byte> narrow(std::span<const std::byte> bytes);
 
 /// The reverse. False if `narrowed` does not hold exactly that many bytes.
 [[nodiscard]] bool widen(std::span<const std::byte> narrowed, std::span<std::byte> bytes);

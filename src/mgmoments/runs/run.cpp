@@ -17,7 +17,7 @@ using samplers::bytes_of_value;
 using samplers::Detail;
 
 /// Of the arrays that save() writes. Raise it whenever their meaning changes.
-constexpr std::uint64_t kStateVersion = 3;
+constexpr std::uint64_t kStateVersion = 4;
 /// A warm-up longer than this measures too, so that stopping in it gives more than one draw.
 constexpr std::uint64_t kProvisionalFrom = 64;
 

@@ -109,8 +109,8 @@ void write_array(const io::StateSink& sink, std::string_view name,
   if (bytes.size() < kLeastBytes || narrow(bytes.first(kLeastBytes)).size() >= kLeastBytes) {
     return sink(name, bytes);
   }
-  const std::vector<std::byte> narrowed = narrow(bytes);
-  sink(name, narrowed.size() < bytes.size() ? narrowed : bytes);
+  const LargeVector<std::byte> narrowed = narrow(bytes);
+  sink(name, narrowed.size() < bytes.size() ? std::span(narrowed) : bytes);
 }
 
 void read_array(const io::ResultFile& file, std::string_view name, std::span<std::byte> bytes) {

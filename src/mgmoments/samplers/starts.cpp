@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "mgmoments/samplers/chance.hpp"
+#include "mgmoments/samplers/heavy_start.hpp"
 #include "mgmoments/samplers/simple/nested_graph.hpp"
 
 namespace mgmoments::samplers {
@@ -25,9 +26,8 @@ void add_bundles(NodeId node, Degree stubs, Degree most_bundles, std::vector<Bun
 }
 
 /// Joins each bundle to the next; what is left of the larger one joins the one after.
-std::vector<Edge> join_in_order(const std::vector<Bundle>& bundles) {
-  std::vector<Edge> edges;
-  edges.reserve(bundles.size());
+void join_in_order(const std::vector<Bundle>& bundles, std::vector<Edge>& edges) {
+  edges.reserve(edges.size() + bundles.size());
   Bundle open{0, 0};
   for (Bundle next : bundles) {
     const std::int32_t weight = std::min(open.stubs, next.stubs);
@@ -37,12 +37,11 @@ std::vector<Edge> join_in_order(const std::vector<Bundle>& bundles) {
     if (open.stubs == 0) open = next;
   }
   edges.push_back({open.node, open.node, open.stubs / 2});  // the degree sum is even
-  return edges;
 }
 
 /// Likewise, but each bundle of the rows joins the next of the columns.
-std::vector<Edge> join_sides(const std::vector<Bundle>& rows, std::vector<Bundle> columns) {
-  std::vector<Edge> edges;
+void join_sides(const std::vector<Bundle>& rows, std::vector<Bundle> columns,
+                std::vector<Edge>& edges) {
   auto column = columns.begin();
   for (Bundle row : rows) {
     while (row.stubs > 0) {
@@ -53,7 +52,6 @@ std::vector<Edge> join_sides(const std::vector<Bundle>& rows, std::vector<Bundle
       if (column->stubs == 0) ++column;
     }
   }
-  return edges;
 }
 
 /// Swaps each loop with edges away from its node. Enough exist, as no degree is above half the sum.
@@ -77,16 +75,19 @@ void remove_loops(std::vector<Edge>& edges, bool is_directed) {
   }
 }
 
-/// Joins the bundles that bundles_of(degrees, first node, whether they are columns) gives.
+/// Joins the bundles that bundles_of(degrees, first node, whether they are columns) gives, and adds
+/// them to `edges`.
 template <typename Bundles>
-std::vector<Edge> join_bundles(const GraphSpace& space, const Bundles& bundles_of) {
+std::vector<Edge> join_bundles(const GraphSpace& space, const Bundles& bundles_of,
+                               std::vector<Edge> edges = {}) {
   const Model& model = space.model();
   const std::vector<Bundle> rows = bundles_of(space.row_degrees(), 0, false);
   const auto first_column = static_cast<NodeId>(space.first_column());
-  std::vector<Edge> edges =
-      model.is_undirected()
-          ? join_in_order(rows)
-          : join_sides(rows, bundles_of(space.column_degrees(), first_column, true));
+  if (model.is_undirected()) {
+    join_in_order(rows, edges);
+  } else {
+    join_sides(rows, bundles_of(space.column_degrees(), first_column, true), edges);
+  }
   if (!model.has_loops()) remove_loops(edges, model.is_directed());
   std::erase_if(edges, [](const Edge& edge) { return edge.weight == 0; });
   return edges;
@@ -107,14 +108,17 @@ std::vector<Edge> dispersed_start(const Problem& problem, std::uint64_t seed, st
   if (problem.space.model().is_simple()) return nested_graph(problem.space, chain % 2 == 0);
   RandomStream random(seed, chain, Purpose::kStart);
   const double reach = static_cast<double>((chain % 2 == 0 ? 75 : 110) + random.below(21)) / 100;
+  HeavyStart heavy(problem, (reach - 1) / 4, random);
   const auto bundles_of = [&](const std::vector<Degree>& degrees, NodeId node, bool are_columns) {
     // A hub's stubs beyond its distinct neighbours mostly go to other hubs, so they are kept apart.
     constexpr Degree kSurplusBundles = 64;
     std::vector<Bundle> bundles;
     std::vector<Bundle> surplus;
-    for (const Degree degree : degrees) {
+    for (Degree degree : degrees) {
       const RowFit& fit = are_columns ? problem.column_of(node) : problem.row_of(node);
-      const Degree spread = std::min(degree, static_cast<Degree>(reach * fit.neighbours) + 1);
+      const double neighbours = fit.neighbours - heavy.neighbours[problem.classes.part_of(node)];
+      degree -= heavy.ends[node];
+      const Degree spread = std::min(degree, static_cast<Degree>(reach * neighbours) + 1);
       add_bundles(node, spread, spread, bundles);
       add_bundles(node++, degree - spread, kSurplusBundles, surplus);
     }
@@ -123,7 +127,7 @@ std::vector<Edge> dispersed_start(const Problem& problem, std::uint64_t seed, st
     bundles.insert(bundles.end(), surplus.begin(), surplus.end());
     return bundles;
   };
-  return join_bundles(problem.space, bundles_of);
+  return join_bundles(problem.space, bundles_of, std::move(heavy.edges));
 }
 
 }  // namespace mgmoments::samplers

@@ -35,7 +35,7 @@ void add_row(const Sweep::Rung& rung, NodeId i, RandomStream& random, StretchBat
     const NodeId l = partner(bits);
     const std::array<NodeId, 2> k{partner(bits >> 21), partner(bits >> 42)};
     if (l == i || k[0] == i || k[1] == i || k[0] == l || k[1] == l) continue;
-    batch.add({i, from, std::min(from + Stretch::kLongest, i), l, k});
+    batch.add({i, from, std::min(from + Stretch::kLongest, i), l, k, bits >> 63 != 0});
     from += Stretch::kLongest;
   }
 }
@@ -100,10 +100,14 @@ void turn_lines(std::span<const Stretch> stretches, std::uint32_t* weights, Rand
   for (const Stretch stretch : stretches) {
     stretch.for_each_line([&](const Line& line) {
       const std::uint32_t up = std::min(weights[line.ik], weights[line.jl]);
-      const std::uint32_t length = up + std::min(weights[line.ij], weights[line.kl]) + 1;
-      const auto turn = static_cast<std::uint32_t>((local() >> 32) * length >> 32);
-      // Past `up`, the change wraps round to a decrease. A branch here would be a coin toss.
-      const std::uint32_t change = turn - length * static_cast<std::uint32_t>(turn > up);
+      const std::uint32_t down = std::min(weights[line.ij], weights[line.kl]);
+      std::uint32_t change = up - down;
+      if (!stretch.mirrors) {
+        const std::uint32_t length = up + down + 1;
+        const auto turn = static_cast<std::uint32_t>((local() >> 32) * length >> 32);
+        // Past `up`, the change wraps round to a decrease. A branch here would be a coin toss.
+        change = turn - length * static_cast<std::uint32_t>(turn > up);
+      }
       weights[line.ij] += change;
       weights[line.kl] += change;
       weights[line.ik] -= change;

@@ -15,7 +15,8 @@ namespace mgmoments::samplers {
 
 /// Four cells of a packed triangle: adding t to (i,j) and (k,l) and taking t from (i,k) and (j,l)
 /// keeps every degree. The graphs on that line, seen as a ring, are turned by a random amount,
-/// which keeps the uniform law with no rejection whatever the odds of each amount.
+/// which keeps the uniform law with no rejection whatever the odds of each amount. So does a
+/// mirror, which takes the graph as far from one end of the line as it was from the other.
 struct Line {
   std::size_t ij;
   std::size_t kl;
@@ -33,6 +34,9 @@ struct Stretch {
   NodeId end;
   NodeId l;
   std::array<NodeId, 2> k;
+  /// Half of them do. That costs less than a turn and moves further, but hardly changes which
+  /// weights a row holds.
+  bool mirrors = false;
 
   template <typename Turn>
   [[gnu::always_inline]] void for_each_line(const Turn& turn) const {

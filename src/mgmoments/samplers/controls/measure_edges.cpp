@@ -22,6 +22,9 @@ Both both(const EachOfTwo& values) {
 using Terms = std::array<Both, kSumCount>;
 using TwoGraphs = std::array<std::span<const Edge>, 2>;
 
+/// The earlier nodes are scattered over more memory than the cache holds.
+constexpr std::ptrdiff_t kEdgesAhead = 16;
+
 /// Adds the terms of `chains` chains, one or two, a row of classes at a time. The graphs begin at
 /// `first_row`. Each cell starts from what it would hold if all its pairs were absent, to which
 /// `controls.start(a, b, terms, sums)` adds, and `controls.add(side, edge, b, terms, sums)` adds to
@@ -36,6 +39,7 @@ void add_rows(TwoGraphs graphs, std::size_t first_row, std::size_t end_row, std:
   scratch.resize(classes.size());
   Terms* const row = scratch.data();
   const std::size_t stride = tally.stride();
+  const std::uint32_t* const class_of = classes.parts().data();
   for (std::size_t a = first_row; a < end_row; ++a) {
     const CellTerms* const cells = &model.terms(a, 0);
     const std::size_t end = pairs.row_end(a);
@@ -53,7 +57,8 @@ void add_rows(TwoGraphs graphs, std::size_t first_row, std::size_t end_row, std:
       const Edge* edge = graphs[kSide].data();
       const Edge* const last = edge + graphs[kSide].size();
       for (; edge != last && edge->target < end_node; ++edge) {
-        const std::size_t b = classes.part_of(edge->source);
+        if (last - edge > kEdgesAhead) __builtin_prefetch(&class_of[edge[kEdgesAhead].source]);
+        const std::size_t b = class_of[edge->source];
         const CellTerms& terms = cells[b];
         const auto excess = static_cast<double>(edge->weight - terms.least);
         std::array<double, kSumCount> sums{excess, 1, excess * (excess - 2.0 * terms.weight)};
@@ -166,9 +171,6 @@ struct LevelCounts {
   std::vector<ClassCounts> margins;
   EachOfTwo all_crossings{};  ///< the ends of the pairs that join unlike colours
 };
-
-/// The earlier nodes are scattered over more memory than the cache holds.
-constexpr std::ptrdiff_t kEdgesAhead = 16;
 
 /// Those of `edges` that a level counts, which may be the last level's `kept`.
 std::span<const Edge> keep_reaching(std::span<const Edge> edges, std::size_t level, NodeId first,
@@ -300,8 +302,9 @@ class StepControls {
     sums[kSquare] += terms.gain * (kStubs ? 1.0 - terms.weight : step * step) * raising;
   }
 
-  void add(std::size_t side, const Edge& edge, std::size_t b, const CellTerms& terms,
-           std::array<double, kSumCount>& sums) const {
+  [[gnu::always_inline]] void add(std::size_t side, const Edge& edge, std::size_t b,
+                                  const CellTerms& terms,
+                                  std::array<double, kSumCount>& sums) const {
     if (terms.gain == 0) return;
     const auto [if_absent, raising, lowering] = count_swaps(side, edge, terms.level);
     const double scale = terms.gain * per_lowering_[b][side];
@@ -335,7 +338,8 @@ class StepControls {
     return kStubs ? meet_exactly(one, other) : meet(one, other);
   }
 
-  Swaps count_swaps(std::size_t side, const Edge& edge, std::size_t level) const {
+  [[gnu::always_inline]] Swaps count_swaps(std::size_t side, const Edge& edge,
+                                           std::size_t level) const {
     const LevelCounts& counts = levels_[level];
     const Neighbours* const rows = counts.nodes[side].data();
     const Neighbours* const columns = rows + (kDirected ? nodes_ : 0);

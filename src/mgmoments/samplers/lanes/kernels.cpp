@@ -14,6 +14,7 @@
 
 #include <hwy/highway.h>
 
+#include "mgmoments/samplers/lanes/counting-inl.hpp"
 #include "mgmoments/samplers/lanes/measuring-inl.hpp"
 #include "mgmoments/samplers/lanes/moves-inl.hpp"
 

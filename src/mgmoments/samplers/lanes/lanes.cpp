@@ -178,7 +178,7 @@ class LanesPlan final : public Plan {
  public:
   explicit LanesPlan(LanesSchedule schedule)
       : Plan({.chains_per_block = kLanes,
-              .default_chains = default_chains(schedule.lines),
+              .default_chains = default_chains(schedule),
               .measuring = {.controls = true,
                             .colours = lanes::kColours,
                             .draw_cost = schedule.lines,
@@ -197,9 +197,14 @@ class LanesPlan final : public Plan {
   }
 
  private:
-  /// More chains use more cores, but each must be warmed up.
-  static std::size_t default_chains(double lines) {
-    return lines < 3e4 ? 128 : lines < 1e6 ? 64 : 32;
+  /// More chains use more cores, but each must be warmed up. Heavy weights need many draws, beside
+  /// which that costs little.
+  static std::size_t default_chains(const LanesSchedule& schedule) {
+    constexpr double kHeavyMean = 16;
+    const Problem& problem = schedule.problem;
+    const bool is_heavy = static_cast<double>(problem.space.edge_count()) >
+                          kHeavyMean * static_cast<double>(triangle_size(problem.node_count()));
+    return schedule.lines < 3e4 ? 128 : schedule.lines < (is_heavy ? 2e7 : 1e6) ? 64 : 32;
   }
 
   LanesSchedule schedule_;
@@ -207,8 +212,9 @@ class LanesPlan final : public Plan {
 
 double lanes_cost(const Problem& problem) {
   if (problem.node_count() > kMostLaneNodes) return std::numeric_limits<double>::infinity();
-  constexpr double kNanosecondsPerLine = 0.6;
-  return kNanosecondsPerLine * lines_per_draw(problem, Sweep(problem, 0, 0).partner_presence());
+  constexpr NodeId kMostCachedNodes = 1000;
+  const double nanoseconds_per_line = problem.node_count() <= kMostCachedNodes ? 0.6 : 0.85;
+  return nanoseconds_per_line * lines_per_draw(problem, Sweep(problem, 0, 0).partner_presence());
 }
 
 std::unique_ptr<Plan> plan_lanes(const Problem& problem) {
@@ -224,7 +230,7 @@ std::unique_ptr<Plan> plan_lanes(const Problem& problem) {
 Sampler lanes_sampler() {
   return {.name = "lanes",
           .description = "chains in vector lanes, for dense networks",
-          .stream_version = 3,
+          .stream_version = 4,
           .cost = lanes_cost,
           .plan = plan_lanes};
 }

@@ -5,20 +5,6 @@ HWY_BEFORE_NAMESPACE();
 namespace mgmoments::samplers::lanes::HWY_NAMESPACE {
 namespace hn = hwy::HWY_NAMESPACE;
 
-/// No wider than the groups that chi and sigma usually have.
-using Floats = hn::CappedTag<float, kLanes / 2>;
-using Integers = hn::RebindToSigned<Floats>;
-
-template <typename Weight>
-HWY_INLINE hn::Vec<Integers> load_weights(const Weight* weights) {
-  const auto stored = hn::Load(hn::Rebind<Weight, Floats>(), weights);
-  if constexpr (sizeof(Weight) == 2) {
-    return hn::PromoteTo(Integers(), stored);
-  } else {
-    return stored;
-  }
-}
-
 /// Adds the lanes from `lane` on to their groups, in order. The groups number a power of two, and
 /// at least kLeastGroups.
 template <std::size_t kLeastGroups>
@@ -32,26 +18,6 @@ HWY_INLINE void add_to_groups(hn::Vec<Floats> value, std::size_t lane, std::size
     hn::StoreU(hn::Add(hn::LoadU(d, sum), hn::Load(d, &values[next])), d, sum);
   }
 }
-
-template <typename Value>
-using Lanes = std::array<Value, kLanes>;
-
-/// For each colour, a node's neighbours by a step or more in the low 16 bits, and by two steps or
-/// more in the high ones.
-struct alignas(64) Neighbours {
-  std::array<Lanes<std::int32_t>, kColours> by_colour;
-};
-
-/// Of one level of the controls.
-struct alignas(64) LevelCounts {
-  Lanes<std::int32_t> all_crossings;  ///< ordered pairs that join unlike colours
-  Lanes<std::int32_t> all_slight;     ///< those of them with less than two steps
-  Lanes<double> mean_crossings;       ///< as the other chains have seen them
-  NodeId first_node;
-  std::vector<Neighbours> nodes;  ///< from `first_node` on
-  std::vector<float> halves;      ///< Tally::find_lowering()
-  std::vector<float> means;       ///< Tally::find_neighbours()
-};
 
 /// What one node brings to the swaps of its pairs, under one Weighting.
 struct alignas(64) NodeSwaps {
@@ -68,56 +34,6 @@ struct WeightedCounts {
   std::vector<NodeSwaps> nodes;  ///< from `first_node` on
   std::vector<float> slopes;     ///< by class: what the loss of a neighbour takes from the weight
 };
-
-/// Counts the pairs (i, j) for j in [first, end), at whichever of their two nodes are asked for.
-template <bool kAtRow, bool kAtColumns, typename Weight>
-HWY_INLINE void count_row(const Weight* row, NodeId i, NodeId first, NodeId end, std::size_t level,
-                          LevelCounts& counts) {
-  const Integers d;
-  const auto under_one = hn::Set(d, static_cast<std::int32_t>((1U << level) - 1));
-  const auto under_two = hn::Set(d, static_cast<std::int32_t>((2U << level) - 1));
-  Neighbours* const nodes = counts.nodes.data();
-  const NodeId origin = counts.first_node;
-  first = std::max(first, origin);
-  const auto add = [&](hn::Vec<Integers> more, std::int32_t* count)
-                       HWY_ATTR { hn::Store(hn::Add(hn::Load(d, count), more), d, count); };
-  for (std::size_t lane = 0; lane < kLanes; lane += hn::Lanes(d)) {
-    for (NodeId from = first; from < std::min<NodeId>(first + kColours, end); ++from) {
-      auto found = hn::Zero(d);
-      for (NodeId j = from; j < end; j += kColours) {
-        const auto weight = load_weights(row + j * kLanes + lane);
-        const auto reached =
-            hn::Sub(hn::IfThenElseZero(hn::Gt(weight, under_two), hn::Set(d, 1 << 16)),
-                    hn::VecFromMask(d, hn::Gt(weight, under_one)));
-        found = hn::Add(found, reached);
-        if (kAtColumns) add(reached, &nodes[j - origin].by_colour[i % kColours][lane]);
-      }
-      if (kAtRow) add(found, &nodes[i - origin].by_colour[from % kColours][lane]);
-    }
-  }
-}
-
-/// Counts the neighbours of the nodes in [first, end), and writes to no others.
-template <typename Weight>
-HWY_INLINE void count_neighbours(const Weight* weights, NodeId first, NodeId end, NodeId nodes,
-                                 std::span<LevelCounts> levels) {
-  for (LevelCounts& counts : levels) {
-    for (NodeId i = std::max(first, counts.first_node); i < end; ++i) {
-      counts.nodes[i - counts.first_node] = {};
-    }
-  }
-  for (NodeId i = first; i < nodes; ++i) {
-    const Weight* const row = weights + triangle_size(i) * kLanes;
-    for (std::size_t level = 0; level < levels.size(); ++level) {
-      if (i >= end) {
-        count_row<false, true>(row, i, first, end, level, levels[level]);
-        continue;
-      }
-      count_row<true, false>(row, i, 0, first, level, levels[level]);
-      count_row<true, true>(row, i, first, i, level, levels[level]);
-    }
-  }
-}
 
 /// A node's neighbours by a step or more, those of a colour other than its own, and those of them
 /// by less than two steps.
@@ -169,13 +85,20 @@ inline void sum_level(std::size_t level, LevelCounts& counts, Tally& tally) {
   tally.find_neighbours(level, counts.means);
 }
 
-inline void weigh_nodes(const ControlModel& model, const Weighting& weighting,
-                        const LevelCounts& level, WeightedCounts& counts) {
+inline void prepare(const ControlModel& model, const Weighting& weighting, WeightedCounts& counts) {
   const Partition& classes = model.problem.classes;
+  counts.per_edge = static_cast<float>(weighting.per_edge);
   counts.first_node = classes.first(weighting.first_class);
   counts.nodes.resize(classes.node_count() - counts.first_node);
   counts.slopes.resize(classes.size());
-  const float per_edge = counts.per_edge = static_cast<float>(weighting.per_edge);
+}
+
+/// Those of the classes in [first, end).
+inline void weigh_nodes(const ControlModel& model, const Weighting& weighting,
+                        const LevelCounts& level, std::size_t first, std::size_t end,
+                        WeightedCounts& counts) {
+  const Partition& classes = model.problem.classes;
+  const float per_edge = counts.per_edge;
   const auto weighted = [=](std::int32_t crossings, std::int32_t slight) HWY_ATTR {
     return static_cast<float>(crossings) + (per_edge - 1) * static_cast<float>(slight);
   };
@@ -185,7 +108,7 @@ inline void weigh_nodes(const ControlModel& model, const Weighting& weighting,
     const auto usual = static_cast<std::int64_t>(level.mean_crossings[lane] / 2);
     surplus[lane] = static_cast<float>(power(per_edge, level.all_crossings[lane] / 2 - usual));
   }
-  for (NodeId i = counts.first_node; i < classes.node_count(); ++i) {
+  for (NodeId i = std::max(counts.first_node, classes.first(first)); i < classes.first(end); ++i) {
     const std::size_t a = classes.part_of(i);
     const float slope = counts.slopes[a] = model.slope_by_neighbour(weighting, a);
     const NodeTotals totals(level, i);
@@ -403,31 +326,34 @@ HWY_INLINE void add_step_terms(const Weight* weights, Tally& tally) {
   weighted_scratch.resize(model.weightings.size());
   const std::span<LevelCounts> levels = level_scratch;
   const std::span<WeightedCounts> weighted = weighted_scratch;
-  for (std::size_t level = 0; level < levels.size(); ++level) {
-    levels[level].first_node = model.problem.classes.first(model.first_class(level));
-    levels[level].nodes.resize(nodes - levels[level].first_node);
-  }
-  const auto counting_cost = [&](std::size_t i) HWY_ATTR {
-    constexpr double kNanosecondsPerPair = 2;
-    double pairs = 0;
-    for (const LevelCounts& counts : levels) {
-      pairs += i >= counts.first_node ? nodes - counts.first_node : 0;
-    }
-    return kNanosecondsPerPair * pairs;
+  const Partition& classes = model.problem.classes;
+  const auto share_levels = [&](double nanoseconds_per_node, const auto& task) HWY_ATTR {
+    const auto cost = [&](std::size_t level) HWY_ATTR {
+      return nanoseconds_per_node * (nodes - classes.first(model.first_class(level)));
+    };
+    share_ranges(0, levels.size(), cost, [&](std::size_t first, std::size_t end) HWY_ATTR {
+      for (std::size_t level = first; level < end; ++level) task(level, levels[level]);
+    });
   };
-  share_ranges(0, nodes, counting_cost, [&](std::size_t first, std::size_t end) HWY_ATTR {
-    count_neighbours(weights, static_cast<NodeId>(first), static_cast<NodeId>(end), nodes, levels);
+  share_levels(10, [&](std::size_t level, LevelCounts& counts) HWY_ATTR {
+    counts.first_node = classes.first(model.first_class(level));
+    counts.nodes.assign(nodes - counts.first_node, {});
   });
-  const auto node_cost = [&](std::size_t) HWY_ATTR { return 100.0 * nodes; };
-  share_ranges(0, levels.size(), node_cost, [&](std::size_t first, std::size_t end) HWY_ATTR {
-    for (std::size_t level = first; level < end; ++level) {
-      if (levels[level].first_node < nodes) sum_level(level, levels[level], tally);
-    }
+  count_neighbours(weights, nodes, levels);
+  share_levels(100, [&](std::size_t level, LevelCounts& counts) HWY_ATTR {
+    if (counts.first_node < nodes) sum_level(level, counts, tally);
   });
-  share_ranges(0, weighted.size(), node_cost, [&](std::size_t first, std::size_t end) HWY_ATTR {
-    for (std::size_t index = first; index < end; ++index) {
+  for (std::size_t index = 0; index < weighted.size(); ++index)
+    prepare(model, model.weightings[index], weighted[index]);
+  const auto weighing_cost = [&](std::size_t a) HWY_ATTR {
+    const auto weightings = std::ranges::count_if(
+        model.weightings, [&](const Weighting& one) HWY_ATTR { return one.first_class <= a; });
+    return 80.0 * static_cast<double>(weightings) * (classes.end(a) - classes.first(a));
+  };
+  share_ranges(0, classes.size(), weighing_cost, [&](std::size_t first, std::size_t end) HWY_ATTR {
+    for (std::size_t index = 0; index < weighted.size(); ++index) {
       const Weighting& weighting = model.weightings[index];
-      weigh_nodes(model, weighting, levels[weighting.level], weighted[index]);
+      weigh_nodes(model, weighting, levels[weighting.level], first, end, weighted[index]);
     }
   });
   add_triangles(std::span(weights, triangle_size(nodes) * kLanes), 0, weighted.data(), tally);

@@ -28,16 +28,21 @@ inline void generate(Engines& engines, std::span<std::uint64_t> output) {
   }
 }
 
+/// The random bits of one lane's turn.
+using Bits = std::uint16_t;
+constexpr std::size_t kWordsPerLine = kLanes * sizeof(Bits) / sizeof(std::uint64_t);
+
 /// From 0 to `length`, nearly uniformly. Any odds keep the law, and `length` turns nothing.
 template <class D, class V>
-HWY_INLINE V random_turn(D d, V bits, V length) {
+HWY_INLINE V random_turn(D d, const Bits* bits, V length) {
   if constexpr (sizeof(hn::TFromD<D>) == 2) {
-    return hn::MulHigh(bits, length);
+    return hn::MulHigh(hn::Load(d, bits), length);
   } else {
-    const hn::RebindToFloat<D> df;
-    const auto unit = hn::ConvertTo(df, hn::And(bits, hn::Set(d, 0xFFFFFF)));
-    const auto step = hn::Mul(hn::ConvertTo(df, length), hn::Set(df, 0x1p-24F));
-    return hn::Min(hn::ConvertTo(d, hn::Mul(unit, step)), length);
+    const hn::RebindToUnsigned<D> du;
+    const auto share = hn::PromoteTo(du, hn::Load(hn::Rebind<Bits, D>(), bits));
+    const auto high = hn::ShiftRight<16>(hn::BitCast(du, length));
+    const auto low = hn::And(hn::BitCast(du, length), hn::Set(du, 0xFFFF));
+    return hn::BitCast(d, hn::Add(hn::Mul(high, share), hn::ShiftRight<16>(hn::Mul(low, share))));
   }
 }
 
@@ -48,27 +53,32 @@ struct Partners {
   V kl;
 };
 
-template <class D, class V, typename Weight>
-HWY_INLINE void turn(D d, const Weight* bits, Weight* ij, Weight* jl, Partners<V>& partners) {
+/// A mirror reads no `bits`.
+template <bool kMirrors, class D, class V, typename Weight>
+HWY_INLINE void turn(D d, const Bits* bits, Weight* ij, Weight* jl, Partners<V>& partners) {
   const auto w_ij = hn::Load(d, ij);
   const auto w_jl = hn::Load(d, jl);
   const auto up = hn::Min(partners.ik, w_jl);
-  const auto length = hn::Add(hn::Add(up, hn::Set(d, 1)), hn::Min(w_ij, partners.kl));
-  const auto amount = random_turn(d, hn::Load(d, bits), length);
-  const auto change =
-      hn::Sub(amount, hn::IfThenZeroElse(hn::Eq(hn::Min(amount, up), amount), length));
+  const auto down = hn::Min(w_ij, partners.kl);
+  auto change = hn::Sub(up, down);
+  if constexpr (!kMirrors) {
+    const auto length = hn::Add(hn::Add(up, hn::Set(d, 1)), down);
+    const auto amount = random_turn(d, bits, length);
+    change = hn::Sub(amount, hn::IfThenZeroElse(hn::Eq(hn::Min(amount, up), amount), length));
+  }
   hn::Store(hn::Add(w_ij, change), d, ij);
   hn::Store(hn::Sub(w_jl, change), d, jl);
   partners = {hn::Sub(partners.ik, change), hn::Add(partners.kl, change)};
 }
 
-template <typename Weight>
-HWY_INLINE void turn_line(const Line& line, const Weight* bits, Weight* weights) {
+template <bool kMirrors, typename Weight>
+HWY_INLINE void turn_line(const Line& line, const Bits* bits, Weight* weights) {
   const hn::CappedTag<Weight, kLanes> d;
   for (std::size_t lane = 0; lane < kLanes; lane += hn::Lanes(d), weights += hn::Lanes(d)) {
     Partners<hn::Vec<decltype(d)>> partners{hn::Load(d, weights + line.ik * kLanes),
                                             hn::Load(d, weights + line.kl * kLanes)};
-    turn(d, bits + lane, weights + line.ij * kLanes, weights + line.jl * kLanes, partners);
+    turn<kMirrors>(d, bits + lane, weights + line.ij * kLanes, weights + line.jl * kLanes,
+                   partners);
     hn::Store(partners.ik, d, weights + line.ik * kLanes);
     hn::Store(partners.kl, d, weights + line.kl * kLanes);
   }
@@ -77,47 +87,63 @@ HWY_INLINE void turn_line(const Line& line, const Weight* bits, Weight* weights)
 template <typename Weight>
 HWY_INLINE void turn_each_line(std::span<const Line> lines, Weight* weights, Engines& engines) {
   constexpr std::size_t kAtOnce = 32;
-  constexpr std::size_t kWordsPerLine = kLanes * sizeof(Weight) / sizeof(std::uint64_t);
   alignas(64) std::array<std::uint64_t, kAtOnce * kWordsPerLine> words;
   for (std::size_t first = 0; first < lines.size(); first += kAtOnce) {
     const std::size_t count = std::min(kAtOnce, lines.size() - first);
     HWY_NAMESPACE::generate(
         engines, std::span(words).first(hwy::RoundUpTo(count * kWordsPerLine, Engines::kCount)));
-    const auto* const bits = reinterpret_cast<const Weight*>(words.data());
+    const auto* const bits = reinterpret_cast<const Bits*>(words.data());
     for (std::size_t at = 0; at < count; ++at)
-      turn_line(lines[first + at], bits + at * kLanes, weights);
+      turn_line<false>(lines[first + at], bits + at * kLanes, weights);
   }
 }
 
 /// The same for each line of a whole stretch that ends before its partners, which are kept in
 /// registers meanwhile.
-template <typename Weight>
-HWY_INLINE void turn_clear_stretch(const Stretch& stretch, const Weight* bits, Weight* weights) {
+template <bool kMirrors, typename Weight>
+HWY_INLINE void turn_clear_stretch(const Stretch& stretch, const Bits* bits, Weight* weights) {
   const hn::CappedTag<Weight, kLanes> d;
   using Held = Partners<hn::Vec<decltype(d)>>;
-  for (std::size_t lane = 0; lane < kLanes; lane += hn::Lanes(d)) {
+  // Two vectors of lanes at once, since each waits long for its partners.
+  constexpr std::size_t kWidth = hn::MaxLanes(d);
+  constexpr std::size_t kVectors = kWidth < kLanes ? 2 : 1;
+  for (std::size_t lane = 0; lane < kLanes; lane += kVectors * kWidth) {
     const auto cell = [&](NodeId i, NodeId j)
                           HWY_ATTR { return weights + triangle_index(i, j) * kLanes + lane; };
     const auto hold = [&](NodeId k) HWY_ATTR {
-      return Held{hn::Load(d, cell(stretch.i, k)), hn::Load(d, cell(k, stretch.l))};
+      std::array<Held, kVectors> held;
+#pragma GCC unroll 2
+      for (std::size_t v = 0; v < kVectors; ++v) {
+        held[v] = {hn::Load(d, cell(stretch.i, k) + v * kWidth),
+                   hn::Load(d, cell(k, stretch.l) + v * kWidth)};
+      }
+      return held;
     };
-    const auto release = [&](const Held& held, NodeId k) HWY_ATTR {
-      hn::Store(held.ik, d, cell(stretch.i, k));
-      hn::Store(held.kl, d, cell(k, stretch.l));
+    const auto release = [&](const std::array<Held, kVectors>& held, NodeId k) HWY_ATTR {
+#pragma GCC unroll 2
+      for (std::size_t v = 0; v < kVectors; ++v) {
+        hn::Store(held[v].ik, d, cell(stretch.i, k) + v * kWidth);
+        hn::Store(held[v].kl, d, cell(k, stretch.l) + v * kWidth);
+      }
     };
     Weight* const ij = cell(stretch.i, stretch.from);
     Weight* const jl = cell(stretch.l, stretch.from);
+    const auto turn_at = [&](std::size_t at, std::array<Held, kVectors>& held) HWY_ATTR {
+#pragma GCC unroll 2
+      for (std::size_t v = 0; v < kVectors; ++v, at += kWidth) {
+        turn<kMirrors>(d, bits + lane + at, ij + at, jl + at, held[v]);
+      }
+    };
     const NodeId first_k = stretch.k[stretch.from % 2];
     const NodeId second_k = stretch.k[1 - stretch.from % 2];
-    Held first = hold(first_k);
+    auto first = hold(first_k);
     if (first_k == second_k) {
-      for (std::size_t at = 0; at < Stretch::kLongest * kLanes; at += kLanes)
-        turn(d, bits + lane + at, ij + at, jl + at, first);
+      for (std::size_t at = 0; at < Stretch::kLongest * kLanes; at += kLanes) turn_at(at, first);
     } else {
-      Held second = hold(second_k);
+      auto second = hold(second_k);
       for (std::size_t at = 0; at < Stretch::kLongest * kLanes; at += 2 * kLanes) {
-        turn(d, bits + lane + at, ij + at, jl + at, first);
-        turn(d, bits + lane + at + kLanes, ij + at + kLanes, jl + at + kLanes, second);
+        turn_at(at, first);
+        turn_at(at + kLanes, second);
       }
       release(second, second_k);
     }
@@ -140,32 +166,40 @@ HWY_INLINE void fetch(const Stretch& stretch, const Weight* weights) {
   }
 }
 
+/// Returns the bits that are left.
+template <bool kMirrors, typename Weight>
+HWY_INLINE const Bits* turn_stretch(const Stretch& stretch, const Bits* bits, Weight* weights) {
+  constexpr std::size_t kBitsPerLine = kMirrors ? 0 : kLanes;
+  if (stretch.end - stretch.from == Stretch::kLongest &&
+      stretch.end <= std::min({stretch.l, stretch.k[0], stretch.k[1]})) {
+    turn_clear_stretch<kMirrors>(stretch, bits, weights);
+    return bits + Stretch::kLongest * kBitsPerLine;
+  }
+  stretch.for_each_line([&](const Line& line) HWY_ATTR {
+    turn_line<kMirrors>(line, bits, weights);
+    bits += kBitsPerLine;
+  });
+  return bits;
+}
+
 template <typename Weight>
 HWY_INLINE void turn_lines(std::span<const Stretch> stretches, Weight* weights, Engines& engines) {
-  constexpr std::size_t kWordsPerLine = kLanes * sizeof(Weight) / sizeof(std::uint64_t);
   alignas(64) std::array<std::uint64_t, Sweep::kBatch * Stretch::kLongest * kWordsPerLine> words;
   constexpr std::size_t kAhead = 3;
   for (const Stretch& stretch : stretches.first(std::min(kAhead, stretches.size())))
     fetch(stretch, weights);
   std::size_t lines = 0;
-  for (const Stretch& stretch : stretches) lines += stretch.end - stretch.from;
+  for (const Stretch& stretch : stretches)
+    lines += stretch.mirrors ? 0 : stretch.end - stretch.from;
   HWY_NAMESPACE::generate(
       engines, std::span(words).first(hwy::RoundUpTo(lines * kWordsPerLine, Engines::kCount)));
 
-  const auto* bits = reinterpret_cast<const Weight*>(words.data());
+  const auto* bits = reinterpret_cast<const Bits*>(words.data());
   for (std::size_t next = 0; next < stretches.size(); ++next) {
     const Stretch stretch = stretches[next];
     if (next + kAhead < stretches.size()) fetch(stretches[next + kAhead], weights);
-    if (stretch.end - stretch.from == Stretch::kLongest &&
-        stretch.end <= std::min({stretch.l, stretch.k[0], stretch.k[1]})) {
-      turn_clear_stretch(stretch, bits, weights);
-      bits += Stretch::kLongest * kLanes;
-      continue;
-    }
-    stretch.for_each_line([&](const Line& line) HWY_ATTR {
-      turn_line(line, bits, weights);
-      bits += kLanes;
-    });
+    bits = stretch.mirrors ? turn_stretch<true>(stretch, bits, weights)
+                           : turn_stretch<false>(stretch, bits, weights);
   }
 }
 

@@ -10,7 +10,7 @@
 namespace mgmoments::samplers {
 namespace {
 
-constexpr NodeId kPartnersPerTeam = 3;
+constexpr NodeId kThirds = 3;
 
 /// Whether the pairs among the top `partners` nodes let a rung's own pairs move nearly as far as
 /// those of its very top would. A pair can lose no more than (k,l) holds.
@@ -37,10 +37,12 @@ bool are_heavy_enough(const Problem& problem, NodeId nodes, NodeId partners) {
 
 /// Gives each run of columns, longest first, to the team that has least so far. Wide runs read
 /// memory faster, but the longest must not pass a team's share.
-TeamSweep::Columns TeamSweep::deal_columns(NodeId first, NodeId end, NodeId teams) {
+TeamSweep::Columns TeamSweep::deal_columns(NodeId first, NodeId end, NodeId teams,
+                                           NodeId partners) {
+  end -= partners;
   const NodeId stretches =
       std::clamp<NodeId>((end - first) / (2 * teams * Stretch::kLongest), 1, 4);
-  Columns columns{stretches * Stretch::kLongest, std::vector<std::vector<NodeId>>(teams)};
+  Columns columns{partners, stretches * Stretch::kLongest, std::vector<std::vector<NodeId>>(teams)};
   std::vector<std::size_t> rows(teams);
   for (NodeId from = first; from + 1 < end; from += columns.width) {
     const auto least = std::ranges::min_element(rows);
@@ -57,11 +59,17 @@ TeamSweep::TeamSweep(const Problem& problem, NodeId first, NodeId origin, std::s
     // The longest run of columns is as much as a team's share.
     auto teams =
         static_cast<NodeId>(std::min<std::size_t>(most_teams, nodes / (2 * Stretch::kLongest)));
-    while (teams > 1 && !are_heavy_enough(problem, nodes, kPartnersPerTeam * teams)) {
-      teams = teams * 7 / 8;
+    while (teams > 1 && !are_heavy_enough(problem, nodes, kThirds * teams)) teams = teams * 7 / 8;
+    if (teams < 2) {
+      rungs_.emplace_back();
+      continue;
     }
-    rungs_.push_back(teams > 1 ? deal_columns(rung.first, end_ - kPartnersPerTeam * teams, teams)
-                               : Columns());
+    // A row's weight passes between teams through its entries with partners, so long rows need
+    // more.
+    constexpr NodeId kNodesPerPartner = 10;
+    NodeId couples = std::clamp<NodeId>(nodes / (kNodesPerPartner * kThirds * teams), 1, 8);
+    while (couples > 1 && !are_heavy_enough(problem, nodes, kThirds * teams * couples)) --couples;
+    rungs_.push_back(deal_columns(rung.first, end_, teams, kThirds * teams * couples));
   }
 }
 
@@ -87,12 +95,12 @@ void TeamSweep::run(std::size_t sweeps, std::span<RandomStream> streams, const T
       if (sweep == 0) plain_.run_random_row(rung, random, alone);
       std::vector<NodeId>& order = partners[index];
       for (std::size_t pass = 0; pass < rung.passes; ++pass) {
-        if ((sweep * rung.passes + pass) % kPartnersPerTeam == 0) {
-          order.resize(kPartnersPerTeam * columns.firsts.size());
+        if ((sweep * rung.passes + pass) % kThirds == 0) {
+          order.resize(columns.partners);
           std::iota(order.begin(), order.end(), end_ - static_cast<NodeId>(order.size()));
           shuffle_all(order, random);
         }
-        std::ranges::rotate(order, order.begin() + std::ssize(columns.firsts));
+        std::ranges::rotate(order, order.begin() + columns.partners / kThirds);
         share_out(columns.firsts.size(), [&](std::size_t team) {
           run_team(columns, team, order, streams[team],
                    [&](std::span<const Stretch> stretches) { turn(team, stretches); });
@@ -105,8 +113,10 @@ void TeamSweep::run(std::size_t sweeps, std::span<RandomStream> streams, const T
 void TeamSweep::run_team(const Columns& columns, std::size_t team, std::span<const NodeId> partners,
                          RandomStream& shared_random, const Sweep::Turner& turn) const {
   RandomStream random = shared_random;
-  const std::size_t teams = columns.firsts.size();
-  const std::array<NodeId, 2> k{partners[teams + team], partners[2 * teams + team]};
+  const std::size_t common = partners.size() / kThirds;
+  const std::size_t own_count = 2 * common / columns.firsts.size();
+  const std::span<const NodeId> own = partners.subspan(common + team * own_count, own_count);
+  std::size_t couple = 0;
   StretchBatch batch(turn);
   for (const NodeId from : columns.firsts[team]) {
     // By long strides, so that weight passes between distant rows through the column's partners.
@@ -118,8 +128,10 @@ void TeamSweep::run_team(const Columns& columns, std::size_t team, std::span<con
       const NodeId i = from + 1 + row;
       for (NodeId j = from; j < std::min(from + columns.width, i); j += Stretch::kLongest) {
         const std::uint64_t bits = random();
-        const NodeId l = partners[(bits >> 32) * teams >> 32];
-        batch.add({i, j, std::min(j + Stretch::kLongest, i), l, {k[bits & 1], k[~bits & 1]}});
+        const NodeId l = partners[(bits >> 32) * common >> 32];
+        const std::array<NodeId, 2> k{own[couple + (bits & 1)], own[couple + (~bits & 1)]};
+        batch.add({i, j, std::min(j + Stretch::kLongest, i), l, k, (bits & 2) != 0});
+        couple = couple + 2 < own_count ? couple + 2 : 0;
       }
       row += stride - (row + stride < rows ? 0 : rows);
     }

@@ -1,35 +1,75 @@
 #include "mgmoments/samplers/sparse/hub_moves.hpp"
 
 #include <algorithm>
-#include <array>
-#include <bit>
 #include <numeric>
-#include <tuple>
-#include <vector>
+
+#include "mgmoments/samplers/chance.hpp"
 
 namespace mgmoments::samplers {
 namespace {
 
-/// Proposals are drawn this many at a time, so that their memory is fetched at once.
-constexpr std::size_t kProposalBatch = 64;
+/// The most edges that one move shifts, which bounds its cost.
+constexpr std::int64_t kLongestSlide = 255;
 
-/// For a count that is not known when the bits are drawn. The odds are right to 1 part in 2^35.
-std::size_t scale_below(std::uint64_t bits, std::size_t count) {
-  return static_cast<std::size_t>(static_cast<__uint128_t>(bits) * count >> 64);
-}
+/// The weight of the graphs one step further along a line, over that of those before the step.
+struct StepOdds {
+  double after;
+  double before;
+};
 
-/// True with probability min(1, gain / loss).
-bool accepts(double gain, double loss, RandomStream& random) {
-  return static_cast<double>(static_cast<std::int64_t>(random() >> 11)) * 0x1p-53 * loss < gain;
-}
-
-void remove_at(LargeVector<Ends>& edges, std::size_t index) {
-  edges[index] = edges.back();
-  edges.pop_back();
+/// A move along a line of graphs whose weights are log-concave, where odds(t) is for the step from
+/// t to t + 1. The graphs above a random share of this one's weight form a slice (Neal, Annals of
+/// Statistics 31(3), 2003), which is mirrored, or at times drawn from. A mirror redraws a geometric
+/// entry outright.
+template <typename Odds>
+[[gnu::always_inline]] inline std::int64_t slide(std::int64_t most_down, std::int64_t most_up,
+                                                 RandomStream& random, const Odds& odds) {
+  const std::uint64_t bits = random();
+  const auto window = static_cast<std::int64_t>(bits % (kLongestSlide + 1));
+  most_up = std::min(most_up, window);
+  most_down = std::min(most_down, kLongestSlide - window);
+  const double share = (static_cast<double>(static_cast<std::int64_t>(bits >> 12)) + 0.5) * 0x1p-52;
+  std::int64_t up = 0;
+  for (double level = share; up < most_up; ++up) {
+    const auto [after, before] = odds(up);
+    if (level * before > after) break;
+    level *= before / after;
+  }
+  std::int64_t down = most_down;
+  // Mostly the weights rise all the way down.
+  if (const StepOdds last = odds(-most_down); last.after > last.before) {
+    down = 0;
+    for (double level = share; down < most_down; ++down) {
+      const auto [after, before] = odds(-down - 1);
+      if (level * after > before) break;
+      level *= after / before;
+    }
+  }
+  const bool mirrors = (bits >> 8) % 4 != 0 || up + down < 2;
+  return (mirrors ? up
+                  : static_cast<std::int64_t>(
+                        random.below(static_cast<std::uint64_t>(up + down + 1)))) -
+         down;
 }
 
 double fitted_presence(const Problem& problem, std::size_t a, std::size_t b) {
   return problem.fitted(a, b) / (1 + problem.fitted(a, b));
+}
+
+/// How often a member of class k must exchange with each later one, to forget its single edges to
+/// the fringe. Their number varies by no more than its mean, nor than the member's other entries.
+double visits_to_each(const Problem& problem, std::size_t k, double singles) {
+  constexpr double kTimesForgotten = 3;
+  singles += 1;
+  double variance = 0;
+  double moved = 0;
+  for (std::size_t l = k; l < problem.class_count(); ++l) {
+    const double partners = problem.space.pairs().partners(k, l);
+    const double own = problem.fitted(k, l) * (1 + problem.fitted(k, l));
+    variance += partners * own;
+    moved += partners * std::min({own, singles / 2, kLongestSlide * kLongestSlide / 16.0});
+  }
+  return moved > 0 ? std::min(kTimesForgotten * singles, variance) / moved : 0;
 }
 
 }  // namespace
@@ -49,17 +89,14 @@ HubMoves::HubMoves(const Problem& problem, std::size_t core_class) : problem_(pr
     }
     to_fringe.insert(to_fringe.end(), classes[k].size, singles);
     squares.insert(squares.end(), classes[k].size, singles * singles);
+    const double visits = visits_to_each(problem, k, singles);
+    for (NodeId member = problem.classes.first(k); member < problem.classes.end(k); ++member) {
+      const NodeId later = problem.node_count() - 1 - member;
+      if (later > 0) exchanges_.push_back(static_cast<std::uint32_t>(visits * later + 2));
+    }
   }
   members_ = Lottery(to_fringe);
   hubs_ = Lottery(squares);
-  for (std::uint32_t member = 0; member < to_fringe.size(); ++member) {
-    member_tickets_ += members_.tickets(member);
-  }
-  const double outer = std::accumulate(to_fringe.begin(), to_fringe.end(), 0.0);
-  if (to_fringe.size() >= 3) changes_ = 2 + static_cast<std::size_t>(1.5 * outer);
-  // Where the core has few such edges, they can be given more turns at little cost.
-  const double turns = std::clamp(problem.distinct_edges / (8 * outer), 0.5, 8.0);
-  if (to_fringe.size() >= 2) exchanges_ = 4 + static_cast<std::size_t>(turns * outer);
 
   const std::size_t last = core_class - 1;
   const std::size_t second = problem.classes.part_of(problem.node_count() - 2);
@@ -75,137 +112,114 @@ HubMoves::HubMoves(const Problem& problem, std::size_t core_class) : problem_(pr
       8 + static_cast<std::size_t>(kRehangsPerEnd * std::accumulate(ends.begin(), ends.end(), 0.0));
 }
 
-void HubMoves::rehang(Cycles& cycles, std::span<Link> spokes, RandomStream& shared_random) const {
-  const std::size_t inner_ends = 2 * cycles.inner.size();
-  const std::size_t ends = inner_ends + cycles.outer.size();
+void HubMoves::rehang(InnerCycles& inner, OuterCycles& outer, std::span<std::uint32_t> spokes,
+                      RandomStream& shared_random) const {
+  const std::span<Ends> edges = inner.moved[1];
+  const std::size_t ends = 2 * edges.size() + outer.moved[1].size();
   if (ends == 0) return;
   RandomStream random = shared_random;
   const Partition& classes = problem_.classes;
   const auto size = [&](std::size_t a) { return classes.end(a) - classes.first(a); };
   for (std::size_t proposal = 0; proposal < rehangs_; ++proposal) {
     const std::size_t end = random.below(ends);
-    Ends& edge = end < inner_ends ? cycles.inner[end / 2] : cycles.outer[end - inner_ends];
-    NodeId& end_node = end < inner_ends && end % 2 == 1 ? edge.second : edge.first;
+    Ends* const edge = end < 2 * edges.size() ? &edges[end / 2] : nullptr;
+    NodeId& end_node = edge == nullptr ? outer.moved[1][end - 2 * edges.size()]
+                       : end % 2 == 1  ? edge->second
+                                       : edge->first;
     const NodeId a = end_node;
+    const NodeId c = edge == nullptr ? a : edge->first ^ edge->second ^ a;
     const auto from = static_cast<std::uint32_t>(classes.part_of(a));
     const std::uint32_t to = classes_.draw(random);
     const NodeId b = classes.first(to) + static_cast<NodeId>(random.below(size(to)));
-    const bool likely = accepts(static_cast<double>(classes_.tickets(from)) * size(to),
-                                static_cast<double>(classes_.tickets(to)) * size(from), random);
-    const std::uint32_t moved = NodeId{likely} & NodeId{spokes[b].weight > 0} &
-                                NodeId{b != edge.first} & NodeId{b != edge.second};
-    spokes[b].weight -= moved;
-    spokes[a].weight += moved;
+    const bool likely = random_unit(random) * classes_.tickets(to) * size(from) <
+                        static_cast<double>(classes_.tickets(from)) * size(to);
+    const std::uint32_t moved = NodeId{likely} & NodeId{spokes[b] > 0} & NodeId{b != c};
+    spokes[b] -= moved;
+    spokes[a] += moved;
     end_node = a ^ ((a ^ b) & -moved);
   }
   shared_random = random;
 }
 
-void HubMoves::change_members(Cycles& cycles, SparseGraph& graph,
-                              RandomStream& shared_random) const {
-  if (cycles.outer.empty()) return;
-  RandomStream random = shared_random;
-  const std::span<Ends> outer = cycles.outer;
-  std::uint32_t* const core = graph.core.data();
-  const NodeId origin = graph.origin;
-  struct Change {
-    Ends* edge;
-    std::uint32_t* w_ml;  ///< 0 if m == l
-    NodeId m;
-    NodeId l;
-  };
-  std::array<Change, kProposalBatch> room{};
-  for (std::size_t done = 0; done < changes_; done += room.size()) {
-    const auto batch = std::span(room).first(std::min(room.size(), changes_ - done));
-    for (auto& [edge, w_ml, m, l] : batch) {
-      edge = &outer[random.below(outer.size())];
-      m = members_.draw(random);
-      l = hubs_.draw(random);
-      w_ml = core + triangle_index(m, l);
-      __builtin_prefetch(edge);
-      __builtin_prefetch(w_ml);
-    }
-    for (const Change& change : batch) {
-      __builtin_prefetch(core + triangle_index(change.edge->second - origin, change.l));
-    }
-    for (const auto [edge, w_ml, m, l] : batch) {
-      const NodeId k = edge->second - origin;
-      const bool likely = random.below(members_.tickets(m)) < members_.tickets(k);
-      const std::uint32_t moved = NodeId{likely} & NodeId{*w_ml > 0} & NodeId{k != l};
-      *w_ml -= moved;
-      core[triangle_index(k, l)] += moved;
-      edge->second = origin + (k ^ ((k ^ m) & -moved));
-    }
+// The fringe's single ends lie in one random order, of which the first are joined in twos and the
+// rest to the members. Given that order, the moves shift only the border between them, as far as
+// the first two that would make a loop.
+void HubMoves::exchange_with_core(InnerCycles& inner, OuterCycles& outer, SparseGraph& graph,
+                                  RandomStream& random) const {
+  if (exchanges_.empty()) return;
+  LargeVector<Ends>& edges = inner.moved[1];
+  LargeVector<NodeId>& ends = outer.moved[1];
+  std::size_t left = ends.size();
+  while (left >= 2 && ends[left - 1] != ends[left - 2]) left -= 2;
+  const auto most_inner = static_cast<std::int64_t>(edges.size() + (ends.size() - left) / 2);
+  const std::int64_t count =
+      exchange(std::ssize(edges), most_inner, outer.of_members[1], graph.core.data(), random);
+  change_members(outer.of_members[1], graph.core.data(), random);
+  for (; std::ssize(edges) < count; ends.resize(ends.size() - 2)) {
+    edges.push_back({ends.back(), ends[ends.size() - 2]});
   }
-  shared_random = random;
+  for (; std::ssize(edges) > count; edges.pop_back()) {
+    ends.insert(ends.end(), {edges.back().second, edges.back().first});
+  }
 }
 
-void HubMoves::exchange_with_core(Cycles& cycles, SparseGraph& graph,
-                                  RandomStream& shared_random) const {
+// With F edges within the fringe and n_k to each member, the graphs weigh 1 / (2^F F! prod n_k!).
+std::int64_t HubMoves::exchange(std::int64_t inner, std::int64_t most_inner,
+                                std::span<std::uint32_t> singles, std::uint32_t* core,
+                                RandomStream& shared_random) const {
   RandomStream random = shared_random;
-  LargeVector<Ends>& inner = cycles.inner;
-  LargeVector<Ends>& outer = cycles.outer;
-  const NodeId origin = graph.origin;
-  // The odds of proposing to part (k,l) and to join it, times the ways to do the opposite.
-  const auto parting = [&](NodeId k, NodeId l, std::size_t outer_count) {
-    return static_cast<double>(members_.tickets(k - origin)) * members_.tickets(l - origin) *
-           static_cast<double>(outer_count * outer_count);
-  };
-  const auto joining = [&](std::size_t inner_count) {
-    return member_tickets_ * member_tickets_ * static_cast<double>(2 * inner_count);
-  };
-  const auto join = [&](std::uint64_t first_bits, std::uint64_t second_bits) {
-    if (outer.empty()) return;
-    const std::size_t first = scale_below(first_bits, outer.size());
-    const std::size_t second = scale_below(second_bits, outer.size());
-    const auto [a, k] = outer[first];
-    const auto [b, l] = outer[second];
-    if (a == b || k == l) return;
-    if (!accepts(parting(k, l, outer.size()), joining(inner.size() + 1), random)) return;
-    ++graph.core_weight(k, l);
-    remove_at(outer, std::max(first, second));
-    remove_at(outer, std::min(first, second));
-    inner.push_back({a, b});
-  };
-  const auto part = [&](NodeId k, NodeId l, std::uint64_t bits) {
-    std::uint32_t& w_kl = graph.core_weight(k, l);  // 0 if k == l
-    if (w_kl == 0 || inner.empty()) return;
-    if (!accepts(joining(inner.size()), parting(k, l, outer.size() + 2), random)) return;
-    const std::size_t index = scale_below(bits, inner.size());
-    --w_kl;
-    outer.push_back({inner[index].first, k});
-    outer.push_back({inner[index].second, l});
-    remove_at(inner, index);
-  };
-  // A coin picks each proposal's kind, since neither keeps the law alone.
-  std::array<std::array<std::uint64_t, 2>, kProposalBatch> joins{};
-  std::array<std::tuple<NodeId, NodeId, std::uint64_t>, kProposalBatch> parts{};
-  for (std::size_t done = 0; done < exchanges_; done += kProposalBatch) {
-    const std::size_t count = std::min(kProposalBatch, exchanges_ - done);
-    const std::uint64_t coins = random() >> (64 - count);
-    const auto heads = static_cast<std::size_t>(std::popcount(coins));
-    for (auto& edges : std::span(joins).first(heads)) {
-      for (std::uint64_t& bits : edges) {
-        bits = random();
-        __builtin_prefetch(outer.data() + scale_below(bits, outer.size()));
-      }
+  for (std::size_t k = 0; k < exchanges_.size(); ++k) {
+    // Evenly over the later members, in fixed point.
+    const std::uint64_t later = (singles.size() - 1 - k) << 32;
+    const std::uint64_t stride = later / exchanges_[k];
+    std::uint64_t place = random.below(stride);
+    std::int64_t of_k = singles[k];
+    for (std::uint32_t visit = 0; visit < exchanges_[k]; ++visit, place += stride) {
+      const std::size_t l = k + 1 + (place >> 32);
+      std::uint32_t& weight = core[triangle_size(l) + k];
+      const std::int64_t of_l = singles[l];
+      const std::int64_t change =
+          slide(std::min<std::int64_t>(weight, inner), std::min({of_k, of_l, most_inner - inner}),
+                random, [&](std::int64_t t) {
+                  return StepOdds{static_cast<double>((of_k - t) * (of_l - t)),
+                                  static_cast<double>(2 * (inner + t + 1))};
+                });
+      weight += static_cast<std::uint32_t>(change);
+      singles[l] = static_cast<std::uint32_t>(of_l - change);
+      of_k -= change;
+      inner += change;
     }
-    for (auto& [k, l, bits] : std::span(parts).first(count - heads)) {
-      k = origin + members_.draw(random);
-      l = origin + members_.draw(random);
-      bits = random();
-      __builtin_prefetch(&graph.core_weight(k, l));
-      __builtin_prefetch(inner.data() + scale_below(bits, inner.size()));
-    }
-    for (std::size_t proposal = 0, joined = 0; proposal < count; ++proposal) {
-      if ((coins >> proposal & 1) != 0) {
-        std::apply(join, joins[joined++]);
-      } else {
-        std::apply(part, parts[proposal - joined]);
-      }
-    }
+    singles[k] = static_cast<std::uint32_t>(of_k);
   }
   shared_random = random;
+  return inner;
+}
+
+// Exchanges do little where the fringe has hardly an edge within it. The members then have few
+// single edges, and a few moves for each are enough.
+void HubMoves::change_members(std::span<std::uint32_t> singles, std::uint32_t* core,
+                              RandomStream& random) const {
+  for (std::size_t turn = 0; singles.size() >= 3 && turn < 4 * singles.size(); ++turn) {
+    const std::size_t k = turn % singles.size();
+    const std::size_t m = members_.draw(random);
+    const std::size_t l = hubs_.draw(random);
+    if (k == m || k == l || m == l) continue;
+    std::uint32_t& w_kl = core[triangle_index(k, l)];
+    std::uint32_t& w_ml = core[triangle_index(m, l)];
+    const auto change = static_cast<std::uint32_t>(
+        slide(std::min(w_kl, singles[m]), std::min(w_ml, singles[k]), random, [&](std::int64_t t) {
+          return StepOdds{static_cast<double>(singles[k] - t),
+                          static_cast<double>(singles[m] + t + 1)};
+        }));
+    w_kl += change;
+    w_ml -= change;
+    singles[k] -= change;
+    singles[m] += change;
+  }
+}
+
+std::size_t HubMoves::count() const {
+  return std::accumulate(exchanges_.begin(), exchanges_.end(), rehangs_);
 }
 
 }  // namespace mgmoments::samplers

@@ -15,9 +15,8 @@
 namespace mgmoments::samplers {
 namespace {
 
-constexpr double kMostLinks = 5e8;
-constexpr double kNanosecondsPerLine = 0.5;  // in the lanes of CornerCopies
-constexpr std::size_t kCoreSweepsPerDraw = 2;
+constexpr std::size_t kMostLinks = 500'000'000;
+constexpr double kNanosecondsPerLine = 0.5;       // in the lanes of CornerCopies
 constexpr std::size_t kSparseChainsPerBlock = 2;  // each scales its controls by the other's counts
 
 /// The core takes the classes whose edges to the hubs are too heavy for shuffles to move them far,
@@ -40,21 +39,36 @@ std::size_t choose_core_class(const Problem& problem) {
   return core_class;
 }
 
-/// No graph has more distinct edges that touch the fringe.
-double most_links(const Problem& problem, std::size_t core_class) {
-  Degree ends = 0;
-  for (const auto& [degree, nodes, in_degree] :
-       std::span(problem.space.classes()).first(core_class)) {
-    ends += static_cast<Degree>(nodes) * std::min<Degree>(degree, problem.node_count() - 1);
+/// No graph has more distinct edges within the fringe, or that touch it.
+struct MostLinks {
+  MostLinks(const Problem& problem, std::size_t core_class) {
+    const Degree fringe = problem.classes.first(core_class);
+    const Degree members = problem.node_count() - fringe;
+    Degree inner_ends = 0;
+    std::array<Degree, 2> outer_ends{};
+    for (std::size_t a = 0; a < problem.class_count(); ++a) {
+      const auto& [degree, size, in_degree] = problem.space.classes()[a];
+      const auto nodes = static_cast<Degree>(size);
+      const bool is_member = a >= core_class;
+      if (!is_member) inner_ends += nodes * std::min(degree, fringe - 1);
+      outer_ends[is_member ? 1 : 0] += nodes * std::min(degree, is_member ? fringe : members);
+    }
+    const Degree most_outer = std::ranges::min(outer_ends);
+    inner = static_cast<std::size_t>(inner_ends / 2);
+    all =
+        static_cast<std::size_t>(std::min(inner_ends / 2 + most_outer, problem.space.edge_count()));
   }
-  return static_cast<double>(std::min(ends, problem.space.edge_count()));
-}
+
+  std::size_t inner;
+  std::size_t all;
+};
 
 struct SparseSchedule {
   SparseSchedule(const Problem& source, std::size_t first_core_class)
       : problem(source),
         core_class(first_core_class),
         origin(problem.classes.first(core_class)),
+        most_links(problem, core_class),
         core(problem, origin, origin),
         hub_moves(problem, core_class) {}
 
@@ -64,101 +78,147 @@ struct SparseSchedule {
 
   /// Of one chain's draw, with its measuring but for the heavy corner's.
   double nanoseconds() const {
-    return 30 * problem.distinct_edges + 15 * static_cast<double>(hub_moves.proposals()) +
+    return 28 * problem.distinct_edges + 12 * static_cast<double>(hub_moves.count()) +
            10 * core_pairs() + 10 * static_cast<double>(triangle_size(problem.class_count()));
   }
 
   const Problem& problem;
   std::size_t core_class;
   NodeId origin;
+  MostLinks most_links;
   Sweep core;
   HubMoves hub_moves;
 };
 
-/// Scratch, which is this thread's own.
-Cycles& cleared_cycles() {
-  thread_local Cycles cycles;
-  cycles.clear();
-  return cycles;
+/// Scratch, which is the calling thread's own.
+std::pair<InnerCycles&, OuterCycles&> cleared_cycles(const SparseGraph& graph) {
+  thread_local InnerCycles inner;
+  thread_local OuterCycles outer;
+  inner.clear();
+  outer.clear(graph);
+  return {inner, outer};
 }
 
-/// On cache lines of its own, since two threads may run those of a block.
-class alignas(64) SparseChain {
+/// Idle threads share a draw's work on the inner links, the outer ones and the core.
+class SparseChain {
  public:
-  SparseChain(const SparseSchedule& schedule, const RandomStream& random,
-              const std::vector<Edge>& start)
+  SparseChain(const SparseSchedule& schedule, RandomStream seeds,
+              std::span<const Edge> sorted_start)
       : schedule_(schedule),
-        graph_(schedule.problem.node_count(), schedule.origin,
-               static_cast<std::size_t>(most_links(schedule.problem, schedule.core_class))),
-        random_(random) {
-    Cycles& cycles = cleared_cycles();
-    for (const Edge& edge : start) {
-      const NodeId low = std::min(edge.source, edge.target);
-      const Link link{low, edge.source ^ edge.target ^ low,
-                      static_cast<std::uint32_t>(edge.weight)};
-      if (low >= graph_.origin) {
-        graph_.core_weight(link.source, link.target) += link.weight;
+        graph_(schedule.problem.node_count(), schedule.origin, schedule.most_links.all),
+        streams_{Stream(seeds), Stream(seeds), Stream(seeds)} {
+    auto [inner, outer] = cleared_cycles(graph_);
+    for (const auto& [source, target, weight] : sorted_start) {
+      if (source >= graph_.origin) {
+        graph_.core_weight(source, target) += static_cast<std::uint32_t>(weight);
       } else {
-        cycles.held.push_back(link);
+        (target < graph_.origin ? inner.held : outer.held)
+            .push_back(Link::of(source, target, static_cast<std::uint32_t>(weight)));
       }
     }
-    cycles.gather(graph_);
-  }
-
-  /// The kinds of move take turns, since each passes weight on to the next.
-  void advance() {
-    if (graph_.origin > 0) move_fringe();
-    for (std::size_t sweep = 0; sweep < kCoreSweepsPerDraw; ++sweep) {
-      schedule_.core.run(random_, [this](std::span<const Stretch> stretches) {
-        turn_lines(stretches, graph_.core.data(), random_);
-      });
+    for (const Part part : {kInner, kOuter}) {
+      for (Link& link : gather(part, inner, outer)) link = with_any_parity(link, seeds);
     }
   }
 
-  RandomStream& random() { return random_; }
+  void advance() {
+    const auto cycles = cleared_cycles(graph_);
+    InnerCycles& inner = cycles.first;
+    OuterCycles& outer = cycles.second;
+    const bool is_near_star = schedule_.hub_moves.is_near_star();
+    if (is_near_star) split_and_rehang(inner, outer);
+    share_out(3, [&](std::size_t part) {
+      if (part == kCore) return sweep_core();
+      if (part == kInner) {
+        if (!is_near_star) inner.split(graph_.links(graph_.inner), random(kInner));
+        return inner.shuffle(random(kInner));
+      }
+      if (!is_near_star) outer.split(graph_.links(graph_.outer), random(kOuter));
+      outer.shuffle(random(kOuter));
+    });
+    schedule_.hub_moves.exchange_with_core(inner, outer, graph_, random(kCore));
+    trade_ends(inner, outer, random(kOuter));
+    share_out(3, [&](std::size_t part) {
+      if (part == kCore) return sweep_core();
+      if (part == kInner) inner.rejoin(random(kInner));
+      gather(part, inner, outer);
+    });
+  }
+
+  RandomStream& core_random() { return random(kCore); }
   const SparseGraph& graph() const { return graph_; }
 
   std::vector<std::span<std::byte>> state() {
-    return {bytes_of_value(random_), bytes_of_value(graph_.link_count), bytes_of(graph_.room),
+    return {bytes_of_value(random(kInner)), bytes_of_value(random(kOuter)),
+            bytes_of_value(random(kCore)),  bytes_of_value(graph_.inner),
+            bytes_of_value(graph_.outer),   bytes_of(graph_.room),
             bytes_of(graph_.core)};
   }
 
  private:
-  void move_fringe() {
-    const HubMoves& moves = schedule_.hub_moves;
-    Cycles& cycles = cleared_cycles();
-    std::span<const Link> links = graph_.links();
-    if (moves.is_near_star()) {
-      const NodeId top = graph_.node_count - 1;
-      const auto to_top = std::ranges::lower_bound(links, top, {}, &Link::target);
-      cycles.split({links.begin(), to_top}, graph_.origin, random_);
-      thread_local std::vector<Link> spokes;
-      spokes.resize(graph_.origin);
-      for (NodeId node = 0; node < graph_.origin; ++node) spokes[node] = {node, top, 0};
-      for (const Link& link : std::span(to_top, links.end())) spokes[link.source] = link;
-      moves.rehang(cycles, spokes, random_);
-      links = spokes;
+  enum Part : std::size_t { kInner, kOuter, kCore };
+
+  struct alignas(64) Stream {
+    explicit Stream(RandomStream& seeds) : random({seeds(), seeds(), seeds(), seeds()}) {}
+    RandomStream random;
+  };
+
+  RandomStream& random(Part part) { return streams_[part].random; }
+
+  static Link with_any_parity(const Link& link, RandomStream& random) {
+    return Link::of(link.source, link.target, link.weight(), random() % 2 == 0);
+  }
+
+  /// The outer links begin where no inner one can lie, so that both may be gathered at once.
+  std::span<Link> gather(std::size_t part, const InnerCycles& inner, const OuterCycles& outer) {
+    if (part == kInner) {
+      graph_.inner.count = inner.gather(graph_.origin, graph_.room.data());
+      return graph_.links(graph_.inner);
     }
-    cycles.split(links, graph_.origin, random_);
-    moves.change_members(cycles, graph_, random_);
-    moves.exchange_with_core(cycles, graph_, random_);
-    cycles.shuffle(graph_.origin, random_);
-    cycles.gather(graph_);
+    const std::size_t first = std::min(inner.size(), schedule_.most_links.inner);
+    graph_.outer = {first, outer.gather(&graph_.room[first])};
+    return graph_.links(graph_.outer);
+  }
+
+  void sweep_core() {
+    schedule_.core.run(random(kCore), [this](std::span<const Stretch> stretches) {
+      turn_lines(stretches, graph_.core.data(), random(kCore));
+    });
+  }
+
+  void split_and_rehang(InnerCycles& inner, OuterCycles& outer) {
+    const NodeId top = graph_.node_count - 1;
+    const std::span<const Link> links = graph_.links(graph_.outer);
+    const auto to_top = std::ranges::lower_bound(links, top, {}, &Link::target);
+    inner.split(graph_.links(graph_.inner), random(kInner));
+    outer.split({links.begin(), to_top}, random(kOuter));
+    std::vector<std::uint32_t> weights(graph_.origin);
+    for (const Link& link : std::span(to_top, links.end())) weights[link.source] = link.weight();
+    schedule_.hub_moves.rehang(inner, outer, weights, random(kOuter));
+    std::vector<Link> spokes;
+    spokes.reserve(weights.size());
+    for (NodeId node = 0; node < graph_.origin; ++node) {
+      if (weights[node] > 0)
+        spokes.push_back(with_any_parity(Link::of(node, top, weights[node]), random(kOuter)));
+    }
+    outer.split(spokes, random(kOuter));
   }
 
   const SparseSchedule& schedule_;
   SparseGraph graph_;
-  RandomStream random_;
+  std::array<Stream, 3> streams_;
 };
 
 class SparseBlock final : public Block {
  public:
   SparseBlock(const SparseSchedule& schedule, std::uint64_t seed, std::uint64_t first_chain,
               const StartingGraph& start) {
+    // A start costs several draws, so a block's chains share one. Their first draw parts them.
+    std::vector<Edge> edges = start(first_chain + first_chain / kSparseChainsPerBlock % 2);
+    sort_by_row(edges, schedule.problem);
     std::array<std::optional<SparseChain>, kSparseChainsPerBlock> made;
     share_out(made.size(), [&](std::size_t own) {
-      const std::uint64_t chain = first_chain + own;
-      made[own].emplace(schedule, RandomStream(seed, chain, Purpose::kMoves), start(chain));
+      made[own].emplace(schedule, RandomStream(seed, first_chain + own, Purpose::kMoves), edges);
     });
     for (std::optional<SparseChain>& chain : made) chains_.push_back(*std::move(chain));
   }
@@ -175,18 +235,15 @@ class SparseBlock final : public Block {
   }
 
   void probe(Probes& probes) const override {
-    const std::span<std::vector<Edge>> graphs = scratch_graphs();
-    share_out(graphs.size(), [&](std::size_t chain) {
-      chains_[chain].graph().list_edges(graphs[chain]);
-      probes.add(graphs[chain], chain);
-    });
+    share_out(chains_.size(),
+              [&](std::size_t chain) { chains_[chain].graph().probe(probes, chain); });
   }
 
   void repeat_corner(Tally& tally) override {
     if (!corner_) corner_.emplace(tally.model(), chains_[0].graph().origin);
     std::array<CornerCopies::Terms, kSparseChainsPerBlock> terms;
     share_out(terms.size(), [&](std::size_t chain) {
-      terms[chain] = corner_->measure(chains_[chain].graph(), chains_[chain].random());
+      terms[chain] = corner_->measure(chains_[chain].graph(), chains_[chain].core_random());
     });
     for (std::size_t chain = 0; chain < terms.size(); ++chain)
       corner_->add(terms[chain], chain, tally);
@@ -224,7 +281,7 @@ class SparsePlan final : public Plan {
                             .colours = kEdgeColours,
                             .draw_cost = schedule.nanoseconds() / kNanosecondsPerLine,
                             .least_corner_class = schedule.core_class},
-              .chain_bytes = sizeof(Link) * most_links(schedule.problem, schedule.core_class) +
+              .chain_bytes = static_cast<double>(sizeof(Link) * schedule.most_links.all) +
                              sizeof(std::uint32_t) * schedule.core_pairs(),
               .threads_per_block = 2 * kSparseChainsPerBlock}),
         schedule_(std::move(schedule)) {}
@@ -241,7 +298,8 @@ class SparsePlan final : public Plan {
 double sparse_cost(const Problem& problem) {
   if (is_nearly_a_star(problem)) return 0;  // its draws are worth thousands of any other's
   const std::size_t core_class = choose_core_class(problem);
-  if (most_links(problem, core_class) > kMostLinks) return std::numeric_limits<double>::infinity();
+  if (MostLinks(problem, core_class).all > kMostLinks)
+    return std::numeric_limits<double>::infinity();
   constexpr double kWithCorner = 1.9;
   return kWithCorner * SparseSchedule(problem, core_class).nanoseconds();
 }
@@ -249,8 +307,8 @@ double sparse_cost(const Problem& problem) {
 }  // namespace
 
 std::unique_ptr<Plan> plan_sparse(const Problem& problem, std::size_t core_class) {
-  if (const double links = most_links(problem, core_class); links > kMostLinks) {
-    throw InputError("sparse would list up to {:.0f} edges, more than its limit of {:.0f}", links,
+  if (const std::size_t links = MostLinks(problem, core_class).all; links > kMostLinks) {
+    throw InputError("sparse would list up to {} edges, more than its limit of {}", links,
                      kMostLinks);
   }
   return std::make_unique<SparsePlan>(SparseSchedule(problem, core_class));
@@ -259,7 +317,7 @@ std::unique_ptr<Plan> plan_sparse(const Problem& problem, std::size_t core_class
 Sampler sparse_sampler() {
   return {.name = "sparse",
           .description = "a dense core of hubs and lists for the rest, for large sparse networks",
-          .stream_version = 3,
+          .stream_version = 4,
           .cost = sparse_cost,
           .plan = [](const Problem& problem) {
             if (is_nearly_a_star(problem)) return plan_star(problem);

@@ -7,14 +7,28 @@
 
 #include "mgmoments/core/large_vector.hpp"
 #include "mgmoments/core/multigraph.hpp"
+#include "mgmoments/samplers/probes.hpp"
 
 namespace mgmoments::samplers {
 
-/// An Edge in less room, with source < target.
+/// An Edge in less room, with source < target, that knows whether it is the sum of an odd number of
+/// cycles. See cycles.hpp.
 struct Link {
   NodeId source;
   NodeId target;
-  std::uint32_t weight;
+  std::uint32_t packed;  ///< twice the weight, and 1 if odd
+
+  static constexpr Link of(NodeId source, NodeId target, std::uint32_t weight, bool is_odd = true) {
+    return {source, target, 2 * weight + (is_odd ? 1 : 0)};
+  }
+  std::uint32_t weight() const { return packed / 2; }
+  bool is_odd() const { return packed % 2 == 1; }
+};
+
+/// Where some distinct links lie, sorted by target.
+struct LinkRange {
+  std::size_t first = 0;
+  std::size_t count = 0;
 };
 
 /// One chain's graph. The nodes from `origin` up are the core's members, and have a triangle of
@@ -23,8 +37,12 @@ struct SparseGraph {
   /// Empty, with room for `most_links`.
   SparseGraph(NodeId nodes, NodeId first_member, std::size_t most_links);
 
-  /// Sorted by target.
-  std::span<const Link> links() const { return std::span(room).first(link_count); }
+  std::span<Link> links(LinkRange range) {
+    return std::span(room).subspan(range.first, range.count);
+  }
+  std::span<const Link> links(LinkRange range) const {
+    return std::span(room).subspan(range.first, range.count);
+  }
 
   /// Between two members, given as nodes; 0 between one and itself.
   std::uint32_t& core_weight(NodeId k, NodeId l) {
@@ -34,10 +52,14 @@ struct SparseGraph {
   /// Replaces `edges` with the distinct edges, sorted by `target`, their later node.
   void list_edges(std::vector<Edge>& edges) const;
 
+  /// As Probes::add() would for those.
+  void probe(Probes& probes, std::size_t chain) const;
+
   NodeId node_count;
   NodeId origin;
-  std::uint64_t link_count = 0;
-  LargeVector<Link> room;
+  LinkRange inner;         ///< within the fringe, from the start of the room
+  LinkRange outer;         ///< from the fringe to the core
+  LargeVector<Link> room;  ///< with a place to spare
   LargeVector<std::uint32_t> core;
 };
 

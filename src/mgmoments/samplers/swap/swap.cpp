@@ -171,7 +171,7 @@ Sampler swap_sampler() {
   };
   return {.name = "swap",
           .description = "the classic double-edge-swap chain: the baseline",
-          .stream_version = 3,
+          .stream_version = 4,
           .cost = {},
           .plan = plan,
           .models = {kModels.begin(), kModels.end()}};

@@ -203,7 +203,7 @@ double table_cost(const Problem& problem) {
 Sampler table_sampler() {
   return {.name = "table",
           .description = "chains in vector lanes, for dense directed or bipartite multigraphs",
-          .stream_version = 1,
+          .stream_version = 2,
           .cost = table_cost,
           .plan = plan_table,
           .models = models_where([](const Model& model) {
