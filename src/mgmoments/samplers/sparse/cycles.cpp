@@ -47,7 +47,7 @@ void split_links(std::span<const Link> links, ByLength<LargeVector<Item>>& moved
     for (const std::uint32_t index : std::span(heavy).first(heavy_count)) {
       const Link link = links[index];
       draw_cycles(link, random, [&](std::uint32_t length) {
-        if (length > kLongestMovedCycle) {
+        if (length > kLongestFringeCycle) {
           held.push_back(Link::of(link.source, link.target, length));
         } else {
           moved[length].push_back(item_of(link));
@@ -115,7 +115,7 @@ void add_cycle(std::uint32_t length, Link& link) {
 template <typename Visit>
 void for_each_cycle(const InnerCycles& cycles, const Visit& visit) {
   constexpr std::size_t kAhead = 24;
-  for (std::uint32_t length = 1; length <= kLongestMovedCycle; ++length) {
+  for (std::uint32_t length = 1; length <= kLongestFringeCycle; ++length) {
     const std::span<const Ends> edges = cycles.moved[length];
     for (std::size_t index = 0; index < edges.size(); ++index) {
       const auto [first, second] = edges[index];
@@ -203,7 +203,7 @@ void OuterCycles::split(std::span<const Link> links, RandomStream& random) {
     ByLength<std::size_t> before{};
     std::ranges::transform(moved, before.begin(), std::ranges::size);
     split_links(own, moved, held, random, [](const Link& link) { return link.source; });
-    for (std::size_t length = 1; length <= kLongestMovedCycle; ++length) {
+    for (std::size_t length = 1; length <= kLongestFringeCycle; ++length) {
       of_members[length][member - origin] =
           static_cast<std::uint32_t>(moved[length].size() - before[length]);
     }
@@ -233,7 +233,7 @@ std::size_t OuterCycles::gather(Link* links) const {
       place += (count - place) & -is_new;
       add_cycle(length, links[place - 1]);
     };
-    for (std::uint32_t length = 1; length <= kLongestMovedCycle; ++length) {
+    for (std::uint32_t length = 1; length <= kLongestFringeCycle; ++length) {
       const std::span own(next[length], of_members[length][member - origin]);
       for (const NodeId source : own) add(source, length);
       next[length] += own.size();
@@ -246,7 +246,7 @@ std::size_t OuterCycles::gather(Link* links) const {
 }
 
 void trade_ends(InnerCycles& inner, OuterCycles& outer, RandomStream& random) {
-  for (std::size_t length = 1; length <= kLongestMovedCycle; ++length) {
+  for (std::size_t length = 1; length <= kLongestFringeCycle; ++length) {
     const std::span<Ends> edges = inner.moved[length];
     const std::span<NodeId> ends = outer.moved[length];
     if (edges.empty() || ends.empty()) continue;

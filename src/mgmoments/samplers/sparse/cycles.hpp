@@ -24,10 +24,10 @@ struct Ends {
 };
 
 /// Longer cycles are held where they are.
-inline constexpr std::uint32_t kLongestMovedCycle = 8;
+inline constexpr std::uint32_t kLongestFringeCycle = 8;
 
 template <typename Value>
-using ByLength = std::array<Value, kLongestMovedCycle + 1>;
+using ByLength = std::array<Value, kLongestFringeCycle + 1>;
 
 /// Those within the fringe.
 struct alignas(64) InnerCycles {

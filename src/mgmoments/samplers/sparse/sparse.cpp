@@ -111,7 +111,7 @@ class SparseChain {
     for (const auto& [source, target, weight] : sorted_start) {
       if (source >= graph_.origin) {
         graph_.core_weight(source, target) += static_cast<std::uint32_t>(weight);
-      } else {
+      } else if (weight > 0) {
         (target < graph_.origin ? inner.held : outer.held)
             .push_back(Link::of(source, target, static_cast<std::uint32_t>(weight)));
       }
