@@ -9,9 +9,18 @@
 
 namespace mgmoments::samplers {
 
-/// Uniform between 0 and 1, and never either.
+/// Uniform between 0 and 1, and never either. The low 12 bits are not used.
+inline double unit_of(std::uint64_t bits) {
+  return (static_cast<double>(static_cast<std::int64_t>(bits >> 12)) + 0.5) * 0x1p-52;
+}
+
 inline double random_unit(RandomStream& random) {
-  return (static_cast<double>(static_cast<std::int64_t>(random() >> 12)) + 0.5) * 0x1p-52;
+  return unit_of(random());
+}
+
+/// A stream of its own, for a part of a chain's work.
+inline RandomStream branch_off(RandomStream& seeds) {
+  return RandomStream({seeds(), seeds(), seeds(), seeds()});
 }
 
 template <typename Range>

@@ -6,6 +6,7 @@
 
 #include "mgmoments/core/error.hpp"
 #include "mgmoments/core/parallel.hpp"
+#include "mgmoments/samplers/chance.hpp"
 #include "mgmoments/samplers/lanes/kernels.hpp"
 #include "mgmoments/samplers/lanes/team_sweep.hpp"
 #include "mgmoments/samplers/row_edges.hpp"
@@ -50,7 +51,7 @@ struct LanesSchedule {
 struct TeamStreams {
   TeamStreams(std::size_t teams, RandomStream& seeds) : engines(teams) {
     for (lanes::Engines& own : engines) {
-      lines.emplace_back(std::array{seeds(), seeds(), seeds(), seeds()});
+      lines.push_back(branch_off(seeds));
       own = lanes::make_engines(seeds);
     }
   }

@@ -199,15 +199,14 @@ void OuterCycles::clear(const SparseGraph& graph) {
 void OuterCycles::split(std::span<const Link> links, RandomStream& random) {
   while (!links.empty()) {
     const NodeId member = links.front().target;
-    const std::span own(links.begin(), std::ranges::upper_bound(links, member, {}, &Link::target));
     ByLength<std::size_t> before{};
     std::ranges::transform(moved, before.begin(), std::ranges::size);
-    split_links(own, moved, held, random, [](const Link& link) { return link.source; });
+    split_links(take_before(member + 1, links), moved, held, random,
+                [](const Link& link) { return link.source; });
     for (std::size_t length = 1; length <= kLongestFringeCycle; ++length) {
       of_members[length][member - origin] =
           static_cast<std::uint32_t>(moved[length].size() - before[length]);
     }
-    links = links.subspan(own.size());
   }
 }
 

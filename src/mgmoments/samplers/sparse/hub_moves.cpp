@@ -28,7 +28,7 @@ template <typename Odds>
   const auto window = static_cast<std::int64_t>(bits % (kLongestSlide + 1));
   most_up = std::min(most_up, window);
   most_down = std::min(most_down, kLongestSlide - window);
-  const double share = (static_cast<double>(static_cast<std::int64_t>(bits >> 12)) + 0.5) * 0x1p-52;
+  const double share = unit_of(bits);
   std::int64_t up = 0;
   for (double level = share; up < most_up; ++up) {
     const auto [after, before] = odds(up);

@@ -6,6 +6,7 @@
 
 #include "mgmoments/core/error.hpp"
 #include "mgmoments/core/parallel.hpp"
+#include "mgmoments/samplers/chance.hpp"
 #include "mgmoments/samplers/controls/measure_edges.hpp"
 #include "mgmoments/samplers/sparse/corner.hpp"
 #include "mgmoments/samplers/sparse/hub_moves.hpp"
@@ -159,7 +160,7 @@ class SparseChain {
   enum Part : std::size_t { kInner, kOuter, kCore };
 
   struct alignas(64) Stream {
-    explicit Stream(RandomStream& seeds) : random({seeds(), seeds(), seeds(), seeds()}) {}
+    explicit Stream(RandomStream& seeds) : random(branch_off(seeds)) {}
     RandomStream random;
   };
 
@@ -188,12 +189,11 @@ class SparseChain {
 
   void split_and_rehang(InnerCycles& inner, OuterCycles& outer) {
     const NodeId top = graph_.node_count - 1;
-    const std::span<const Link> links = graph_.links(graph_.outer);
-    const auto to_top = std::ranges::lower_bound(links, top, {}, &Link::target);
+    std::span<const Link> links = graph_.links(graph_.outer);
     inner.split(graph_.links(graph_.inner), random(kInner));
-    outer.split({links.begin(), to_top}, random(kOuter));
+    outer.split(take_before(top, links), random(kOuter));
     std::vector<std::uint32_t> weights(graph_.origin);
-    for (const Link& link : std::span(to_top, links.end())) weights[link.source] = link.weight();
+    for (const Link& link : links) weights[link.source] = link.weight();
     schedule_.hub_moves.rehang(inner, outer, weights, random(kOuter));
     std::vector<Link> spokes;
     spokes.reserve(weights.size());

@@ -8,14 +8,6 @@
 namespace mgmoments::samplers {
 namespace {
 
-/// Takes those of `links` whose target is before `end`.
-std::span<const Link> take_before(NodeId end, std::span<const Link>& links) {
-  const std::span<const Link> taken(links.begin(),
-                                    std::ranges::lower_bound(links, end, {}, &Link::target));
-  links = links.subspan(taken.size());
-  return taken;
-}
-
 Edge* copy_links(std::span<const Link> links, Edge* next) {
   for (const Link link : links) *next++ = {link.source, link.target, link.weight()};
   return next;
@@ -53,6 +45,13 @@ void sum_core(const SparseGraph& graph, const Partition& bands, BandSums& sums) 
 }
 
 }  // namespace
+
+std::span<const Link> take_before(NodeId end, std::span<const Link>& links) {
+  const std::span<const Link> taken(links.begin(),
+                                    std::ranges::lower_bound(links, end, {}, &Link::target));
+  links = links.subspan(taken.size());
+  return taken;
+}
 
 SparseGraph::SparseGraph(NodeId nodes, NodeId first_member, std::size_t most_links)
     : node_count(nodes),

@@ -25,6 +25,9 @@ struct Link {
   bool is_odd() const { return packed % 2 == 1; }
 };
 
+/// Takes those of `links`, which are sorted by target, whose target is before `end`.
+std::span<const Link> take_before(NodeId end, std::span<const Link>& links);
+
 /// Where some distinct links lie, sorted by target.
 struct LinkRange {
   std::size_t first = 0;
